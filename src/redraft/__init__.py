@@ -1,0 +1,1 @@
+"""Make a language model's writing meet its brief, with the evidence."""

@@ -1,0 +1,1 @@
+"""What code can decide about a text: checks, checklists, repairs and the fidelity guard."""

@@ -1,0 +1,1 @@
+"""The `redraft` command. It parses, calls `redraft.api` and prints."""

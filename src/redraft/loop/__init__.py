@@ -1,0 +1,1 @@
+"""The loop as a state machine with no I/O, clock or randomness."""

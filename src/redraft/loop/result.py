@@ -1,0 +1,66 @@
+"""What a run returns. `Result.model_dump_json()` is the object that `--json` prints."""
+
+from typing import Literal
+
+from redraft.checks.algebra import Finding
+from redraft.frozen import Frozen
+
+StopReason = Literal[
+    "passed",
+    "max_revisions",
+    "regressed",
+    "stalled",
+    "unverified",
+    "budget",
+    "critic_failed",
+    "model_failed",
+    "needs_input",
+    "accepted",
+    "cancelled",
+]
+
+
+class Requirement(Frozen):
+    description: str
+    by: Literal["check", "critic"]
+    met: bool | None  # None where nothing verified it
+    evidence: str = ""
+    quote: str = ""  # the words of the brief that it came from
+    findings: tuple[Finding, ...] = ()
+
+
+class Draft(Frozen):
+    text: str
+    score: int | float | None = None
+    findings: tuple[Finding, ...] = ()  # their spans are places in this draft's text
+    origin: str = "draft"  # how it was made: "draft", "original", "person" or a remedy
+    kept: bool = True  # whether it became the best draft when it was made
+    reason: str = ""  # why it did or did not
+    repairs: tuple[str, ...] = ()
+
+
+class Spent(Frozen):
+    """A run's usage. None means unknown."""
+
+    calls: int
+    input_tokens: int | None
+    output_tokens: int | None
+    cost: float | None
+    seconds: float
+    retries: int = 0
+
+
+class Result(Frozen):
+    run_id: str
+    text: str
+    passed: bool
+    stop_reason: StopReason
+    best: int | None  # indexes `drafts`; None where no draft was finished
+    drafts: tuple[Draft, ...]
+    requirements: tuple[Requirement, ...]
+    usage: Spent
+    warnings: tuple[str, ...] = ()
+    brief: str = ""
+    recipe: str = ""
+    summary: str = ""  # rounds, scores, lengths, the draft chosen and why the run stopped
+    error: str | None = None

@@ -1,0 +1,85 @@
+"""What the roles ask of a model."""
+
+from dataclasses import dataclass
+from typing import Any, Literal, Protocol, runtime_checkable
+
+from redraft.errors import ModelError
+from redraft.loop.usage import Usage
+
+
+@dataclass(frozen=True)
+class Message:
+    role: Literal["system", "user", "assistant"]
+    content: str
+
+
+@dataclass(frozen=True)
+class Steering:
+    """Limits on generation itself. Only a model whose traits say `steerable` is sent any."""
+
+    opening: str = ""  # the reply starts with this, and includes it
+    grammar: str = ""  # GBNF, for what follows the opening
+    banned: tuple[str, ...] = ()  # words that are not to be sampled
+
+
+@dataclass(frozen=True)
+class Request:
+    messages: tuple[Message, ...]
+    role: str = "writer"  # who asks: writer, critic, reviser or summary
+    schema: dict[str, Any] | None = None  # of a JSON reply; the messages describe it as well
+    temperature: float | None = None
+    max_tokens: int | None = None
+    seed: int | None = None
+    expected_tokens: int = 1000  # a generous guess, for a backend that must be given a cap
+    steering: Steering | None = None
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str  # without any reasoning that the server sent apart
+    finish: Literal["stop", "length", "refusal"]
+    usage: Usage
+    warnings: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Traits:
+    """What is known of a model before it is called."""
+
+    window: int | None = None  # tokens of context
+    priced: bool = False  # its calls have a known cost, which may be nothing
+    steerable: bool = False
+    writes_chinese: bool = True
+
+
+class Sink(Protocol):
+    """Takes a reply as it is written."""
+
+    def write(self, text: str) -> None: ...
+
+    def reset(self, reason: str) -> None:
+        """The call starts again: what was written so far is void."""
+
+
+@runtime_checkable
+class Model(Protocol):
+    @property
+    def name(self) -> str:
+        """The spec that opens this model again, such as `openai:gpt-4o`."""
+
+    @property
+    def traits(self) -> Traits: ...
+
+    async def complete(self, request: Request, sink: Sink) -> Reply:
+        """One finished reply, or a `ModelError`. Several calls may be in flight at once."""
+
+    async def aclose(self) -> None:
+        """Let go of connections. The model may be used again afterwards."""
+
+
+class ContextOverflowError(ModelError):
+    """The prompt does not fit. `window` is the model's context, where the server named it."""
+
+    def __init__(self, message: str, window: int | None = None) -> None:
+        super().__init__(message)
+        self.window = window

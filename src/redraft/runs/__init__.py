@@ -1,0 +1,1 @@
+"""Running the loop: the runner, the journal and batches."""

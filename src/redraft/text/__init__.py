@@ -1,0 +1,1 @@
+"""Counting, sentences, Markdown blocks, spans and diffs. Pure functions of a string."""
