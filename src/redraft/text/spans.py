@@ -1,6 +1,7 @@
 """Places in a text, and edits of them."""
 
-from collections.abc import Iterable
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 
@@ -35,3 +36,26 @@ def spliced(text: str, edits: Iterable[tuple[Span, str]]) -> str:
         pieces += [text[done : span.start], replacement]
         done = span.end
     return "".join([*pieces, text[done:]])
+
+
+def trimmed(text: str, span: Span) -> Span:
+    """The span without the white space at its ends."""
+    piece = span.of(text)
+    start = span.end - len(piece.lstrip())
+    return Span(start, start + len(piece.strip()))
+
+
+def masked(text: str, spans: Iterable[Span], filler: str = " ") -> str:
+    """`text` with the spans overwritten, so that every offset still means the same place."""
+    return spliced(text, ((span, filler * (span.end - span.start)) for span in merged(spans)))
+
+
+def inside(spans: Sequence[Span], region: Span) -> Sequence[Span]:
+    """Those of the ordered `spans` that start in `region`."""
+    return spans[bisect_left(spans, (region.start,)) : bisect_left(spans, (region.end,))]
+
+
+def covers(spans: Sequence[Span], offset: int) -> bool:
+    """Whether one of the ordered, disjoint `spans` holds the offset."""
+    index = bisect_left(spans, (offset + 1,))
+    return index > 0 and offset < spans[index - 1].end
