@@ -1,0 +1,41 @@
+"""The text of a PDF, page after page."""
+
+import logging
+import re
+import unicodedata
+from io import BytesIO
+
+from pypdf import PdfReader
+
+from redraft.errors import InputError
+from redraft.files.encoding import with_newlines
+from redraft.files.limits import PDF_PAGES, TEXT_SIZE
+from redraft.files.opening import parsing
+
+# pypdf logs each flaw that it works around, and Python prints what no handler takes.
+logging.getLogger("pypdf").addHandler(logging.NullHandler())
+
+# Fonts map glyphs to look-alikes (the ligature "ﬁ", the radical "⽂") that no search would find.
+_LOOK_ALIKE = re.compile("[\ufb00-\ufb06\u2f00-\u2fd5]")
+_UNPRINTABLE = re.compile("[\0-\x08\x0e-\x1f\ud800-\udfff]")
+
+
+def pdf_to_text(data: bytes, name: str) -> str:
+    pages: list[str] = []
+    size = 0
+    with parsing(name, "a PDF"):
+        reader = PdfReader(BytesIO(data))
+        # Many PDFs are encrypted only to restrict printing, and open with an empty password.
+        if reader.is_encrypted and not reader.decrypt(""):
+            raise InputError(f"{name} has a password. Save a copy without one.")
+        PDF_PAGES.enforce(len(reader.pages), name)
+        for page in reader.pages:
+            pages.append(_UNPRINTABLE.sub("", page.extract_text()).strip())
+            size += len(pages[-1])
+            TEXT_SIZE.enforce(size, name)
+    if not size:
+        raise InputError(
+            f"{name} has no text, so it is probably a scan. Run it through OCR (such as ocrmypdf)."
+        )
+    text = with_newlines("\n\n".join(filter(None, pages)))
+    return _LOOK_ALIKE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)

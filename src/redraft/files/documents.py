@@ -1,0 +1,174 @@
+"""Reading a document as Markdown, and putting a new text back in its place."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from redraft.errors import InputError
+from redraft.files import limits
+from redraft.files.atomic import ensure_writable, write_atomically
+from redraft.files.encoding import Encoding, decode, detect, with_newlines
+from redraft.files.office import OLD_OFFICE, ZIP
+from redraft.files.opening import read_bytes
+from redraft.text.diff import matches
+
+__all__ = ["Document", "decode", "read_document", "rewrite"]
+
+Format = Literal["text", "HTML", "Word", "PDF"]
+
+_FORMAT_BY_SUFFIX: dict[str, Format] = {
+    **dict.fromkeys((".html", ".htm", ".xhtml"), "HTML"),
+    **dict.fromkeys((".docx", ".docm", ".dotx"), "Word"),
+    ".pdf": "PDF",
+}
+# YAML must open with a key, or a text that starts with a horizontal rule would lose a section.
+_FRONT_MATTER = re.compile(
+    r"""
+      ---[ \t]*\n
+      (?: (?= (?:[ \t]*(?:\#.*)?\n)*+ ["']?[\w$][\w .$/-]*["']?:\s ) (?:.*\n)*? )??
+      (?:---|\.\.\.)[ \t]*(?:\n|\Z)
+    | \+\+\+[ \t]*\n (?:.*\n)*? \+\+\+[ \t]*(?:\n|\Z)
+    """,
+    re.VERBOSE,
+)
+_BLANK_LINES = re.compile(r"(?:[ \t]*\n)*+")
+_LINE_END = re.compile(r"(\r\n|\r|\n)")
+
+
+@dataclass(frozen=True)
+class Document:
+    path: Path
+    format: Format
+    text: str  # the body, with "\n" line ends and no blank lines around it
+    front_matter: str = ""
+    before_text: str = ""  # blank lines
+    after_text: str = "\n"  # the final newline, if any, and blank lines
+    encoding: Encoding = Encoding("utf-8")  # noqa: RUF009 (a tuple)
+    saved: str = field(default="", repr=False)  # a text file's characters, exactly as read
+
+    @property
+    def first_line(self) -> int:
+        """The line of the file on which `text` starts."""
+        return (self.front_matter + self.before_text).count("\n") + 1
+
+    def with_text(self, new_text: str) -> str:
+        """The whole document around `new_text`, with "\\n" line ends."""
+        _, body, _ = _split_margins(with_newlines(new_text))
+        head = self.front_matter + self.before_text
+        if body and head and not head.endswith("\n"):
+            head += "\n"
+        return head + body + self.after_text
+
+    def as_saved(self, new_text: str) -> str:
+        """Like `with_text`, with the file's own line ends: what a patch has to be made from."""
+        return _with_line_ends_of(self.saved, self.with_text(new_text))
+
+    def ensure_rewritable(self) -> None:
+        if self.format != "text":
+            raise InputError(
+                f"{self.path} cannot be changed in place, because its {self.format} formatting "
+                "would be lost. Write the text to another file with -o."
+            )
+        if not self.path.is_file():
+            raise InputError(f"{self.path} is not a file on disk. Write the text to one with -o.")
+        ensure_writable(self.path)
+
+
+def read_document(path: Path, *, as_source: bool = False) -> Document:
+    is_packed = _FORMAT_BY_SUFFIX.get(path.suffix.lower()) in ("Word", "PDF")
+    data = read_bytes(path, limits.DOCUMENT_SIZE if is_packed else limits.TEXT_SIZE)
+    format = _format_of(path, data)
+    if format == "text":
+        return _text_document(path, data)
+    if format == "PDF" and not as_source:
+        raise InputError(
+            f"{path} is a PDF, which can only be a source (--source). "
+            "Save its text as Word, Markdown or plain text."
+        )
+    return Document(path, format, _converted(data, format, str(path)).strip("\n"))
+
+
+def rewrite(document: Document, new_text: str) -> None:
+    """Replace the body of the document's file, and leave all else byte for byte."""
+    document.ensure_rewritable()
+    path, encoding = document.path, document.encoding
+    whole = document.as_saved(new_text)
+    try:
+        data = encoding.encode(whole)
+    except UnicodeEncodeError as error:
+        raise InputError(
+            f"{path} was left as it was: its encoding, {encoding.codec.upper()}, cannot hold "
+            f"{whole[error.start]!r} in the new text. Save the file as UTF-8, or write to "
+            "another with -o."
+        ) from None
+    on_disk = read_bytes(path, limits.TEXT_SIZE)
+    if on_disk != encoding.encode(document.saved):
+        raise InputError(
+            f"{path} was left as it is: it has changed since it was read. Run the command "
+            "again, or write to another file with -o."
+        )
+    if data != on_disk:
+        write_atomically(path, data)
+
+
+def _format_of(path: Path, data: bytes) -> Format:
+    """By content where that is certain, since files are often misnamed."""
+    if data.startswith(b"%PDF-"):
+        return "PDF"
+    if data.startswith((ZIP, OLD_OFFICE)):
+        return "Word"
+    if data.startswith(b"{\\rtf"):
+        raise InputError(f"{path} is in Rich Text Format. Save it as .docx or plain text.")
+    if not path.suffix and re.match(rb"\s*<(!doctype html|html)", data, re.IGNORECASE):
+        return "HTML"
+    return _FORMAT_BY_SUFFIX.get(path.suffix.lower(), "text")
+
+
+def _converted(data: bytes, format: Format, name: str) -> str:
+    # Each converter loads a library that a Markdown file should not have to wait for.
+    if format == "PDF":
+        from redraft.files.convert.pdf import pdf_to_text
+
+        return pdf_to_text(data, name)
+    if format == "Word":
+        from redraft.files.convert.word import word_to_markdown
+
+        return word_to_markdown(data, name)
+    from redraft.files.convert.html import html_to_markdown
+
+    return html_to_markdown(decode(data, name), name)
+
+
+def _text_document(path: Path, data: bytes) -> Document:
+    encoding = detect(data, str(path))
+    saved = encoding.decode(data, str(path))
+    whole = with_newlines(saved)
+    front_matter = match[0] if (match := _FRONT_MATTER.match(whole)) else ""
+    before, text, after = _split_margins(whole[len(front_matter) :])
+    return Document(path, "text", text, front_matter, before, after, encoding, saved)
+
+
+def _split_margins(text: str) -> tuple[str, str, str]:
+    """The blank lines before a text, the text, and the line ends after it."""
+    start = match.end() if (match := _BLANK_LINES.match(text)) else 0
+    end = text.find("\n", max(start, len(text.rstrip(" \t\n"))))
+    end = len(text) if end < 0 else end
+    return text[:start], text[start:end], text[end:]
+
+
+def _with_line_ends_of(saved: str, text: str) -> str:
+    """Lines that were in `saved` keep their ends; the others take its most common one."""
+    pieces = _LINE_END.split(saved)
+    old_lines, old_ends = pieces[:-1:2], pieces[1::2]
+    usual = max(("\n", "\r\n", "\r"), key=old_ends.count)
+    if len(set(old_ends)) <= 1:
+        return text.replace("\n", usual)
+    *lines, last = text.split("\n")
+    ends = {new: old_ends[old] for old, new in matches(old_lines, lines)}
+    written: list[str] = []
+    for number, line in enumerate(lines):
+        line += ends.get(number, usual)
+        # After a lone "\r", a lone "\n" would fuse with it into one line end.
+        written.append("\r" if line == "\n" and written and written[-1][-1] == "\r" else line)
+    return "".join(written) + last
