@@ -1,0 +1,120 @@
+"""How the hosted providers differ, as one table."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+
+@dataclass(frozen=True, kw_only=True)
+class Provider:
+    address: str | None  # None where every customer has their own
+    address_variable: str
+    key_variable: str
+    needs_key: bool = True
+    api_path: str = ""  # completes an address that names a host alone
+    wire: Literal["chat", "messages"] = "chat"
+    # The names of the token cap, and the kinds of structured output, in the order they are tried.
+    # Several servers ignore `max_completion_tokens` in silence, so it is first only where known.
+    cap_fields: tuple[str, ...] = ("max_tokens", "max_completion_tokens")
+    output_formats: tuple[str, ...] = ("json_schema", "json_object")
+    takes_seed: bool = True
+    extra_body: Mapping[str, Any] = field(default_factory=dict)
+    quota_codes: frozenset[str] = frozenset({"insufficient_quota", "billing_hard_limit_reached"})
+    price_list: str | None = None  # the provider's id in genai-prices
+    billing: Literal["listed", "reported", "free"] = "listed"
+    context_remedy: str = (
+        "Raise the server's context (Ollama: OLLAMA_CONTEXT_LENGTH; llama.cpp: --ctx-size; "
+        "LM Studio: Context Length)"
+    )
+
+
+_LARGER_MODEL = "Choose a model with a larger context"
+_NEWER_CAP_FIRST = ("max_completion_tokens", "max_tokens")
+
+PROVIDERS: Mapping[str, Provider] = {
+    "openai": Provider(
+        address="https://api.openai.com/v1",
+        address_variable="OPENAI_BASE_URL",
+        key_variable="OPENAI_API_KEY",
+        cap_fields=_NEWER_CAP_FIRST,
+        price_list="openai",
+        context_remedy=_LARGER_MODEL,
+    ),
+    "azure": Provider(
+        address=None,
+        address_variable="AZURE_OPENAI_ENDPOINT",
+        key_variable="AZURE_OPENAI_API_KEY",
+        api_path="/openai/v1",
+        cap_fields=_NEWER_CAP_FIRST,
+        price_list="azure",
+        context_remedy=_LARGER_MODEL,
+    ),
+    "anthropic": Provider(
+        address="https://api.anthropic.com",
+        address_variable="ANTHROPIC_BASE_URL",
+        key_variable="ANTHROPIC_API_KEY",
+        wire="messages",
+        cap_fields=("max_tokens",),
+        output_formats=("json_schema",),
+        takes_seed=False,
+        quota_codes=frozenset({"billing_error"}),
+        price_list="anthropic",
+        context_remedy=_LARGER_MODEL,
+    ),
+    "deepseek": Provider(
+        address="https://api.deepseek.com",
+        address_variable="DEEPSEEK_BASE_URL",
+        key_variable="DEEPSEEK_API_KEY",
+        cap_fields=("max_tokens",),
+        output_formats=("json_object",),
+        price_list="deepseek",
+        context_remedy=_LARGER_MODEL,
+    ),
+    "dashscope": Provider(
+        address="https://dashscope-intl.aliyuncs.com/compatible-mode/v1",
+        address_variable="DASHSCOPE_BASE_URL",
+        key_variable="DASHSCOPE_API_KEY",
+        api_path="/compatible-mode/v1",
+        # Here `insufficient_quota` can be a per-minute throttle: github.com/can1357/oh-my-pi/pull/8476
+        quota_codes=frozenset({"arrearage"}),
+        context_remedy=_LARGER_MODEL,
+    ),
+    "gemini": Provider(
+        address="https://generativelanguage.googleapis.com/v1beta/openai",
+        address_variable="GEMINI_BASE_URL",
+        key_variable="GEMINI_API_KEY",
+        api_path="/v1beta/openai",
+        price_list="google",
+        context_remedy=_LARGER_MODEL,
+    ),
+    "openrouter": Provider(
+        address="https://openrouter.ai/api/v1",
+        address_variable="OPENROUTER_BASE_URL",
+        key_variable="OPENROUTER_API_KEY",
+        api_path="/api/v1",
+        # Left on, this cuts the middle out of a prompt that is too long for a small model:
+        # openrouter.ai/docs/guides/features/message-transforms
+        extra_body={"plugins": [{"id": "context-compression", "enabled": False}]},
+        price_list="openrouter",
+        billing="reported",
+        context_remedy=_LARGER_MODEL,
+    ),
+    "ollama": Provider(
+        address="http://localhost:11434/v1",
+        address_variable="OLLAMA_BASE_URL",
+        key_variable="OLLAMA_API_KEY",
+        needs_key=False,
+        api_path="/v1",
+        cap_fields=("max_tokens",),
+        billing="free",
+        context_remedy="Restart Ollama with a larger OLLAMA_CONTEXT_LENGTH",
+    ),
+}
+
+# `openai:` at an address that is not OpenAI's: vLLM, llama.cpp, LM Studio, a gateway.
+COMPATIBLE = Provider(
+    address=None,
+    address_variable="OPENAI_BASE_URL",
+    key_variable="OPENAI_API_KEY",
+    needs_key=False,
+)

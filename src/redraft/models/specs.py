@@ -1,0 +1,113 @@
+"""From a spec such as `openai:gpt-4o` to a model. Opening one touches no network and no SDK."""
+
+import math
+from collections.abc import Callable
+from difflib import get_close_matches
+from importlib.util import find_spec
+
+from redraft.errors import InputError
+from redraft.models.chat_wire import ChatWire
+from redraft.models.endpoints import find_endpoint, recorded_address
+from redraft.models.hosted import HostedModel
+from redraft.models.messages_wire import MessagesWire
+from redraft.models.pacing import Pacer
+from redraft.models.prices import Tariff
+from redraft.models.protocol import Model
+from redraft.models.providers import COMPATIBLE, PROVIDERS
+
+__all__ = ["OnProgress", "as_model", "open_model", "recorded_address"]
+
+OnProgress = Callable[[str, int, int | None], None]  # label, done, total
+
+_PREFIXES = (*PROVIDERS, "local", "pydantic-ai")
+_OTHER_NAMES = {"claude": "anthropic", "google": "gemini", "qwen": "dashscope", "gpt": "openai"}
+
+
+def open_model(
+    spec: str,
+    *,
+    base_url: str | None = None,
+    timeout: float = 600,
+    pacer: Pacer | None = None,
+    on_progress: OnProgress | None = None,
+) -> Model:
+    """The model that `spec` names.
+
+    `base_url` is for `openai:` alone. `timeout` is the seconds that one hosted call may take,
+    retries included. `on_progress` follows the download of a `local` model.
+    """
+    prefix, _, name = (part.strip() for part in spec.partition(":"))
+    if prefix not in _PREFIXES:
+        raise InputError(_unknown_provider(prefix, name))
+    if prefix == "local":
+        from redraft.models.embedded import open_embedded
+
+        return open_embedded(name, on_progress)
+    if not name:
+        raise InputError(f"The model {spec!r} has no name. Write it as {prefix}:NAME.")
+    _check_timeout(timeout)
+
+    provider = PROVIDERS[prefix]
+    endpoint = find_endpoint(provider, base_url if prefix == "openai" else None)
+    if prefix == "openai" and not endpoint.is_openai:
+        provider = COMPATIBLE
+    if provider.wire == "messages":
+        _require_extra("anthropic", module="anthropic")
+    wire = MessagesWire if provider.wire == "messages" else ChatWire
+    return HostedModel(
+        f"{prefix}:{name}",
+        wire(provider, endpoint, name),
+        provider=provider,
+        endpoint=endpoint,
+        tariff=Tariff(provider, name),
+        timeout=timeout,
+        pacer=pacer or Pacer(),
+    )
+
+
+def as_model(
+    value: object,
+    *,
+    base_url: str | None = None,
+    timeout: float = 600,
+    pacer: Pacer | None = None,
+    on_progress: OnProgress | None = None,
+) -> Model:
+    """A model from a spec, a pydantic-ai model, or a `Model`, which is returned as it is."""
+    if isinstance(value, str):
+        return open_model(
+            value, base_url=base_url, timeout=timeout, pacer=pacer, on_progress=on_progress
+        )
+    # Asked of the class, since asking the object would compute its traits.
+    if callable(getattr(type(value), "complete", None)) and isinstance(value, Model):
+        return value
+    raise InputError(
+        f"A {type(value).__name__} is not a model. Give a spec such as 'openai:gpt-4o', a "
+        "pydantic-ai model, or an object with name, traits, complete and aclose."
+    )
+
+
+def _check_timeout(timeout: float) -> None:
+    if not 0 < timeout < math.inf:
+        raise InputError(f"A timeout is a number of seconds above 0, not {timeout:g}.")
+
+
+def _require_extra(extra: str, *, module: str) -> None:
+    if find_spec(module) is None:
+        raise InputError(
+            f"{extra}: models need an extra that is not installed. In a checkout of Redraft, "
+            f'run: pip install ".[{extra}]"'
+        )
+
+
+def _unknown_provider(prefix: str, name: str) -> str:
+    word = prefix.lower()
+    family = next((to for other, to in _OTHER_NAMES.items() if word.startswith(other)), None)
+    near = next(iter(get_close_matches(word, _PREFIXES, n=1)), family)
+    if name:
+        problem, guess = f"There is no provider {prefix!r}.", f"{near}:{name}"
+    else:
+        problem = f"The model {prefix!r} names no provider."
+        guess = near if near == "local" else f"{near}:{prefix}"
+    hint = f" Did you mean {guess}?" if near else ""
+    return f"{problem}{hint} Write PROVIDER:NAME, with one of {', '.join(_PREFIXES)}."
