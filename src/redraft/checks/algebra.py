@@ -8,8 +8,12 @@
 A property that either holds or does not, such as "is JSON", counts 1 or 0.
 """
 
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, Self
 
+from pydantic import ValidationError, model_validator
+
+from redraft.checks import validation
+from redraft.errors import InputError
 from redraft.frozen import Frozen
 from redraft.text.spans import Span
 
@@ -74,6 +78,28 @@ class Check(Frozen):
     json_schema: dict[str, Any] | None = None
     label: str = ""  # shown in place of the generated description
     quote: str = ""  # the words of the brief that it came from
+
+    if not TYPE_CHECKING:  # type checkers keep the signature that the fields give
+
+        def __init__(self, **fields):
+            try:
+                super().__init__(**fields)
+            except ValidationError as error:
+                raise InputError(validation.explained(error, Check, Part)) from None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _complete(cls, fields: Any) -> Any:
+        return validation.completed(fields) if isinstance(fields, dict) else fields
+
+    @model_validator(mode="after")
+    def _validate(self) -> Self:
+        if problem := next(validation.problems(self), None):
+            raise ValueError(problem)
+        return self
+
+    def allows(self, count: float) -> bool:
+        return (self.min or 0) <= count and (self.max is None or count <= self.max)
 
 
 class Finding(Frozen):

@@ -130,6 +130,10 @@ class Document:
     def prose_lines(self) -> list[Line]:
         return [line for line in self.lines if line.kind in _PROSE_KINDS]
 
+    @cached_property
+    def headings(self) -> list[Span]:
+        return [block.span for block in self.blocks_of("heading")]
+
     def blocks_of(self, *kinds: Kind) -> list[Block]:
         return [block for block in self.blocks if block.kind in kinds]
 

@@ -27,7 +27,6 @@ def sections(text: str, max_tokens: int) -> list[Span]:
 def _cutting_places(document: Document) -> list[list[Span]]:
     """What a piece may start with, from the best kind of place to the worst."""
     blocks = document.blocks
-    headings = [block.span for block in blocks if block.kind == "heading"]
     # A heading stays with what follows it, and a list marker with its item.
     headed = {after.span.start for block, after in pairwise(blocks) if block.kind == "heading"}
     paragraphs = [span for span in document.paragraphs if span.start not in headed]
@@ -36,7 +35,7 @@ def _cutting_places(document: Document) -> list[list[Span]]:
     sentences += [block.span for block in blocks if block.span.start not in headed]
     lines = [line.span for line in document.lines]
     return [
-        headings,
+        document.headings,
         sorted([*paragraphs, *document.code_blocks]),
         sorted(sentences),
         [line for line in lines if not covers(document.code_blocks, line.start)],
@@ -58,7 +57,7 @@ def _cut(text: str, span: Span, places: Sequence[list[Span]], limit: int) -> Ite
     start, index = span.start, 0
     while index < len(ends):
         reach = bisect_right(ends, start + limit * _MOST_CHARACTERS_A_TOKEN, index)
-        fitting = bisect_right(ends, limit, index, reach, key=lambda end: tokens(start, end))  # noqa: B023
+        fitting = bisect_right(ends, limit, index, reach, key=lambda end: tokens(start, end))
         piece = Span(start, ends[max(fitting - 1, index)])
         yield from _cut(text, piece, places[1:], limit) if places else [piece]
         start, index = piece.end, max(fitting, index + 1)

@@ -41,7 +41,7 @@ def items(text: str) -> list[Span]:
 
 def headings(text: str) -> list[Span]:
     """Headings with their marks. A line that is wholly bold or in title brackets is one."""
-    return [block.span for block in parsed(text).blocks_of("heading")]
+    return list(parsed(text).headings)
 
 
 def code_blocks(text: str) -> list[Span]:

@@ -1,0 +1,81 @@
+"""Finding words and phrases as a reader would: whole, in any case, across line breaks."""
+
+import re
+import unicodedata
+from functools import cache, lru_cache
+
+from redraft.text.document import HAN, HIDDEN, KANA
+
+# A letter of a script that puts spaces between words. Thai and Korean attach particles to theirs.
+LETTER = rf"[^\W_{HAN}{KANA}\u0e00-\u0eff\uac00-\ud7af]"
+_IS_LETTER = re.compile(LETTER).match
+_LOOKALIKES = {"'": "['’]", "’": "['’]", '"': '["“”]', "“": '["“”]', "”": '["“”]'}
+_PLAIN = str.maketrans("“”„‘’–—。", '"""\'\'--.', f"*_`{HIDDEN}")
+_IRREGULAR = """
+    be am is are was were been being, have has had, do did done, go went gone, say said, make made,
+    take took taken, come came, see saw seen, know knew known, get got gotten, give gave given,
+    find found, think thought, tell told, become became, leave left, feel felt, bring brought,
+    begin began begun, keep kept, hold held, write wrote written, stand stood, hear heard,
+    mean meant, meet met, run ran, pay paid, sit sat, speak spoke spoken, lead led, grow grew grown,
+    lose lost, fall fell fallen, send sent, build built, draw drew drawn, break broke broken,
+    spend spent, rise rose risen, drive drove driven, buy bought, wear wore worn, sell sold,
+    choose chose chosen, catch caught, throw threw thrown, eat ate eaten, drink drank drunk,
+    ride rode ridden, sing sang sung, swim swam swum, fly flew flown, sleep slept, teach taught,
+    fight fought, win won, hang hung, blow blew blown, shoot shot, feed fed, dig dug, lay laid,
+    shake shook shaken, slide slid, swing swung, stick stuck, light lit, bend bent, sweep swept,
+    hide hid hidden, bite bit bitten, wake woke woken, spin spun, child children, man men,
+    woman women, person people, foot feet, tooth teeth, mouse mice, leaf leaves, knife knives,
+    life lives, wife wives, shelf shelves, half halves, wolf wolves
+"""
+
+
+@lru_cache(maxsize=4096)
+def phrase_pattern(
+    phrases: tuple[str, ...], *, match_case: bool = False, inflected: bool = False
+) -> re.Pattern[str]:
+    """Matches any of the phrases, the longest first."""
+    ordered = sorted((phrase.strip() for phrase in phrases), key=len, reverse=True)
+    either = "|".join(_whole(phrase, inflected) for phrase in ordered)
+    return re.compile(either, 0 if match_case else re.IGNORECASE)
+
+
+def folded(text: str, *, match_case: bool = False) -> str:
+    """The text without the differences that do not make it another wording."""
+    plain = " ".join(unicodedata.normalize("NFKC", text).translate(_PLAIN).split())
+    plain = re.sub(f" (?=[{HAN}])|(?<=[{HAN}]) ", "", plain)
+    return plain if match_case else plain.casefold()
+
+
+def _whole(phrase: str, inflected: bool) -> str:
+    words = (_forms(word) if inflected else _literal(word) for word in phrase.split())
+    before = f"(?<!{LETTER})" if _IS_LETTER(phrase[0]) else ""
+    after = rf"(?!{LETTER}|['’]t\b)" if _IS_LETTER(phrase[-1]) else ""  # "can" is not in "can't"
+    return before + rf"[\s{HIDDEN}]+".join(words) + after
+
+
+def _literal(word: str) -> str:
+    return "".join(_LOOKALIKES.get(character) or re.escape(character) for character in word)
+
+
+def _forms(word: str) -> str:
+    """An English word with its plural, its tenses and, for a plural, its singular."""
+    if not (word.isascii() and word.isalpha()) or (len(word) < 3 and word not in _irregular()):
+        return _literal(word)
+    stem, last = word[:-1], word[-1].lower()
+    forms = [f"{word}(?:s|ed|ing)?", *_irregular().get(word.lower(), ())]
+    if last == "e":
+        forms += [f"{word}d", f"{word[:-2]}ying" if word.endswith("ie") else f"{stem}ing"]
+    elif last == "y":
+        forms.append(f"{stem}ie[sd]")
+    elif re.search("(?:[sxzo]|[cs]h)$", word):
+        forms.append(f"{word}es")
+    elif re.search("[^aeiou][aeiou][bdglmnprt]$", word):
+        forms.append(f"{word}{last}(?:ed|ing)")
+    if re.fullmatch(r"(?!news$)\w{2,}[^sui]s", word):
+        forms.append(f"{word[:-3]}y" if word.endswith("ies") else stem)
+    return f"(?:{'|'.join(forms)})"
+
+
+@cache
+def _irregular() -> dict[str, list[str]]:
+    return {base: forms for base, *forms in map(str.split, _IRREGULAR.split(","))}
