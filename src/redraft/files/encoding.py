@@ -45,7 +45,7 @@ class Encoding(NamedTuple):
                 "Mend that line, and save the file as UTF-8."
             ) from None
         if is_binary(text):
-            raise _not_text(name)
+            raise not_text(name)
         return text
 
     def encode(self, text: str) -> bytes:
@@ -72,11 +72,11 @@ def detect(data: bytes, name: str) -> Encoding:
             return Encoding(codec, mark)
     found = _unmarked_utf16(data) if b"\0" in data else _without_nulls(data)
     if found is None:
-        raise _not_text(name)
+        raise not_text(name)
     return Encoding(found)
 
 
-def _not_text(name: str) -> InputError:
+def not_text(name: str) -> InputError:
     return InputError(f"{name} is not text in any known encoding. Save it as UTF-8 text.")
 
 

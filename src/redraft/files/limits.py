@@ -33,7 +33,7 @@ WORD_EXPANSION = Limit(50 * _MB, "MB of unpacked text and markup for a Word file
 WORKBOOK_EXPANSION = Limit(1_000 * _MB, "MB unpacked for a workbook", "Save it as CSV.")
 NESTING = Limit(200, "levels of nesting", "Flatten it, or save it as plain text.")
 PDF_PAGES = Limit(5_000, "pages", "Keep only the pages that matter.")
-# The most that a worksheet holds.
+# The most that a worksheet holds, header included.
 ROWS = Limit(1_048_576, "rows", _SPLIT)
 COLUMNS = Limit(16_384, "columns", "Remove the columns that are not needed.")
 ROW_LENGTH = Limit(20_000_000, "characters in a row", "Look for a quote that is never closed.")

@@ -1,0 +1,68 @@
+"""The lines of a text file that may be too large to hold in memory."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from io import TextIOWrapper
+from pathlib import Path
+from typing import BinaryIO
+
+from redraft.errors import InputError
+from redraft.files.encoding import Encoding, detect, is_binary, not_text
+from redraft.files.limits import ROW_LENGTH, TABLE_SIZE
+from redraft.files.opening import opened
+
+_SAMPLE = 1 << 18
+# What "surrogateescape" makes of bad bytes, and what a JSON escape such as \ud800 decodes to.
+_BROKEN = re.compile("[\ud800-\udfff]")
+BROKEN_CHARACTERS = "It has bytes that are not text. Type it again, and save the file as UTF-8."
+
+
+@dataclass(frozen=True)
+class Lines:
+    """Iterates over the lines, each with its line end. A damaged place spoils only its line."""
+
+    path: Path
+    encoding: Encoding
+
+    @classmethod
+    def of(cls, path: Path) -> "Lines":
+        with opened(path, TABLE_SIZE) as file:
+            sample = _telling_sample(file)
+        encoding = detect(sample, str(path))
+        if is_binary(sample.decode(encoding.codec, errors="replace")):
+            raise not_text(str(path))
+        # The rest of the file may use characters that only GBK's superset has.
+        return cls(path, Encoding("gb18030") if encoding.codec == "gbk" else encoding)
+
+    def __iter__(self) -> Iterator[str]:
+        with opened(self.path, TABLE_SIZE) as file:
+            file.seek(len(self.encoding.mark))
+            with TextIOWrapper(file, self.encoding.codec, "surrogateescape", newline="") as text:
+                try:
+                    while line := text.readline(ROW_LENGTH.most + 1):
+                        if len(line) > ROW_LENGTH.most:
+                            raise ROW_LENGTH.error(str(self.path))
+                        yield line
+                except UnicodeError:
+                    raise InputError(f"{self.path} is cut off or damaged. Save it again.") from None
+
+
+def is_broken(text: str) -> bool:
+    return not text.isascii() and bool(_BROKEN.search(text))
+
+
+def mended(text: str) -> str:
+    return _BROKEN.sub("\ufffd", text)
+
+
+def _telling_sample(file: BinaryIO) -> bytes:
+    """The first stretch that is not plain ASCII, as only that says anything of the encoding."""
+    sample = file.read(_SAMPLE)
+    while sample.isascii() and b"\0" not in sample and (following := file.read(_SAMPLE)):
+        sample = following
+    sample += file.read(_SAMPLE)
+    if b"\0" in sample or not file.read(1):
+        return sample
+    # Cut at a space or line end: no byte below the digits is ever part of a longer character.
+    return sample.rstrip(bytes(range(ord("0"), 256))) or sample
