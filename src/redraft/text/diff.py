@@ -127,7 +127,26 @@ def _word_edits(before: str, after: str) -> list[_Edit]:
     edits = [_Edit(Span(0, len(before)), Span(0, len(after)))]
     for unit in coarse_to_fine:
         edits = [finer for edit in edits for finer in _edits_within(edit, before, after, unit)]
-    return [_trimmed(edit, before, after, word) for edit in edits]
+    parts = (part for edit in edits for part in _whole_lines_apart(edit, before, after))
+    trimmed = (_trimmed(part, before, after, word) for part in parts)
+    return [edit for edit in trimmed if edit.old.of(before) or edit.new.of(after)]
+
+
+def _whole_lines_apart(edit: _Edit, before: str, after: str) -> list[_Edit]:
+    """A new paragraph before a changed one is an edit of its own, as is a dropped one."""
+    old, new = edit
+    at_line_start = {before[old.start - 1 : old.start], after[new.start - 1 : new.start]} <= {
+        "\n",
+        "",
+    }
+    if not at_line_start:
+        return [edit]
+    old_cut = max(old.start, before.rfind("\n", *old) + 1)
+    new_cut = max(new.start, after.rfind("\n", *new) + 1)
+    return [
+        _Edit(Span(old.start, old_cut), Span(new.start, new_cut)),
+        _Edit(Span(old_cut, old.end), Span(new_cut, new.end)),
+    ]
 
 
 def _trimmed(edit: _Edit, before: str, after: str, word: re.Pattern[str]) -> _Edit:
@@ -156,6 +175,8 @@ def _without_chance_matches(edits: list[_Edit], before: str, after: str) -> list
     def by_chance(first: _Edit, second: _Edit) -> bool:
         between = Span(first.old.end, second.old.start)
         if between.end - between.start >= _REAL_MATCH or "\n" in between.of(before):
+            return False
+        if before.endswith("\n", *first.old) or after.endswith("\n", *first.new):
             return False
         sizes = (max(weight(before, old), weight(after, new)) for old, new in (first, second))
         return weight(before, between) <= min(_REAL_MATCH - 1, *sizes)
