@@ -1,0 +1,184 @@
+"""Repairs of single words and signs."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from redraft.checks.algebra import Check, Outcome
+from redraft.checks.chatter import remarks
+from redraft.checks.facts import quotations
+from redraft.checks.phrases import folded
+from redraft.checks.proposal import Edit, Proposal, edited, places
+from redraft.text.document import HIDDEN, Document
+from redraft.text.spans import Span, covers, inside, masked, trimmed
+
+_ARTICLE = re.compile(r"\b(an?)[\s\0]+$", re.IGNORECASE)
+_VOWEL_SOUND = re.compile(
+    r"(?i:(?!uni(?![nm])|us[eau]|uti|ur[il]|ubi|eu|one\b|once)[aeiou]|hour|honest|hono|heir)"
+    r"(?<!^U(?=[A-Z]))|[FHLMNRSX](?:[A-Z]{1,3}|-\w+)\b|8|1[18]\b"
+)
+_OPENERS = (
+    "additionally|finally|furthermore|moreover|meanwhile|unfortunately|fortunately|therefore|"
+    "consequently|ultimately|firstly|secondly|lastly|today|tomorrow|yesterday|in conclusion"
+)
+# A sign, what must stand before and after it, and what may then take its place.
+_SAFE_SWAPS = [
+    (sign, re.compile(f"(?:{before})\\Z"), re.compile(after), replacement)
+    for sign, before, after, replacement in (
+        (",", r"(?<![\d.])\d{1,3}(?:,\d{3})*", r"\d{3}(?!\d)", ""),  # 1,000
+        (",", r"[A-Z][a-z]{2,8}\.? \d{1,2}(?:st|nd|rd|th)?", r" \d{4}\b", ""),  # May 5, 2030
+        (",", r"\n[^\n,]{1,55}", r"\0*[ \t]*\r?\n", ""),  # a greeting, or a line of verse
+        (",", rf"(?i:(?:\n|[.!?] )\s*(?:{_OPENERS}))", r" [^,.]{12}", ""),
+        (",", r"\w", r"(?i: (?:but|and) (?:I|we|you|he|she|it|they|there)\b)", ""),
+        ("!", r"[\w)\0]", r"[\"”\0]*(?:\s+[^a-z\s]|\s*\n)", "."),
+        ("!", r"[!?]", "", ""),
+        ("！", r"\w", "", "。"),
+        ("！", "[！？]", "", ""),
+        ("—", r"\w", r"(?:and|but|or|so|yet|which|especially|including|not)\b", ", "),
+        ("–", r"\d", r"\d", "-"),
+        ("…", "", "", "..."),
+        *((sign, "", "", '"') for sign in "“”"),
+        *((sign, "", "", "'") for sign in "‘’"),
+    )
+]
+_SENTENCE_MARKS = tuple(".!?。！？…")
+
+
+def set_case(check: Check, outcome: Outcome, document: Document) -> Iterator[Proposal]:
+    if check.max == 0:
+        lower = check.count == "uppercase"
+        convert = str.lower if lower else str.upper
+        edits = ((span, convert(span.of(document.text))) for span in places(outcome))
+        yield edited(
+            document.text, edits, f"Set the text in {'lowercase' if lower else 'capitals'}"
+        )
+
+
+def use_preferred_terms(check: Check, outcome: Outcome, document: Document) -> Iterator[Proposal]:
+    if check.prefer:
+        yield use_glossary([(check, outcome)], document)
+
+
+def use_glossary(faults: Sequence[tuple[Check, Outcome]], document: Document) -> Proposal:
+    quoted = quotations(document)
+    edits = [
+        edit
+        for check, outcome in faults
+        for span in places(outcome)
+        # Another form of the term needs grammar, and a quotation is someone else's words.
+        if folded(span.of(document.prose)) in map(folded, check.of)
+        and HIDDEN not in span.of(document.prose)
+        and not covers(quoted, span.start)
+        for edit in _term_edits(check, span, document)
+    ]
+    swaps = ", ".join(f"“{check.of[0]}” with “{check.prefer}”" for check, _ in faults)
+    return edited(document.text, edits, f"Replaced {swaps}")
+
+
+def _term_edits(check: Check, span: Span, document: Document) -> Iterator[Edit]:
+    used, term = span.of(document.text), check.prefer
+    opens_sentence = inside(document.sentences, Span(span.start, span.start + 1))
+    if used.isupper() and len(used) > 1 and used not in check.of:
+        term = term.upper()
+    elif used[0].isupper() and term.islower() and (used not in check.of or opens_sentence):
+        term = term.title() if " " in used and used.istitle() else term[0].upper() + term[1:]
+    yield span, term
+    if article := _ARTICLE.search(document.prose, max(span.start - 8, 0), span.start):
+        before = document.prose[max(article.start() - 3, 0) : article.start()].strip()
+        if article[1] != "A" or not before[-1:].islower():  # "plan A" has no article
+            ending = "N" if article[1].isupper() and term.isupper() else "n"
+            needed = ending if _VOWEL_SOUND.match(check.prefer) else ""
+            yield Span(*article.span(1)), article[1][0] + needed
+
+
+def replace_punctuation(check: Check, outcome: Outcome, document: Document) -> Iterator[Proposal]:
+    prose, edits = f"\n{document.prose}\n", []
+    for span in places(outcome):
+        used = span.of(document.text)
+        for sign, before, after, replacement in _SAFE_SWAPS:
+            if (
+                sign == used
+                and after.match(prose, span.end + 1)
+                and before.search(prose, max(span.start - 60, 0), span.start + 1)
+            ):
+                edits.append((span, replacement))
+                break
+    yield edited(document.text, edits, f"Took out “{check.of[0]}” where the sense is unchanged")
+
+
+def drop_emphasis(check: Check, outcome: Outcome, document: Document) -> Iterator[Proposal]:
+    at_fault = set(places(outcome))
+    edits = [
+        (marks, "")
+        for span, width in document.emphasis
+        if span in at_fault
+        for marks in (Span(span.start, span.start + width), Span(span.end - width, span.end))
+    ]
+    yield edited(document.text, edits, "Removed emphasis marks")
+
+
+def drop_remarks(check: Check, outcome: Outcome, document: Document) -> Iterator[Proposal]:
+    if check.max != 0:
+        return
+    text, whole = document.text, document.whole
+    kept = trimmed(masked(text, remarks(document)), whole)
+    if kept.start < kept.end:
+        cuts = (Span(whole.start, kept.start), Span(kept.end, whole.end))
+        yield edited(text, ((cut, "") for cut in cuts), "Removed a remark to the requester")
+
+
+def drop_emoji(check: Check, outcome: Outcome, document: Document) -> Iterator[Proposal]:
+    """Those that decorate. In "I ❤️ it", after "Rating:" or in a table, one stands for words."""
+    rows = [row.span for row in document.blocks_of("row")]
+    runs = [
+        run
+        for run, before, after in _runs(document, places(outcome))
+        if not covers(rows, run.start)
+        and not before.endswith((":", "："))
+        and (
+            not before or not after or before.endswith(_SENTENCE_MARKS) or after[0] in ".,!?，。！"
+        )
+    ]
+    yield _without(document, runs, "Removed emoji")
+
+
+def drop_hashtags(check: Check, outcome: Outcome, document: Document) -> Iterator[Proposal]:
+    """Those that trail. Inside a sentence, a hashtag is one of its words."""
+    runs = [
+        run
+        for run, before, after in _runs(document, places(outcome))
+        if not after and (not before[-1:].isalnum() or re.search(r"#\w+$", before))
+        if not before.endswith((",", ":", "，", "："))
+    ]
+    yield _without(document, runs, "Removed trailing hashtags")
+
+
+def _runs(document: Document, spans: list[Span]) -> Iterator[tuple[Span, str, str]]:
+    """Neighbouring spans as one, with a little of its line on each side."""
+    prose = document.prose
+    runs: list[Span] = []
+    for span in spans:
+        is_near = runs and not prose[runs[-1].end : span.start].strip(" ")
+        runs.append(Span(runs.pop().start, span.end) if is_near else span)
+    for run in runs:
+        before = prose[max(run.start - 40, 0) : run.start].rpartition("\n")[2]
+        after = prose[run.end : run.end + 40].partition("\n")[0]
+        yield run, before.strip(" \0"), after.strip(" \0\r")
+
+
+def _without(document: Document, runs: list[Span], note: str) -> Proposal:
+    """The text without the runs, and without the space or the line that each would leave."""
+    text, cuts = document.text, []
+    for start, end in runs:
+        left = text[max(start - 40, 0) : start]
+        right = text[end : end + 40]
+        fills_line = not left.rpartition("\n")[2].strip() and not right.partition("\n")[0].strip()
+        if fills_line and left.strip():
+            start -= len(left) - len(left.rstrip())
+        elif fills_line:
+            end += len(right) - len(right.lstrip())
+        elif left.endswith(" ") and not right[:1].isalnum():
+            start -= 1
+        elif right.startswith(" ") and not left.endswith(_SENTENCE_MARKS):
+            end += 1
+        cuts.append((Span(start, end), ""))
+    return edited(text, cuts, note)
