@@ -1,0 +1,148 @@
+"""An amount is a number or a range, and the comparator on either side of it.
+
+Negation composes with the comparator, so "no more than", "must not exceed" and "不得超过" need
+no entries of their own: each is "more than", negated.
+"""
+
+import re
+from typing import NamedTuple
+
+from redraft.checks.brief.numbers import numbers_in
+from redraft.checks.brief.sentence import Cue, Sentence, run_of
+from redraft.checks.brief.vocabulary import DELIVERABLE, NOT, WHOLE
+
+_TOLERANCE_PERCENT = 10
+
+_LINKING = run_of(
+    "a|an|of|is|be|to|at|total|about|around|approximately|length|word|character|count|limit"
+    "|use|include|write|contain|have|only|just|the|should|must"
+)
+_KEPT = r"(?:[\w'□-]+ ){0,5}?"
+_ZH_LINKING = r"[^\d,;。!?、和且但]{0,8}?[:为]?"
+_BEFORE = Cue(
+    en=r"(?:(?P<at_most>\b(?:at (?:the |very )*most|max\.?|up to|within|as many as|upper limit"
+    rf"|(?:limit|restrict|cap|confine)(?:ed|ped|s)? {_KEPT}(?:to|at)(?! about| around| approx)"
+    rf"|(?:keep|kept|hold) {_KEPT}to(?! about| around| approx)|limit|cap|ceiling|budget"
+    r"|less than or equal to)\b|≤|<=|=<)"
+    r"|(?P<at_least>\b(?:at (?:the |very )*least|min\.?|upwards of|lower limit"
+    r"|(?:more|greater) than or equal to)\b|≥|>=)"
+    r"|(?P<more>\b(?:(?:more|longer|greater|higher) than|over|above|beyond|past|exceed\w*"
+    r"|in excess of)\b|(?<![>-])>)"
+    r"|(?P<less>\b(?:(?:less|fewer|shorter|lower) than|under|below|sub)\b|(?<!<)<)"
+    r"|(?P<exactly>\b(?:exactly|precisely)\b)"
+    r"|(?P<about>\b(?:about|around|approximately|close to|near|nearly|some|ca)\b|~|≈))"
+    rf"[ .:=-]*{_LINKING}~?",
+    zh=rf"(?P<at_least>至少|最少|起码|最低|最短|下限){_ZH_LINKING}|(?P<at_least_sign>≥|>=|大于等于)"
+    rf"|(?P<at_most>至多|最多|最长|顶多|上限){_ZH_LINKING}"
+    r"|(?P<at_most_sign>≤|<=|小于等于|限制?[在为于:]?|限定[在为]?)"
+    r"|(?P<more>超过|超出|多于|大于|高于|长于|多过|超|(?<!>)>)"
+    r"|(?P<less>少于|小于|低于|短于|少过|不到|不足|(?<!<)<)"
+    r"|(?P<exactly>恰好|正好|刚好|严格|精确)(?:包含|使用|写|有|为|是|出现|用)?"
+    r"|(?P<about>大约|大概|约|~|≈)[为在要有写]?",
+)
+_AFTER = Cue(
+    en=r"(?: long| in length| total| in total)?[ ,(]*"
+    r"(?:(?P<at_most>or (?:less|fewer|under|below|shorter)|and under|max|at (?:the )?most|tops"
+    r"|limit|cap|no (?:more|longer)(?! than|,? (?:and )?no less))"
+    r"|(?P<at_least>or (?:more|longer|over|above)|and (?:up|above|over)|min|at (?:the )?least)"
+    r"|(?P<exactly>exactly|precisely|no more,? (?:and )?no less)|(?P<about>or so))"
+    # In "100 words, max 3 emojis" the comparator belongs to the next number.
+    r"\b(?![ .:]*(?:of )?(?:\d|one\b|two\b|three\b|four\b|five\b))|(?P<at_least_sign> ?\+(?![/ ]?[-\d]| a))",
+    zh=r"(?P<at_most>[及或]?以[内下]|之内|内(?!容)|为限|封顶|或更少|为上限)"
+    r"|(?P<at_least>[及或]?以上|起步?(?![\u4e00-\u9fff])|或更多|打底|\+)|(?P<about>左右|上下)|(?P<exactly>整(?![\u4e00-\u9fff]))",
+)
+# Comparators that stand between a number and its unit: "500+ words", "45 or fewer words".
+INFIX = Cue(
+    en=r"(?:(?P<at_least> ?\+|[ -]plus| or more)|(?P<at_most> or (?:less|fewer)| max)"
+    r"|(?P<about>-?ish| or so|-odd))",
+    zh=r"(?P<at_least>\+|多|余)|(?P<about>来|左右)",
+)
+_NEGATION = Cue(
+    en=rf"\b(?:{NOT.en}|no|nothing|none|without|avoid)[ :]+"
+    + run_of(
+        r"be|being|go|going|run|running|use|using|write|writing|make|making|let|get|take|have"
+        r"|contain|include|add|appear|used|ever|any|anything|to|it|them|the|your|a|an|want|need"
+        r"|should|must|may|can|single|of|with|that|is|are|sentences?|paragraphs?|lines?|items?"
+        rf"|bullets?|points?|{WHOLE.en}|{DELIVERABLE.en}"
+    ),
+    zh=rf"(?:{NOT.zh}|不|避免)(?:使用|出现|写|用|包含)?",
+)
+_MARGIN = Cue(
+    en=r"[ ,(]*(?:±|\+/?-|plus or minus|give or take) ?(?P<size>\d{1,4}) ?(?P<percent>%| ?percent)?",
+    zh=r"[,(]*(?:±|\+/?-|上下浮动|误差)(?:不超过)?(?P<size>\d{1,4})(?P<percent>%)?",
+)
+_NEGATED = {"more": "at_most", "less": "at_least"}
+
+
+class Amount(NamedTuple):
+    min: int | None
+    max: int | None
+    start: int
+    end: int
+    comparator: str  # "" for a bare number
+
+    @property
+    def is_firm(self) -> bool:
+        """Whether the brief sets a limit, as opposed to naming a size."""
+        return self.comparator not in ("", "about")
+
+
+def amount_at(
+    sentence: Sentence,
+    number: re.Match[str],
+    end: int,
+    *,
+    approximate: bool = False,
+    negated: bool = False,
+) -> Amount | None:
+    """The amount around a match of `NUMBER` whose unit stops at `end`.
+
+    A bare number is exact unless `approximate`. `negated` is for a negation too far away to be seen
+    from here: "do not use the word very more than twice".
+    """
+    low, high = numbers_in(number, sentence.language)
+    before = _BEFORE.before(sentence, number.start())
+    after = _AFTER.after(sentence, end)
+    start = before.start() if before else number.start()
+    leading, trailing = _comparator(before), _comparator(after)
+    if leading in ("", "about") or (trailing == "about" and sentence.language == "zh"):
+        leading = trailing or _comparator(INFIX.after(sentence, number.end())) or leading
+    if after and trailing == leading:
+        end = after.end()
+    comparator = leading
+    if negation := _NEGATION.before(sentence, start):
+        start, negated = negation.start(), not negated
+    if negated:
+        if comparator not in _NEGATED:
+            return None
+        comparator = _NEGATED[comparator]
+    if low > high:
+        return None
+    if margin := _MARGIN.after(sentence, end):
+        size = int(margin["size"]) * high // 100 if margin["percent"] else int(margin["size"])
+        return Amount(max(0, low - size), high + size, start, margin.end(), "about")
+    least, most = _bounds(comparator, low, high, approximate)
+    return None if most is not None and most < 0 else Amount(least, most, start, end, comparator)
+
+
+def _comparator(match: re.Match[str] | None) -> str:
+    return (match.lastgroup or "").removesuffix("_sign") if match else ""
+
+
+def _bounds(
+    comparator: str, low: int, high: int, approximate: bool
+) -> tuple[int | None, int | None]:
+    match comparator:
+        case "at_least":
+            return low, None
+        case "more":
+            return low + 1, None
+        case "at_most":
+            return None, high
+        case "less":
+            return None, high - 1
+        case "about" | "" if low == high and (approximate or comparator):
+            # "About five sentences" allows four or six, though 10% of five is less than one.
+            slack = max(low * _TOLERANCE_PERCENT // 100, 1 if comparator else 0)
+            return max(low - slack, min(low, 1)), high + slack
+    return low, high

@@ -1,0 +1,210 @@
+"""Reads the form of the text as a whole: its case, title, postscript, JSON and reading level."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from redraft.checks.algebra import Check
+from redraft.checks.brief.amounts import amount_at
+from redraft.checks.brief.numbers import NUMBER, numbers_in
+from redraft.checks.brief.scope import scope_of
+from redraft.checks.brief.sentence import Cue, Reading, Sentence, run_of
+from redraft.checks.brief.stance import is_binding, is_negated, stance_on
+from redraft.checks.brief.task import Task
+from redraft.checks.brief.vocabulary import CLAUSE_END, DELIVERABLE, WHOLE
+
+
+class Rule(NamedTuple):
+    """A phrase that, unless it is negated or merely talked about, states a check."""
+
+    cue: Cue
+    check: Check
+    unless: Cue = Cue()  # anywhere in the sentence
+
+
+def _case(name: str) -> str:
+    """ "In lower case", "all lower case" or "lower case only", for a name of a case."""
+    return (
+        rf"\b(?:(?:in|all|only|entirely|completely|fully|strictly|use|using|be|are|is|it|everything|to)[ -])+"
+        rf"(?:{name})\b|\b(?:{name}) only\b|^(?:{name})(?=[,.;!]|$)"
+    )
+
+
+_LOWER = r"lower[ -]case(?: letters)?|small letters"
+_UPPER = (
+    r"(?:upper[ -]case|capital)(?: letters)|upper[ -]case|(?:block )?capitals(?! of)|caps(?: lock)?"
+)
+# The case of only some words: "put the warnings in capitals", "use capitals for emphasis".
+_SOME_WORDS = Cue(
+    en=r"\b(?:words?|phrases?|names?|terms?|nouns?|headings?|acronyms?|warnings?|some|first letter)"
+    r"(?: \w+){0,4} (?:in|with) (?:all[ -])?(?:cap|upper|lower)"
+    r"|(?:caps|capitals|letters|case) (?:words?|for|to (?:highlight|emphasize|stress)|at (?:least|most)|when|on|sparingly)\b",
+    zh=r"(?:单词|词语|词汇|词|首字母|名称?|缩写)[^,;。]{0,3}[大小]写|[大小]写(?:字母)?的?(?:英文|强调)?(?:单?词|来|至少|金额|数字)",
+)
+_ALL = rf"(?:(?:entire|whole|full|complete|final) )?(?:{WHOLE.en}|{DELIVERABLE.en}|it)"
+_SPEECH_MARKS = (
+    r"(?:double (?:quotation|quote|speech) marks?|double quot(?:e|ation)s?|quotation marks|quotes)"
+)
+_ANGLES = Cue(en=r"double (?:angular|angle|angled) brackets?|<<[^<>]*>>", zh=r"双尖括号|<<[^<>]*>>")
+
+RULES = (
+    Rule(
+        Cue(
+            en=_case(_LOWER) + r"|\band lower case letters",
+            zh="(?:全部?|[只仅都均]|使用|用|为|成)(?:英文)?小写",
+        ),
+        Check(count="uppercase", max=0),
+        _SOME_WORDS,
+    ),
+    Rule(
+        Cue(
+            en=_case(_UPPER) + r"|\bcapitalize (?:every|all(?: the)?) letters?",
+            zh="(?:全部?|[只仅都均]|使用|用|为|成)(?:英文)?大写",
+        ),
+        Check(count="lowercase", max=0),
+        _SOME_WORDS,
+    ),
+    Rule(
+        Cue(
+            en=rf"\b{_ALL} {run_of('should|must|needs|has|to|be|is|wrapped|enclosed|surrounded|put|placed')}"
+            rf"(?:in|with|within|inside|by|between)(?: of)? (?:a pair of )?{_SPEECH_MARKS}"
+            rf"|{_SPEECH_MARKS} (?:around|to (?:wrap|enclose)) (?:the|your) {_ALL}"
+            rf"|\b(?:start|begin)s? and ends? with (?:a )?{_SPEECH_MARKS}",
+            zh=rf"(?:{WHOLE.zh})[^,;。]{{0,4}}?[用在]双?引号|双?引号[^,;。]{{0,5}}?(?:{WHOLE.zh})",
+        ),
+        Check(count="quoted", min=1),
+    ),
+    Rule(
+        Cue(
+            en=r"\b(?:in|as|into|return|output|only|be|use|using|with|contains?|format:)(?: only)?(?: an?| one)?"
+            r"(?: (?:single|valid|strict|raw|pure|plain))* json\b(?! (?:files?|schema|pars\w+|web|api|and|or|vs)\b)"
+            r"|\bjson (?:only|format(?:ted)?|output)\b|^json(?=[,.;]|$)",
+            zh=r"(?:[以用为成]|输出|返回|包含|按照?)(?:一个|合法的?|有效的?|纯)*json|json格式",
+        ),
+        Check(count="json", min=1),
+        Cue(
+            en=r"\b(?:example|snippet|sample|function|script|program|tutorial|guide|article|post|docs?)\b.*json|\bwhat is\b.{0,12}json",
+            zh="(?:介绍|解释|什么是|函数|脚本|教程).{0,8}json|json格式的(?:优|历史|教程|文章)",
+        ),
+    ),
+    Rule(Cue(en=_ANGLES.en, zh=_ANGLES.zh), Check(count="titles", of=("<<", ">>"), min=1)),
+    Rule(
+        Cue(
+            en=r"\b(?:give it|add|include|with|have|has|needs?|provide)(?: \w+)? an? (?:\w+ ){0,2}?(?<!job )(?<!meta )(?<!seo )(?:title|headline)"
+            rf"(?:{CLAUSE_END.en}|(?= (?:and|at the top|for it)\b))",
+            zh=r"自拟(?:标题|题目)|(?:标题|题目)自拟|(?:包含|带|加上?|要有|附上|[起拟取]一?个)(?:一个)?(?:吸引人的|醒目的)?标题",
+        ),
+        Check(count="titles", min=1),
+        Cue(en=f"{_ANGLES.en}|json|each", zh=f"{_ANGLES.zh}|json|每"),
+    ),
+    Rule(
+        Cue(
+            en=r"\b(?:(?:output|return|give(?: me)?|(?:reply|respond) with) (?:only|just)|(?:only|just) (?:output|return|give me))"
+            rf" the (?:\w+ )?(?:{WHOLE.en}|{DELIVERABLE.en})s?\b|\bwithout any additional text",
+            zh=r"(?:只|仅|直接)(?:输出|返回|给出)(?:正文|结果|最终|文案|内容)",
+        ),
+        Check(count="leftovers", max=0),
+    ),
+    Rule(
+        Cue(
+            en=r"\b(?:in|as|into|of) (?:an? )?(?:list of )?bullet(?:s|[ -]points?|(?:ed)? list)\b",
+            zh="(?:以|用)(?:项目)?(?:要点|项目符号)列表",
+        ),
+        Check(count="items", of=("bullet",), min=1),
+    ),
+    Rule(
+        Cue(en=r"\b(?:in|as|into) a numbered list\b"), Check(count="items", of=("numbered",), min=1)
+    ),
+)
+_CASE_NAMES = (
+    (
+        Cue(
+            en=rf"(?<!all )(?<!all-)\b(?:{_UPPER}|capitalization)\b(?! words)",
+            zh="(?<![全部])大写(?:字母)?(?![的单金])",
+        ),
+        "uppercase",
+    ),
+    (Cue(en=rf"(?<!all )\b(?:{_LOWER})\b", zh="(?<![全部])小写(?:字母)?"), "lowercase"),
+)
+_POSTSCRIPT = Cue(
+    en=r"\bpost[ -]?script\b|(?<![\w.])p\.? ?(?:p\.? ?)?s\b\.?(?!\d)",
+    zh=r"附言|(?<![a-z.])p\.(?:p\.)?s\.?|(?<![a-z])ps(?![a-z])",
+)
+_MARKER = re.compile(r"(?<![A-Za-z.])P\.? ?(?:P\.? ?)+S\b|(?<![A-Za-z.])P\. ?S\b", re.IGNORECASE)
+_ADDS = Cue(
+    en=r"\b(?:add|include|append|with|have|has|contains?|put|write|needs?|be)(?: \w+){0,2} (?:an?|the) (?:\w+ )?",
+    zh=r"(?:[加附带]上?|添加|包含|以|写)[^,;。]{0,12}",
+)
+_GRADE_FIRST = Cue(
+    en=r"(?:st|nd|rd|th)[ -]grade (?:reading )?level|(?:st|nd|rd|th)[ -]grade read\w+"
+)
+_GRADE_LAST = Cue(
+    en=r"\b(?:(?:reading|readability)(?: level| grade)?|flesch[ -]kincaid)(?: \w+){0,3}?[ :(]+(?:\w+ ){0,3}?grade(?: level)?[ :]+(?:of )?"
+    r"|\b(?:flesch[ -]kincaid|reading) grade(?: level)?[ :]+(?:\w+ ){0,3}?|\bgrade[ -](?=\S+ (?:reading )?level)"
+)
+_ORDINAL_GRADES = "first second third fourth fifth sixth seventh eighth ninth tenth".split()
+_GRADE_IN_WORDS = Cue(en=rf"\b({'|'.join(_ORDINAL_GRADES)})[ -]grade (?:reading )?level")
+
+
+def read_form(sentence: Sentence, task: Task) -> Iterator[Reading]:
+    """The rules of form that a sentence states."""
+    for start, end, check in (*_rules(sentence), *_banned_case(sentence), *_postscript(sentence)):
+        scope = scope_of(sentence, start, end, task)
+        if check.count in ("titles", "postscripts") and not (scope and scope.part):
+            yield sentence.reading(start, end, check, tentative=not check.of)
+        elif scope:
+            check = check.but(within=scope.part)
+            yield sentence.reading(
+                *scope.covering(start, end), check, tentative=check.count == "items"
+            )
+    yield from _reading_level(sentence)
+
+
+def _rules(sentence: Sentence) -> Iterator[tuple[int, int, Check]]:
+    for rule in RULES:
+        for match in rule.cue.all_in(sentence):
+            start = match.start()
+            if is_binding(sentence, start) and not is_negated(sentence, start):
+                if not rule.unless.within(sentence):
+                    yield start, match.end(), rule.check
+                break
+
+
+def _banned_case(sentence: Sentence) -> Iterator[tuple[int, int, Check]]:
+    for cue, count in _CASE_NAMES:
+        for name in cue.all_in(sentence):
+            stance = stance_on(sentence, *name.span())
+            if stance and stance.forbids and not _SOME_WORDS.within(sentence):
+                yield stance.start, stance.end, Check(count=count, max=0)
+
+
+def _postscript(sentence: Sentence) -> Iterator[tuple[int, int, Check]]:
+    name = _POSTSCRIPT.within(sentence)
+    verb = name and _ADDS.before(sentence, name.start())
+    if (
+        name
+        and verb
+        and is_binding(sentence, verb.start())
+        and not is_negated(sentence, name.start())
+    ):
+        marker = _MARKER.search(sentence.brief, sentence.start, sentence.end)
+        of = (marker[0].upper(),) if marker else ()
+        yield verb.start(), len(sentence.text), Check(count="postscripts", of=of, min=1)
+
+
+def _reading_level(sentence: Sentence) -> Iterator[Reading]:
+    """A reading level is a ceiling: nobody minds a text that is easier than they asked."""
+    if "grade" not in sentence.text:
+        return
+    if match := _GRADE_IN_WORDS.within(sentence):
+        check = Check(count="grade", max=_ORDINAL_GRADES.index(match[1]) + 1)
+        yield sentence.reading(*match.span(), check)
+    for number in NUMBER.all_in(sentence):
+        after = _GRADE_FIRST.after(sentence, number.end())
+        before = _GRADE_LAST.before(sentence, number.start())
+        end = after.end() if after else number.end()
+        amount = amount_at(sentence, number, end)
+        if amount and (after or before) and is_binding(sentence, 0):
+            grade = amount.max if amount.is_firm else numbers_in(number, sentence.language)[1]
+            check = Check(count="grade", max=grade, min=amount.min if grade is None else None)
+            yield sentence.reading(before.start() if before else amount.start, amount.end, check)

@@ -1,0 +1,81 @@
+"""Reads the language that a brief names for the reply."""
+
+from collections.abc import Iterator, Sequence
+
+from redraft.checks.algebra import Check
+from redraft.checks.brief.scope import scope_of
+from redraft.checks.brief.sentence import Cue, Reading, Sentence
+from redraft.checks.brief.stance import is_binding, is_negated
+from redraft.checks.brief.task import Task
+from redraft.checks.brief.vocabulary import CLAUSE_END, DELIVERABLE, WHOLE, WRITE
+
+# An ISO 639-1 code, then the language's names; the Chinese ones lack their final 语 or 文.
+_TABLE = """
+    ar arabic 阿拉伯 | bg bulgarian 保加利亚 | bn bengali 孟加拉 | cs czech 捷克 | da danish 丹麦
+    de german 德 | el greek 希腊 | en english 英 | es spanish 西班牙 | fa persian farsi 波斯
+    fi finnish 芬兰 | fr french 法 | gu gujarati 古吉拉特 | he hebrew 希伯来 | hi hindi 印地
+    hu hungarian 匈牙利 | id indonesian 印尼 | it italian 意大利 | ja japanese 日 | ko korean 韩
+    kn kannada 卡纳达 坎纳达 | ml malayalam 马拉雅拉姆 | mr marathi 马拉地 | ne nepali 尼泊尔
+    nl dutch 荷兰 | no norwegian 挪威 | pa punjabi 旁遮普 | pl polish 波兰 | pt portuguese 葡萄牙
+    ro romanian 罗马尼亚 | ru russian 俄 | sv swedish 瑞典 | sw swahili 斯瓦希里 | ta tamil 泰米尔
+    te telugu 泰卢固 | th thai 泰 | tr turkish 土耳其 | uk ukrainian 乌克兰 | ur urdu 乌尔都
+    vi vietnamese 越南 | zh chinese mandarin 中 汉
+"""
+_ROWS = [row.split() for line in _TABLE.strip().splitlines() for row in line.split("|")]
+_CODES = {name: code for code, *names in _ROWS for name in names}
+
+_NAME = Cue(
+    en=rf"\b(?P<name>{'|'.join(name for name in _CODES if name.isascii())})\b(?: language)?",
+    zh=rf"(?P<name>{'|'.join(name for name in _CODES if not name.isascii())})[语文]",
+)
+_INTRODUCES = Cue(
+    en=r"\b(?:in|into|use|using|(?<=\w )to|language:|only)(?: only| entirely)?(?: the)?"
+    r"(?: (?:simplified|traditional|british|american|us|uk|brazilian|mexican|formal|simple|plain|fluent))? ",
+    zh=r"(?:用|以|译[成为]|写成|改成|语言[:为是]|[篇封首份段则]|[字词]的?)(?:简体|繁体|纯|全)?",
+)
+_NOT_THE_REPLY = Cue(
+    en=r"\b(?:interested|fluent|proficient|degree|major\w*|skills?|lessons?|class(?:es)?|courses?"
+    r"|say|said|means?|called|words?(?: for \S+)?(?<!\d words)|names?|terms?|quotes?|is|are|was|were|learn\w*|teach\w*"
+    r"|(?:is|are|was) written|new|introduction|guide|how) (?=in|to|use)\w+ (?:the )?",
+    zh=r"(?:学习?|教|会|擅长|可以|能够|如何|怎么|开头|结尾|标题|摘要)[使]?用?",
+)
+_ALL_OF_IT = Cue(en=rf"\b(?:{WHOLE.en}|it|sure \w+ \w+) is (?:written )?in ")
+_CLOSES = Cue(
+    en=rf"{CLAUSE_END.en}| (?:only|please|about|for|to|that|with|without|using|in|on|at|and|under|throughout|the|an?)\b",
+    zh=rf"{CLAUSE_END.zh}|{WRITE.zh}|{DELIVERABLE.zh}|回答|回复|作答|书写|输出|表达|介绍|小写|大写|且|并|以|短文|重新|进行|完成",
+)
+_SEVERAL = Cue(
+    en=r"\bbilingual|\bboth languages|\bwith (?:an? )?(?:\w+ )?translation|\btranslat\w+ .{0,60} and (?:then )?\w+ (?:it|the)\b",
+    zh="双语|中英|英汉|对照|附.{0,4}翻译|翻译.{0,20}然后",
+)
+_TRANSLATES = Cue(en=r"\btranslat.*")
+
+
+def read_language(sentences: Sequence[Sentence], task: Task) -> Iterator[Reading]:
+    """The language of the reply, if the brief names exactly one."""
+    if any(map(_SEVERAL.within, sentences)):
+        return
+    readings = [reading for sentence in sentences for reading in _named(sentence, task)]
+    if len({reading and reading.check.of for reading in readings}) == 1:
+        yield from filter(None, readings[:1])
+
+
+def _named(sentence: Sentence, task: Task) -> Iterator[Reading | None]:
+    """Each language asked for, or None where it is for only a piece of the text."""
+    for name in _NAME.all_in(sentence):
+        link = _INTRODUCES.before(sentence, name.start())
+        if not link or not _CLOSES.after(sentence, name.end()):
+            continue
+        if _NOT_THE_REPLY.before(sentence, name.start()) and not _ALL_OF_IT.before(
+            sentence, name.start()
+        ):
+            continue
+        if link[0].startswith("to ") and not _TRANSLATES.before(sentence, link.start()):
+            continue
+        if is_negated(sentence, link.start()) or not is_binding(sentence, 0):
+            continue
+        scope = scope_of(sentence, link.start(), name.end(), task)
+        paired = _NAME.within(sentence, name.end(), name.end() + 18)
+        whole = scope is not None and scope.part is None and not paired
+        check = Check(count="language", of=(_CODES[name["name"]],), min=1)
+        yield sentence.reading(link.start(), name.end(), check) if whole else None

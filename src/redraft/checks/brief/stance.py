@@ -1,0 +1,142 @@
+"""Whether a brief demands a thing, forbids it or only talks about it.
+
+Between a verb and its object only a closed class of small words is allowed, and earlier items of
+the same list. So "no jargon, emojis or hashtags" forbids hashtags, while "do not use too many
+hashtags" and "a guide to hashtags" say nothing.
+"""
+
+from typing import NamedTuple
+
+from redraft.checks.brief.sentence import HAN, Cue, Sentence, run_of
+from redraft.checks.brief.vocabulary import NOT, WHOLE
+
+_USE = (
+    r"(?:us(?:e|es|ing)|includ(?:e|es|ing)|contain(?:s|ing)?|mention(?:s|ing)?|say(?:ing)?|have|has"
+    r"|add(?:ing)?|insert|put|incorporat(?:e|ing)|featur(?:e|es|ing)|(?:work|weave) in|employ|repeat"
+    r"|want|need)"
+)
+_SMALL_WORDS = (
+    "the|an?|any|all|all of|each of|both|these|this|those|following|exact|exactly|specific|such"
+    "|kinds? of|sort of|form of|use of|mention of|usage of|some|its|markdown|seo|target|primary"
+    "|promo|discount|coupon|brand|product|every|single|of the|of these|either"
+)
+_ITEM = rf"(?!{_USE}\b)[\w'□#-]++(?: (?!(?:and|or|nor|but)\b)[\w'□#-]++){{0,3}}(?: \([^()]*\))?"
+_JOIN = r"(?:,? (?:and|or|nor) |, |/)"
+_ZH_USE = "使用|采用|出现|包含|包括|含有|提到|提及|加入|添加|加上|带上|带有|写上|写到|融入|植入|嵌入|附上|配上|用上|用到|[用带加含有说提写配]"
+_ZH_PLACE = r"(?:在[^,;。]{1,12}?[中里内方])?"
+_ZH_SMALL = r"(?:任何|所有|一切|以下|下列|如下|这些|这几个|一个|一些|直接|再|诸如|类似|像|全部|的|markdown|:|\[)*"
+_ZH_ITEMS = rf"(?:(?:(?!{_ZH_USE})[{HAN}a-z□]){{1,8}}(?:、|和|或者?|与|以?及|/)){{0,8}}"
+
+_FORBIDS = Cue(
+    en=rf"\b(?:(?:{NOT.en}|no|zero|without|avoid(?:s|ing)?|refrain from|(?:steer|stay) (?:clear of|away from)"
+    r"|skip|omit|exclud(?:e|ing)|ban|banned|forbidden|prohibited|remove|drop|leave out|free of|ditch"
+    r"|get rid of|cut out|lose|none of|sans)[ :]+)"
+    + run_of(rf"{_USE}|ever|to|you|be|write|output|allowed|permitted|see|do", 5)
+    + run_of(_SMALL_WORDS)
+    + rf"(?:(?:{_ITEM}{_JOIN}){{1,8}}(?:(?<=or ){_USE} )?(?:any |the |(?<=or )an? )?)?",
+    zh=rf"(?:{NOT.zh}|避免|禁用|无需|不需要|杜绝|去掉|删除|删掉|忌用?|没有|无|不){_ZH_PLACE}(?:直接|再|给我)?"
+    rf"(?:{_ZH_USE})?{_ZH_SMALL}{_ZH_ITEMS}{_ZH_SMALL}",
+)
+_DEMANDS = Cue(
+    en=rf"\b(?:{_USE}|with|required|mandatory|must-have|give it|give|provide)[ :]+"
+    + run_of(_SMALL_WORDS)
+    + rf"(?:(?:{_ITEM}(?:,? and |, )){{1,8}}{run_of(_SMALL_WORDS)})?",
+    zh=rf"(?:{_ZH_USE}|要|需|必备|必含){_ZH_SMALL}{_ZH_ITEMS}{_ZH_SMALL}",
+)
+_PREDICATE = run_of("should|must|may|can|shall|is|are|does|do|needs?|has|have|to|also|strictly", 4)
+_FORBIDDEN = Cue(
+    en=rf"(?:{_JOIN}{_ITEM}){{0,4}}:? {_PREDICATE}(?:(?:{NOT.en}) (?:to )?(?:be )?"
+    r"(?:appear|occur|show up|used|included|mentioned|present|allowed|permitted)"
+    r"|(?:be )?(?:avoided|banned|forbidden|prohibited|off[ -]limits))\b|: ?(?:no|none)\b(?! \w)",
+    zh=rf"{_ZH_PLACE}[都均也]?(?:一律)?(?:(?:{NOT.zh}){_ZH_PLACE}(?:出现|使用|用|提)|是?禁用)(?![^,;。]*□)",
+)
+_DEMANDED = Cue(
+    en=rf" {_PREDICATE}(?:appears?|occurs?|shows? up|(?:be )?(?:used|included|mentioned|required))\b",
+    zh=rf"[^,;。不□]{{0,12}}?出现",
+)
+_PERMITS = Cue(
+    en=r"\b(?:may|can|could|might|free to|optionally|(?:ok|okay|fine) to|need not|no need to"
+    r"|not (?:have|need) to|consider|maybe|perhaps) (?:also )?",
+    zh=r"(?:(?<!不)可以?|(?<!不)允许|不必|不一定要?|酌情)(?:适当|适量)?",
+)
+_PERMITTED = Cue(
+    en=r" (?:(?:is|are) )?(?:ok|okay|fine|welcome|optional|encouraged)\b| ?\(optional"
+    r"|[^.;]{0,40}\b(?:except|unless|other than|apart from|besides|if|where (?!ever)|when(?:ever)?)\b"
+    r"| (?:too (?:much|often)|excessively|repeatedly|a lot|as an? (?:verb|noun))\b",
+    zh=r"[^;。]{0,12}(?:除非|除了|除外)|可有可无|可选|太多|过多",
+)
+_DOUBLE_NEGATIVE = Cue(
+    en=r"\b(?:not|never) (?:forget|fail|hesitate|neglect) to |\bnot (?=only )",
+    zh=r"(?:不要|别|勿)忘[记了]*",
+)
+_NEGATION_EARLIER = Cue(
+    en=rf"\b(?:{NOT.en}|avoid\w*|instead of|rather than)\b(?:(?! and | but | that )[^,;:(])*",
+    zh=rf"(?:{NOT.zh}|避免|而不是|不)[^,;:(但并且]{{0,6}}",
+)
+# After these the sentence is about what someone else does or should do.
+_REPORTED = Cue(
+    en=r"\b(?:why|how|whether|who|when|if|unless|(?:ask|tell|remind|urg|advis|warn|teach|instruct"
+    r"|encourag|invit|announc)(?:e?s|ing)|(?:explaining|saying|arguing) that|(?:about|on|of|for) \w+ing"
+    r"|(?:tips|guide|advice|rules|reasons|ways) (?:on|for|to))\b(?! possible| you can\b)"
+    rf"(?:(?! and | but |\b(?:your|the) (?:entire |whole )?(?:{WHOLE.en})\b)[^,;:(—])*",
+    zh=r"(?:为什么|为何|如何|怎么|怎样|是否|如果|提醒|告诉|劝|试图|呼吁|通知[大员同各])[^,;:(]*",
+)
+_CONDITIONAL = Cue(
+    en=r"(?:if|unless|in case)\b(?! (?:at all )?possible| you (?:can|could)\b)|otherwise\b",
+    zh=r"如果(?!可以|可能)|若(?!干)|假如|否则",
+)
+_ADJUNCT = Cue(en=r"without (?:using|saying|mentioning|any)|with no |using (?:only|the)")
+
+
+class Stance(NamedTuple):
+    """What is said of a thing, and the stretch of the sentence that says it."""
+
+    forbids: bool
+    start: int
+    end: int
+
+
+def stance_on(sentence: Sentence, start: int, end: int) -> Stance | None:
+    """Whether the thing named in a stretch is demanded or forbidden; None if neither is sure."""
+    if _PERMITTED.after(sentence, end):
+        return None
+    stance = _stated(sentence, start, end)
+    if stance is None or not is_binding(sentence, stance.start):
+        return None
+    return stance if stance.forbids or not is_negated(sentence, stance.start) else None
+
+
+def _stated(sentence: Sentence, start: int, end: int) -> Stance | None:
+    forbids, demands = _FORBIDS.before(sentence, start), _DEMANDS.before(sentence, start)
+    if forbids:
+        return Stance(True, forbids.start(), end)
+    if predicate := _FORBIDDEN.after(sentence, end):
+        return Stance(True, start, predicate.end())
+    if demands:
+        return Stance(False, demands.start(), end)
+    if predicate := _DEMANDED.after(sentence, end):
+        return Stance(False, start, predicate.end())
+    return None
+
+
+def is_binding(sentence: Sentence, position: int) -> bool:
+    """Whether what starts here is asked of the writer: no permission, condition or topic."""
+    if _CONDITIONAL.after(sentence, sentence.inherited) or is_permitted(sentence, position):
+        return False
+    return not is_reported(sentence, position) or bool(_ADJUNCT.after(sentence, position))
+
+
+def is_permitted(sentence: Sentence, position: int) -> bool:
+    negation_follows = sentence.text.startswith(("not ", "never "), position)
+    return not negation_follows and _PERMITS.before(sentence, position) is not None
+
+
+def is_reported(sentence: Sentence, position: int) -> bool:
+    return _REPORTED.before(sentence, position) is not None
+
+
+def is_negated(sentence: Sentence, position: int) -> bool:
+    """Whether a negation stands anywhere earlier in the clause."""
+    if _DOUBLE_NEGATIVE.before(sentence, position):
+        return False
+    return _NEGATION_EARLIER.before(sentence, position) is not None

@@ -1,0 +1,178 @@
+"""Reads required, repeated, banned and preferred words, phrases and letters."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from redraft.checks.algebra import Check
+from redraft.checks.brief.frequency import frequency_of
+from redraft.checks.brief.mentions import Mention, mentions
+from redraft.checks.brief.scope import scope_of
+from redraft.checks.brief.sentence import Cue, Reading, Sentence
+from redraft.checks.brief.stance import Stance, is_binding, stance_on
+from redraft.checks.brief.task import Task
+from redraft.checks.brief.vocabulary import CLAUSE_END
+
+# A list this long is vocabulary to be worked in, where "pulled" does for "pull".
+_VOCABULARY = 6
+
+_LETTERS = ("letter", "letters", "字母", "character", "characters", "symbol", "symbols")
+_ANY_FORM = Cue(
+    en=r"\b(?:any|other|different) (?:form|tense)s?\b|\b(?:variant|variation|inflect|plural)\w*"
+)
+_EXACT_FORM = Cue(en=r"\b(?:exact|exactly as|verbatim)\b")
+_ONE_OF = Cue(
+    en=r"\b(?:at least |any )?one of (?:the |these |following |exact )*|\beither (?:the )?",
+    zh=r"(?:以下|下列)?(?:任意|任一|其中)一?个?",
+)
+_KEYWORDS_FIELD = Cue(
+    en=r"^(?:(?:seo|target|primary|secondary|main|focus) )*(?:key ?words?|concepts)(?: to (?:use|include))?:"
+    r"|^(?:words|terms|phrases) to (?:use|include):",
+    zh=r"^(?:seo|核心|必含)关键词:",
+)
+_BANNED_FIELD = Cue(
+    en=r"(?:words?|terms?|phrases?) (?:to avoid|not to use|(?:that )?are (?:banned|forbidden|not allowed))",
+    zh="禁用词|违禁词",
+)
+# A quotation with no noun before it is a term only if the clause does not go on to describe it.
+_LEAVES_IT_LITERAL = Cue(
+    en=rf"{CLAUSE_END.en}| (?:in|at|and|or|but|anywhere|somewhere|throughout|exactly|verbatim|\d|no|more"
+    r"|less|fewer|only|should|must|is|are|appears?|does|please|as (?:an? |the )?key|word for word"
+    r"|naturally|for at|when|while|under|up to|a (?:max|min))",
+    zh=rf"(?!的?(?:风格|语气|口吻|格式|结构|方式|手法|形式|概念|理念|精神|主题|元素|部分|板块|为[主标]?题|作为(?!关键)|[来做开结标分隔]))",
+)
+_WEAK_VERB = Cue(
+    en=r"(?:with|give|provide|want|need|has|have|put|says?|saying|using|featuring)\b|\w+ an? ",
+    zh=r"[用有说写带要需配加]|融入|采用",
+)
+_IN_PLACE_OF = Cue(
+    en=r",? \(?(?:instead of|rather than|in place of|not|never|over)(?: (?:the )?(?:word|term))? ",
+    zh=r",?(?:来?代替|替代|取代|而不是|而非|不要?[用说写叫])",
+)
+_REPLACED_BY = Cue(
+    en=r",? (?:with|by|to|for|->|→|=>|(?:say|use|write)) |[;,] (?:say|use|write) ",
+    zh=r"一律|统一?[改写称]?[为成作]|,?(?:改为|改成|改用|换成|替换[为成]|→)",
+)
+_REPLACES = Cue(
+    en=r"\b(?:replace|swap|change|instead of|rather than)(?: the (?:word|term))? ",
+    zh="[把将](?:所有的?)?",
+)
+_PREFERS = Cue(
+    en=r"\b(?:use|say|write|prefer|call (?:\w+ ){1,2}?|refer to (?:\w+ ){1,2}as|it is) ?(?:the )?",
+    zh="(?:使用|用|说|写|称呼?为?|叫)",
+)
+_BARE_PREFERENCE = Cue(
+    en=r"\b(?:use|say|write) the (?:word|term) (\w+) (?:instead of|rather than) (?:the (?:word|term) )?(\w+)"
+    r"|\bsay (\w+),? (?:instead of|rather than|not) (\w+)(?=[,;.]|$)"
+)
+
+
+def read_terms(sentence: Sentence, task: Task) -> Iterator[Reading]:
+    """What a sentence asks of the terms that it mentions."""
+    found = list(mentions(sentence))
+    preferences = [*_preferences(sentence, found), *_bare_preferences(sentence)]
+    for start, end, check in preferences:
+        yield sentence.reading(start, end, check)
+    for mention in found:
+        if not any(start <= mention.start < end for start, end, _ in preferences):
+            yield from _read_mention(sentence, mention, task)
+
+
+def _preferences(sentence: Sentence, found: list[Mention]) -> Iterator[tuple[int, int, Check]]:
+    for first, second in pairwise(found):
+        for verbs, link, preferred, banned in (
+            (_PREFERS, _IN_PLACE_OF, first, second),
+            (_REPLACES, _REPLACED_BY, second, first),
+        ):
+            verb, between = verbs.before(sentence, first.start), link.after(sentence, first.end)
+            if verb and between and between.end() >= second.start - len("the "):
+                if is_binding(sentence, verb.start()):
+                    for term in banned.terms:
+                        yield verb.start(), second.end, _glossary(term, preferred.terms[0])
+                    break
+
+
+def _bare_preferences(sentence: Sentence) -> Iterator[tuple[int, int, Check]]:
+    for match in _BARE_PREFERENCE.all_in(sentence):
+        groups = (1, 2) if match[1] else (3, 4)
+        preferred, banned = (sentence.typed(*match.span(group)) for group in groups)
+        if is_binding(sentence, match.start()):
+            yield match.start(), match.end(), _glossary(banned, preferred)
+
+
+def _glossary(banned: str, preferred: str) -> Check:
+    only_case_differs = banned.casefold() == preferred.casefold()
+    return Check(
+        count="phrase", of=(banned,), max=0, prefer=preferred, match_case=only_case_differs
+    )
+
+
+def _read_mention(sentence: Sentence, mention: Mention, task: Task) -> Iterator[Reading]:
+    one_of = _ONE_OF.before(sentence, mention.start)
+    start = one_of.start() if one_of else mention.start
+    stance = _stance_by_field(sentence, mention) or stance_on(sentence, start, mention.end)
+    amount = frequency_of(sentence, start, mention.end, stance)
+    if amount:
+        start, end, least, most = amount.start, amount.end, amount.min or None, amount.max
+    elif stance and _is_literal(sentence, mention, stance):
+        start, end = stance.start, stance.end
+        least, most = (None, 0) if stance.forbids else (1, None)
+    else:
+        return
+    scope = scope_of(sentence, start, end, task)
+    if scope is None or (least is None and most is None):
+        return
+    if amount and not scope.part and (task.variants or task.several_texts):
+        most = None if most else most
+    any_will_do = least is not None and (mention.either or one_of is not None)
+    for terms in [mention.terms] if any_will_do else [(term,) for term in mention.terms]:
+        check = _counting(sentence, mention, terms, required=least is not None)
+        if check and (least or most is not None):
+            check = check.but(min=least, max=most, within=scope.part)
+            yield sentence.reading(*scope.covering(start, end), check)
+
+
+def _stance_by_field(sentence: Sentence, mention: Mention) -> Stance | None:
+    if _BANNED_FIELD.after(sentence, mention.start) or _BANNED_FIELD.before(
+        sentence, len(sentence.text[: mention.start].rstrip(": "))
+    ):
+        return Stance(True, mention.start, mention.end)
+    field = _KEYWORDS_FIELD.after(sentence, 0)
+    if field and mention.start <= field.end() + 1:
+        return Stance(False, 0, mention.end)
+    return None
+
+
+def _is_literal(sentence: Sentence, mention: Mention, stance: Stance) -> bool:
+    if _EXAMPLES.within(sentence, stance.start, mention.end) and not stance.forbids:
+        return False
+    if mention.noun:
+        return mention.noun not in ("name", "line", "sentence") or not _WEAK_VERB.after(
+            sentence, stance.start
+        )
+    if not stance.forbids and _WEAK_VERB.after(sentence, stance.start):
+        return False
+    return _LEAVES_IT_LITERAL.after(sentence, mention.end) is not None
+
+
+_EXAMPLES = Cue(en=r"\b(?:like|such as|e\.g)\b", zh="例如|比如|诸如|类似")
+
+
+def _counting(
+    sentence: Sentence, mention: Mention, terms: tuple[str, ...], *, required: bool
+) -> Check | None:
+    """The check for at least one use of some terms."""
+    has_letters = all(any(character.isalnum() for character in term) for term in terms)
+    if mention.noun in _LETTERS:
+        return (
+            Check(count="symbol", of=terms, min=1)
+            if all(len(term) == 1 for term in terms)
+            else None
+        )
+    if not has_letters:
+        # A required "*" or "---" is usually a format being described.
+        return None if required and not mention.noun else Check(count="symbol", of=terms, min=1)
+    is_vocabulary = (
+        required and len(mention.terms) >= _VOCABULARY and not _EXACT_FORM.within(sentence)
+    )
+    inflected = is_vocabulary or mention.noun == "concepts" or bool(_ANY_FORM.within(sentence))
+    return Check(count="phrase", of=terms, min=1, inflected=inflected and sentence.language == "en")
