@@ -17,9 +17,9 @@ class ChatWire(Connection):
         self._model = model
 
     async def send(self, ask: Ask, sink: Sink) -> Answer:
-        transcript = _Transcript(self._provider, sink)
-        await self.post("/chat/completions", self._body(ask), transcript.take)
-        return transcript.answer()
+        transcript = _Transcript(self._provider)
+        text = await self.post("/chat/completions", self._body(ask), transcript.take, sink)
+        return transcript.answer(text)
 
     def _body(self, ask: Ask) -> dict[str, Any]:
         messages = [{"role": each.role, "content": each.content} for each in ask.messages]
@@ -36,37 +36,33 @@ class ChatWire(Connection):
 
 
 class _Transcript:
-    """Gathers a reply from its chunks, or from the one body of a server that does not stream."""
+    """Reads a reply's chunks, or the one body of a server that does not stream."""
 
-    def __init__(self, provider: Provider, sink: Sink) -> None:
+    def __init__(self, provider: Provider) -> None:
         self._provider = provider
-        self._sink = sink
-        self._pieces: list[str] = []
         self._refusal: list[str] = []
         self._finish: str | None = None
         self._usage: object = None
 
-    def take(self, chunk: dict[str, Any]) -> None:
+    def take(self, chunk: dict[str, Any]) -> str:
         self._usage = chunk.get("usage") or self._usage  # where it repeats, it is cumulative
         if not chunk.get("choices"):
-            return
+            return ""
         choice = chunk["choices"][0]
         if choice.get("error"):
             raise read_fault(self._provider, None, choice, {})
         part = choice.get("delta") or choice.get("message") or {}
-        if text := _text_of(part.get("content")):
-            self._pieces.append(text)
-            self._sink.write(text)
         if refusal := part.get("refusal"):
             self._refusal.append(str(refusal))
         if choice.get("finish_reason") and self._finish in (None, "stop"):
             self._finish = str(choice["finish_reason"])  # Azure's filter can overrule a stop
+        return _text_of(part.get("content"))
 
-    def answer(self) -> Answer:
+    def answer(self, text: str) -> Answer:
         finish = read_finish(self._finish)
         if self._refusal:
             return Answer("".join(self._refusal), "refusal", _metered(self._usage))
-        return Answer("".join(self._pieces), finish, _metered(self._usage))
+        return Answer(text, finish, _metered(self._usage))
 
 
 def _text_of(content: Any) -> str:

@@ -6,21 +6,24 @@ far from the SDKs' types, and building those for every token costs most of a cal
 
 import asyncio
 import json
-import logging
 import os
 from collections.abc import AsyncGenerator, AsyncIterator, Callable
 from contextlib import aclosing, asynccontextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from importlib import import_module
+from ssl import SSLError
 from types import ModuleType
 from typing import Any
 
-from redraft.models.endpoints import Endpoint
+from redraft.models.endpoints import Endpoint, hide_from_logs
 from redraft.models.events import EventReader
 from redraft.models.failures import CallFailedError
 from redraft.models.faults import Cause, Fault, read_fault
+from redraft.models.protocol import Sink
 from redraft.models.providers import Provider
+
+Take = Callable[[dict[str, Any]], str]  # notes one object of a reply, and returns its text
 
 _CONNECT_SECONDS = 5.0
 _DRAIN_SECONDS = 0.5
@@ -52,10 +55,8 @@ class Connection:
             )
         _ = self._sdk
 
-    async def post(
-        self, path: str, body: dict[str, Any], take: Callable[[dict[str, Any]], None]
-    ) -> None:
-        """Send `body` and give `take` each object of the reply. Whatever fails is a `Fault`."""
+    async def post(self, path: str, body: dict[str, Any], take: Take, sink: Sink) -> str:
+        """Send `body`, and return the text that `take` finds in the reply. Failure is a `Fault`."""
         import httpx2
 
         try:
@@ -68,7 +69,7 @@ class Connection:
                     stream=True,
                 )
                 async with aclosing(response), aclosing(response.aiter_bytes()) as chunks:
-                    await self._read(chunks, take)
+                    pieces = await _read(chunks, self._provider, take, sink)
         except self._sdk.APIStatusError as error:
             reply = error.response
             try:
@@ -76,11 +77,12 @@ class Connection:
             except (ValueError, RecursionError):
                 complaint = reply.text
             raise read_fault(self._provider, reply.status_code, complaint, reply.headers) from None
-        except (self._sdk.APIConnectionError, httpx2.RequestError, httpx2.InvalidURL) as error:
+        except (self._sdk.APIConnectionError, httpx2.RequestError, SSLError) as error:
             origin = (isinstance(error, self._sdk.APIError) and error.__cause__) or error
-            unreached = httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.InvalidURL
+            unreached = httpx2.ConnectError | httpx2.ConnectTimeout
             cause = Cause.UNREACHABLE if isinstance(origin, unreached) else Cause.BROKEN
             raise Fault(cause, str(origin) or type(origin).__name__) from None
+        return _well_formed("".join(pieces))
 
     async def aclose(self) -> None:
         """Close this loop's client, as soon as the calls that are using it have ended."""
@@ -88,29 +90,6 @@ class Connection:
             lease.retired = True
             if not lease.calls:
                 await lease.keeper.aclose()
-
-    async def _read(
-        self, chunks: AsyncIterator[bytes], take: Callable[[dict[str, Any]], None]
-    ) -> None:
-        import httpx2
-
-        reader = EventReader()
-        while not reader.done:
-            chunk = await anext(chunks, None)
-            for event in reader.finish() if chunk is None else reader.feed(chunk):
-                if event.get("error") or event.get("object") == "error":
-                    raise read_fault(self._provider, None, event, {})
-                try:
-                    take(event)
-                except (AttributeError, LookupError, TypeError):
-                    raise Fault(Cause.ABORTED, f"it sent {json.dumps(event)}") from None
-            if chunk is None:
-                return
-        # A connection is reused only if its body was read to the end, which may never come.
-        with suppress(TimeoutError, httpx2.RequestError):
-            async with asyncio.timeout(_DRAIN_SECONDS):
-                async for _ in chunks:
-                    pass
 
     @asynccontextmanager
     async def _client(self) -> AsyncIterator[Any]:
@@ -135,18 +114,27 @@ class Connection:
         return import_module("anthropic" if self._provider.wire == "messages" else "openai")
 
     def _new_client(self) -> Any:
+        import httpx2
+
         sdk = self._sdk
-        if self._endpoint.query:
-            logging.getLogger("httpx2").addFilter(_drop_query)
+        hide_from_logs(self._endpoint)
         client_class = sdk.AsyncAnthropic if self._provider.wire == "messages" else sdk.AsyncOpenAI
-        return client_class(
-            # Given no key, an SDK would look for its own maker's. `_headers` omits this stand-in.
-            api_key=self._endpoint.key or "none",
-            base_url=self._endpoint.url,
-            default_query=dict(self._endpoint.query),
-            max_retries=0,
-            timeout=sdk.Timeout(None, connect=_CONNECT_SECONDS),
-        )
+        try:
+            return client_class(
+                # Given no key, an SDK looks for its own maker's. `_headers` omits this stand-in.
+                api_key=self._endpoint.key or "none",
+                base_url=self._endpoint.url,
+                default_query=dict(self._endpoint.query),
+                max_retries=0,
+                timeout=sdk.Timeout(None, connect=_CONNECT_SECONDS),
+            )
+        except (httpx2.InvalidURL, ImportError, OSError, ValueError) as error:
+            # Not quoted, since it may repeat a proxy's password.
+            raise CallFailedError(
+                f"No connection to {self._endpoint.url} could be set up ({type(error).__name__}). "
+                "Check the address, and any of HTTPS_PROXY, ALL_PROXY and SSL_CERT_FILE that "
+                "is set."
+            ) from None
 
     @cached_property
     def _headers(self) -> dict[str, Any]:
@@ -161,18 +149,42 @@ class Connection:
         return headers | {"Authorization": self._endpoint.authorization or self._sdk.omit}
 
 
+async def _read(
+    chunks: AsyncIterator[bytes], provider: Provider, take: Take, sink: Sink
+) -> list[str]:
+    import httpx2
+
+    reader = EventReader()
+    pieces = []
+    while not reader.done:
+        chunk = await anext(chunks, None)
+        for event in reader.finish() if chunk is None else reader.feed(chunk):
+            if piece := _text_in(event, provider, take):
+                pieces.append(piece)
+                sink.write(_well_formed(piece))
+    # A connection is reused only if its body was read to the end, which may never come.
+    with suppress(TimeoutError, httpx2.RequestError):
+        async with asyncio.timeout(_DRAIN_SECONDS):
+            async for _ in chunks:
+                pass
+    return pieces
+
+
+def _text_in(event: dict[str, Any], provider: Provider, take: Take) -> str:
+    if event.get("error") or event.get("object") == "error":
+        raise read_fault(provider, None, event, {})
+    try:
+        return take(event)
+    except (AttributeError, LookupError, TypeError):
+        raise Fault(Cause.ABORTED, f"it sent {json.dumps(event)}") from None
+
+
+def _well_formed(text: str) -> str:
+    """JSON can split an emoji's surrogates between chunks, and no file can hold a lone one."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
 async def _keep_open(client: Any) -> AsyncGenerator[None, None]:
     """`asyncio.run` closes suspended generators as it ends, and so this client's sockets too."""
     async with client:
         yield
-
-
-def _drop_query(record: logging.LogRecord) -> bool:
-    """httpx2 logs the address of every request, and a query can hold a key."""
-    import httpx2
-
-    if isinstance(record.args, tuple):
-        record.args = tuple(
-            arg.copy_with(query=None) if isinstance(arg, httpx2.URL) else arg for arg in record.args
-        )
-    return True

@@ -51,7 +51,7 @@ class Dialect:
 
     def adapt(self, ask: Ask, fault: Fault, suspects: set[str]) -> bool:
         """Learn from a rejection of `ask`. True if the next phrasing will differ."""
-        # llama-cpp-python reports a field that it does not know with a 500.
+        # Some servers and gateways answer 500, not 400, to a field that they do not know.
         if fault.cause is not Cause.REJECTED and fault.status != 500:
             return False
         field = _blamed_field(ask, fault)

@@ -1,5 +1,6 @@
 """Where a provider is reached and with what credentials, which are kept out of every message."""
 
+import logging
 import os
 import re
 from base64 import b64encode
@@ -12,6 +13,7 @@ from redraft.models.providers import PROVIDERS, Provider
 _KEY_LIKE = re.compile(r"key|token|secret|pass|pwd|auth|sig|credential|^code$", re.IGNORECASE)
 # Anything shorter is a placeholder such as "x" or "none", and hiding it would garble messages.
 _SHORTEST_SECRET = 5
+_IN_USE: set["Endpoint"] = set()
 
 
 @dataclass(frozen=True)
@@ -82,6 +84,22 @@ def recorded_address(base_url: str | None) -> str | None:
     query = parse_qsl(parts.query, keep_blank_values=True)
     harmless = [(name, value) for name, value in query if not _KEY_LIKE.search(name)]
     return parts._replace(netloc=_host(parts), query=urlencode(harmless), fragment="").geturl()
+
+
+def hide_from_logs(endpoint: Endpoint) -> None:
+    """httpx2 logs each request's query, and Anthropic's SDK its headers as well."""
+    _IN_USE.add(endpoint)
+    for logger in ("httpx2", "anthropic._base_client"):
+        logging.getLogger(logger).addFilter(_hide_in_record)
+
+
+def _hide_in_record(record: logging.LogRecord) -> bool:
+    message = record.getMessage()
+    for endpoint in tuple(_IN_USE):
+        message = endpoint.hide_secrets(message)
+    if message != record.getMessage():
+        record.msg, record.args = message, ()
+    return True
 
 
 def _variable(name: str) -> str:

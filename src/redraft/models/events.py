@@ -17,7 +17,7 @@ class EventReader:
     """Takes bytes as they arrive, and returns the objects that they complete."""
 
     def __init__(self) -> None:
-        self.done = False  # the stream has said that nothing follows
+        self.done = False  # nothing more follows
         self._size = 0
         self._partial_line = bytearray()
         self._data: list[bytes] = []
@@ -38,7 +38,9 @@ class EventReader:
         return [event for line in lines if (event := self._read_line(line))]
 
     def finish(self) -> list[dict[str, Any]]:
+        """The objects that the end of the body completes."""
         events = self.feed(b"\n\n")
+        self.done = True
         if self._streamed or not self._document:
             return events
         if not self._document.startswith((b"{", b"[")):

@@ -15,9 +15,9 @@ class MessagesWire(Connection):
         self._model = model
 
     async def send(self, ask: Ask, sink: Sink) -> Answer:
-        transcript = _Transcript(sink)
-        await self.post("/v1/messages", self._body(ask), transcript.take)
-        return transcript.answer()
+        transcript = _Transcript()
+        text = await self.post("/v1/messages", self._body(ask), transcript.take, sink)
+        return transcript.answer(text)
 
     def _body(self, ask: Ask) -> dict[str, Any]:
         system: list[dict[str, Any]] = []
@@ -43,30 +43,28 @@ class MessagesWire(Connection):
 
 
 class _Transcript:
-    """Gathers a reply from its events, or from the one body of a server that does not stream."""
+    """Reads a reply's events, or the one body of a server that does not stream."""
 
-    def __init__(self, sink: Sink) -> None:
-        self._sink = sink
-        self._pieces: list[str] = []
+    def __init__(self) -> None:
         self._finish: str | None = None
         self._usage: dict[str, Any] = {}
 
-    def take(self, event: dict[str, Any]) -> None:
+    def take(self, event: dict[str, Any]) -> str:
         match event.get("type"):
             case "message":
-                for block in event.get("content") or ():
-                    self._write(block)
                 self._note(event.get("stop_reason"), event.get("usage"))
+                return "".join(map(_text_of, event.get("content") or ()))
             case "message_start":
                 self._note(None, event["message"].get("usage"))
             case "content_block_start":
-                self._write(event["content_block"])
+                return _text_of(event["content_block"])
             case "content_block_delta":
-                self._write(event["delta"])
+                return _text_of(event["delta"])
             case "message_delta":
                 self._note(event["delta"].get("stop_reason"), event.get("usage"))
+        return ""
 
-    def answer(self) -> Answer:
+    def answer(self, text: str) -> Answer:
         read = read_count(self._usage, "cache_read_input_tokens")
         written = read_count(self._usage, "cache_creation_input_tokens")
         metered = Metered(
@@ -75,14 +73,13 @@ class _Transcript:
             cache_read_tokens=read,
             cache_write_tokens=written,
         )
-        return Answer("".join(self._pieces), read_finish(self._finish), metered)
-
-    def _write(self, block: dict[str, Any]) -> None:
-        if block.get("type") in ("text", "text_delta") and block.get("text"):
-            self._pieces.append(str(block["text"]))
-            self._sink.write(self._pieces[-1])
+        return Answer(text, read_finish(self._finish), metered)
 
     def _note(self, finish: object, usage: dict[str, Any] | None) -> None:
         self._finish = str(finish) if finish else self._finish
         # Later counts are cumulative, and null where they have not changed.
         self._usage |= {name: count for name, count in (usage or {}).items() if count}
+
+
+def _text_of(block: dict[str, Any]) -> str:
+    return str(block["text"]) if block.get("type") in ("text", "text_delta") else ""

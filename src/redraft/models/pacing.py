@@ -10,7 +10,7 @@ from redraft.errors import InputError
 _REMEMBERED_TRIES = 40
 _CROWDED_SHARE = 0.25
 _SHORTEST_GAP = 0.02
-_LONGEST_GAP = 5.0
+_LONGEST_GAP = 2.0
 _RECOVERY = 0.9
 
 
@@ -19,8 +19,6 @@ class Pacer:
 
     A 429 holds everyone back unless three in four recent tries went through. Such a stray one
     says nothing of our rate, so it delays only the call that met it.
-
-    It holds times alone, no lock or future, and so serves any number of event loops.
     """
 
     def __init__(self, per_minute: float | None = None) -> None:
@@ -28,31 +26,36 @@ class Pacer:
             raise InputError(f"A rate limit is calls per minute, above 0, not {per_minute:g}.")
         self._chosen_gap = 60 / per_minute if per_minute else 0.0
         self._imposed_gap = 0.0
-        self._next_start = -math.inf
+        self._last_start = -math.inf
         self._held_until = -math.inf
         self._throttled: deque[bool] = deque(maxlen=_REMEMBERED_TRIES)
+        self._queue: tuple[asyncio.AbstractEventLoop, asyncio.Lock] | None = None
 
     async def wait_turn(self) -> None:
-        while True:
-            now = monotonic()
-            start = max(now, self._next_start, self._held_until)
-            self._next_start = start + self._chosen_gap + self._imposed_gap
-            if start > now:
-                await asyncio.sleep(start - now)
-            if self._held_until <= start:  # else a hold began meanwhile, and the turn is void
-                return
+        """Return when a call may start. Turns are given in the order they were asked for."""
+        loop = asyncio.get_running_loop()
+        if self._queue is None or self._queue[0] is not loop:  # a lock serves only one loop
+            self._queue = (loop, asyncio.Lock())
+        async with self._queue[1]:
+            while True:  # a hold may begin during the sleep
+                gap = self._chosen_gap + self._imposed_gap
+                wait = max(self._last_start + gap, self._held_until) - monotonic()
+                if wait <= 0:
+                    break
+                await asyncio.sleep(wait)
+            self._last_start = monotonic()
 
     def succeeded(self) -> None:
         self._throttled.append(False)
         eased = self._imposed_gap * _RECOVERY
         self._imposed_gap = eased if eased >= _SHORTEST_GAP / 2 else 0.0
 
-    def throttled(self, wait: float) -> None:
-        """Take note of a 429, after which its call waits `wait` seconds."""
+    def throttled(self, retry_after: float | None) -> None:
+        """Take note of a 429, and of the wait that it asked for."""
         self._throttled.append(True)
         if sum(self._throttled) < _CROWDED_SHARE * len(self._throttled):
             return
         now = monotonic()
         if now >= self._held_until:  # calls that were in flight together slow us only once
             self._imposed_gap = min(max(2 * self._imposed_gap, _SHORTEST_GAP), _LONGEST_GAP)
-        self._held_until = max(self._held_until, now + wait)
+        self._held_until = max(self._held_until, now + (retry_after or self._imposed_gap))

@@ -12,7 +12,7 @@ class Provider:
     key_variable: str
     needs_key: bool = True
     api_path: str = ""  # completes an address that names a host alone
-    wire: Literal["chat", "messages"] = "chat"
+    wire: Literal["chat", "messages", "pydantic-ai"] = "chat"
     # The names of the token cap, and the kinds of structured output, in the order they are tried.
     # Several servers ignore `max_completion_tokens` in silence, so it is first only where known.
     cap_fields: tuple[str, ...] = ("max_tokens", "max_completion_tokens")
@@ -22,13 +22,9 @@ class Provider:
     quota_codes: frozenset[str] = frozenset({"insufficient_quota", "billing_hard_limit_reached"})
     price_list: str | None = None  # the provider's id in genai-prices
     billing: Literal["listed", "reported", "free"] = "listed"
-    context_remedy: str = (
-        "Raise the server's context (Ollama: OLLAMA_CONTEXT_LENGTH; llama.cpp: --ctx-size; "
-        "LM Studio: Context Length)"
-    )
+    context_remedy: str = "Choose a model with a larger context"
 
 
-_LARGER_MODEL = "Choose a model with a larger context"
 _NEWER_CAP_FIRST = ("max_completion_tokens", "max_tokens")
 
 PROVIDERS: Mapping[str, Provider] = {
@@ -38,7 +34,6 @@ PROVIDERS: Mapping[str, Provider] = {
         key_variable="OPENAI_API_KEY",
         cap_fields=_NEWER_CAP_FIRST,
         price_list="openai",
-        context_remedy=_LARGER_MODEL,
     ),
     "azure": Provider(
         address=None,
@@ -47,7 +42,6 @@ PROVIDERS: Mapping[str, Provider] = {
         api_path="/openai/v1",
         cap_fields=_NEWER_CAP_FIRST,
         price_list="azure",
-        context_remedy=_LARGER_MODEL,
     ),
     "anthropic": Provider(
         address="https://api.anthropic.com",
@@ -59,7 +53,6 @@ PROVIDERS: Mapping[str, Provider] = {
         takes_seed=False,
         quota_codes=frozenset({"billing_error"}),
         price_list="anthropic",
-        context_remedy=_LARGER_MODEL,
     ),
     "deepseek": Provider(
         address="https://api.deepseek.com",
@@ -68,16 +61,15 @@ PROVIDERS: Mapping[str, Provider] = {
         cap_fields=("max_tokens",),
         output_formats=("json_object",),
         price_list="deepseek",
-        context_remedy=_LARGER_MODEL,
     ),
     "dashscope": Provider(
         address="https://dashscope-intl.aliyuncs.com/compatible-mode/v1",
         address_variable="DASHSCOPE_BASE_URL",
         key_variable="DASHSCOPE_API_KEY",
         api_path="/compatible-mode/v1",
-        # Here `insufficient_quota` can be a per-minute throttle: github.com/can1357/oh-my-pi/pull/8476
+        # Here `insufficient_quota` can be a per-minute throttle:
+        # github.com/can1357/oh-my-pi/pull/8476
         quota_codes=frozenset({"arrearage"}),
-        context_remedy=_LARGER_MODEL,
     ),
     "gemini": Provider(
         address="https://generativelanguage.googleapis.com/v1beta/openai",
@@ -85,7 +77,6 @@ PROVIDERS: Mapping[str, Provider] = {
         key_variable="GEMINI_API_KEY",
         api_path="/v1beta/openai",
         price_list="google",
-        context_remedy=_LARGER_MODEL,
     ),
     "openrouter": Provider(
         address="https://openrouter.ai/api/v1",
@@ -97,7 +88,6 @@ PROVIDERS: Mapping[str, Provider] = {
         extra_body={"plugins": [{"id": "context-compression", "enabled": False}]},
         price_list="openrouter",
         billing="reported",
-        context_remedy=_LARGER_MODEL,
     ),
     "ollama": Provider(
         address="http://localhost:11434/v1",
@@ -117,4 +107,8 @@ COMPATIBLE = Provider(
     address_variable="OPENAI_BASE_URL",
     key_variable="OPENAI_API_KEY",
     needs_key=False,
+    context_remedy=(
+        "Raise the server's context (Ollama: OLLAMA_CONTEXT_LENGTH; llama.cpp: --ctx-size; "
+        "LM Studio: Context Length)"
+    ),
 )

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from redraft.models.faults import Cause, Fault
 
 _FIRST_WAIT = 0.25
-LONGEST_TOTAL_WAIT = 180.0
+_LONGEST_TOTAL_WAIT = 180.0
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,7 @@ _PATIENCE = {
     Cause.UNREACHABLE: _Patience(tries=4, longest_wait=1),
     # Each of these is a whole reply that was paid for.
     Cause.ABORTED: _Patience(tries=3, longest_wait=1),
+    Cause.DEADLINE: _Patience(tries=1, longest_wait=0),
 }
 
 
@@ -48,6 +49,6 @@ class Backoff:
         doubled = min(_FIRST_WAIT * 2.0 ** (failures - 1), patience.longest_wait)
         wait = max(doubled * random.uniform(0.75, 1.25), fault.retry_after or 0)
         self._waited += wait
-        if failures >= patience.tries or self._waited > LONGEST_TOTAL_WAIT:
+        if failures >= patience.tries or self._waited > _LONGEST_TOTAL_WAIT:
             return None
         return wait

@@ -1,25 +1,29 @@
 """From a spec such as `openai:gpt-4o` to a model. Opening one touches no network and no SDK."""
 
-import math
+import sys
 from collections.abc import Callable
 from difflib import get_close_matches
 from importlib.util import find_spec
+from inspect import getattr_static
+from typing import cast
 
 from redraft.errors import InputError
 from redraft.models.chat_wire import ChatWire
-from redraft.models.endpoints import find_endpoint, recorded_address
+from redraft.models.endpoints import Endpoint, find_endpoint, recorded_address
 from redraft.models.hosted import HostedModel
 from redraft.models.messages_wire import MessagesWire
 from redraft.models.pacing import Pacer
 from redraft.models.prices import Tariff
 from redraft.models.protocol import Model
 from redraft.models.providers import COMPATIBLE, PROVIDERS
+from redraft.models.pydantic_ai_wire import PydanticAIWire, describe_provider
 
 __all__ = ["OnProgress", "as_model", "open_model", "recorded_address"]
 
 OnProgress = Callable[[str, int, int | None], None]  # label, done, total
 
 _PREFIXES = (*PROVIDERS, "local", "pydantic-ai")
+_MODEL_MEMBERS = ("name", "traits", "complete", "aclose")
 _OTHER_NAMES = {"claude": "anthropic", "google": "gemini", "qwen": "dashscope", "gpt": "openai"}
 
 
@@ -45,7 +49,8 @@ def open_model(
         return open_embedded(name, on_progress)
     if not name:
         raise InputError(f"The model {spec!r} has no name. Write it as {prefix}:NAME.")
-    _check_timeout(timeout)
+    if prefix == "pydantic-ai":
+        return _open_pydantic_ai(name, timeout, pacer)
 
     provider = PROVIDERS[prefix]
     endpoint = find_endpoint(provider, base_url if prefix == "openai" else None)
@@ -53,15 +58,9 @@ def open_model(
         provider = COMPATIBLE
     if provider.wire == "messages":
         _require_extra("anthropic", module="anthropic")
-    wire = MessagesWire if provider.wire == "messages" else ChatWire
+    wire = (MessagesWire if provider.wire == "messages" else ChatWire)(provider, endpoint, name)
     return HostedModel(
-        f"{prefix}:{name}",
-        wire(provider, endpoint, name),
-        provider=provider,
-        endpoint=endpoint,
-        tariff=Tariff(provider, name),
-        timeout=timeout,
-        pacer=pacer or Pacer(),
+        f"{prefix}:{name}", wire, provider, endpoint, Tariff(provider, name), timeout, pacer
     )
 
 
@@ -78,18 +77,34 @@ def as_model(
         return open_model(
             value, base_url=base_url, timeout=timeout, pacer=pacer, on_progress=on_progress
         )
-    # Asked of the class, since asking the object would compute its traits.
-    if callable(getattr(type(value), "complete", None)) and isinstance(value, Model):
-        return value
+    # Nobody can hold a pydantic-ai model without having imported its base class.
+    if (models := sys.modules.get("pydantic_ai.models")) and isinstance(value, models.Model):
+        provider = describe_provider(value.system, value.base_url)
+        wire, tariff = PydanticAIWire(provider, value), Tariff(provider, value.model_name)
+        name = f"pydantic-ai:{value.model_id}"
+        return HostedModel(name, wire, provider, Endpoint(""), tariff, timeout, pacer)
+    # `isinstance` would run the `traits` property, which loads the price list.
+    if all(getattr_static(value, member, None) is not None for member in _MODEL_MEMBERS):
+        return cast(Model, value)
     raise InputError(
         f"A {type(value).__name__} is not a model. Give a spec such as 'openai:gpt-4o', a "
         "pydantic-ai model, or an object with name, traits, complete and aclose."
     )
 
 
-def _check_timeout(timeout: float) -> None:
-    if not 0 < timeout < math.inf:
-        raise InputError(f"A timeout is a number of seconds above 0, not {timeout:g}.")
+def _open_pydantic_ai(model_id: str, timeout: float, pacer: Pacer | None) -> Model:
+    system, _, name = model_id.partition(":")
+    if not (system and name):
+        raise InputError(
+            f"The model 'pydantic-ai:{model_id}' lacks a part. Write pydantic-ai:PROVIDER:NAME, "
+            "such as pydantic-ai:mistral:mistral-large-latest."
+        )
+    _require_extra("pydantic-ai", module="pydantic_ai")
+    provider = describe_provider(system, recorded_address(None))
+    wire, tariff = PydanticAIWire(provider, model_id), Tariff(provider, name)
+    return HostedModel(
+        f"pydantic-ai:{model_id}", wire, provider, Endpoint(""), tariff, timeout, pacer
+    )
 
 
 def _require_extra(extra: str, *, module: str) -> None:
