@@ -7,8 +7,6 @@ told apart here, and it is asked about the rest.
 
 import codecs
 import re
-import unicodedata
-from itertools import pairwise
 from typing import NamedTuple
 
 from redraft.errors import InputError
@@ -28,6 +26,8 @@ _GBK_CHARACTER = re.compile(rb"[\x81-\xfe].", re.DOTALL)
 _COMMON_GBK = re.compile(
     rb"(?!(?<=[A-Z])[\xc0-\xd6][\xc0-\xd6][A-Z])[\xa1-\xa3\xb0-\xd7][\xa1-\xfe]"
 )
+# A few Han in GBK can be valid UTF-8, as a jumble of alphabets: 写诗 reads as "дʫ".
+_JUMBLE = re.compile("[\u0100-\u02ff][\u0370-\u07ff]|[\u0370-\u07ff][\u0100-\u02ff]")
 
 
 class Encoding(NamedTuple):
@@ -70,7 +70,7 @@ def detect(data: bytes, name: str) -> Encoding:
     for mark, codec in _MARKS.items():
         if data.startswith(mark):
             return Encoding(codec, mark)
-    found = _unmarked_utf16(data) if b"\0" in data else _without_nulls(data)
+    found = _unmarked_utf16(data) or _bytewise(data)
     if found is None:
         raise not_text(name)
     return Encoding(found)
@@ -80,14 +80,15 @@ def not_text(name: str) -> InputError:
     return InputError(f"{name} is not text in any known encoding. Save it as UTF-8 text.")
 
 
-def _without_nulls(data: bytes) -> str | None:
+def _bytewise(data: bytes) -> str | None:
     if data.isascii():
         return "utf-8"
     as_utf8 = data.decode(errors="surrogateescape")
     sample = "".join(re.findall(r"[^\0-\x7f]+", as_utf8))
     faults = len(re.findall("[\udc80-\udcff]", sample))
     if not faults:
-        return "gbk" if _is_utf8_by_chance(sample) and _is_chinese(data) else "utf-8"
+        by_chance = len(sample) <= 8 and _JUMBLE.search(as_utf8) and _decodes(data, "gb2312")
+        return "gbk" if by_chance else "utf-8"
     if len(sample) - faults > 3 * faults:
         return "utf-8"  # with a damaged place, which is better reported than read as mojibake
     if _is_chinese(data):
@@ -98,25 +99,20 @@ def _without_nulls(data: bytes) -> str | None:
 
 
 def _unmarked_utf16(data: bytes) -> str | None:
-    """The byte order that yields more spaces and line ends, or failing those more ASCII."""
-    readings = {
-        codec: data.decode(codec) for codec in ("utf-16-le", "utf-16-be") if _decodes(data, codec)
-    }
-    scores = {
-        codec: (text.count(" ") + text.count("\n"), len(text.encode("ascii", errors="ignore")))
-        for codec, text in readings.items()
-        if not re.search("[\ue000-\uf8ff]{2}", text)  # random bytes fall in the private-use area
-    }
+    """Known by its nulls; the right byte order is the one that yields spaces and line ends."""
+    if b"\0" not in data:
+        return None
+    # Some exports pad a value with a null, which is far fewer than ASCII in UTF-16 has.
+    padded = 4 * data.count(0) < len(data) and _decodes(data, "utf-8")
+    if padded and not _CONTROL.search(data.decode()):
+        return None
+    scores = {}
+    for codec in ("utf-16-le", "utf-16-be"):
+        text = data.decode(codec) if _decodes(data, codec) else ""
+        if text and ("\n" in text or data.count(b"\n") < 2):
+            spaces = text.count(" ") + text.count("\n")
+            scores[codec] = (spaces, len(text.encode("ascii", errors="ignore")))
     return max(scores, key=scores.__getitem__, default=None)
-
-
-def _is_utf8_by_chance(characters: str) -> bool:
-    """A few Han in GBK can be valid UTF-8, as a jumble of alphabets: 写诗 reads as "дʫ"."""
-    if len(characters) > 8 or any(character >= "\u0800" for character in characters):
-        return False
-    scripts = [unicodedata.name(character, "?").split()[0] for character in characters]
-    is_rare = any("\u0250" <= character <= "\u02ff" for character in characters)
-    return is_rare and any(first != second for first, second in pairwise(scripts))
 
 
 def _is_chinese(data: bytes) -> bool:

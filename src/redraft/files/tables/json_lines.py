@@ -7,7 +7,7 @@ from typing import Any
 
 from redraft.errors import InputError
 from redraft.files.limits import COLUMNS, NESTING, ROWS
-from redraft.files.tables.lines import BROKEN_CHARACTERS, Lines, is_broken
+from redraft.files.tables.lines import BROKEN_CHARACTERS, Lines, is_broken, is_code_fence
 from redraft.files.tables.table import Row, Table, absent, as_text, missing_columns
 
 _TOO_DEEP = str(NESTING.error("It"))
@@ -34,7 +34,7 @@ def read_json_lines(lines: Lines, wanted: Sequence[str]) -> Table:
 def _rows(lines: Lines) -> Iterator[Row]:
     for number, line in enumerate(lines, 1):
         # Joining files leaves their byte-order marks at the start of lines.
-        if content := line.lstrip("\ufeff").strip():
+        if (content := line.lstrip("\ufeff").strip()) and not is_code_fence(content):
             try:
                 yield Row(number, _object(content))
             except ValueError as error:

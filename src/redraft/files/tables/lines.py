@@ -30,7 +30,7 @@ class Lines:
         with opened(path, TABLE_SIZE) as file:
             sample = _telling_sample(file)
         encoding = detect(sample, str(path))
-        if is_binary(sample.decode(encoding.codec, errors="replace")):
+        if is_binary(sample.decode(encoding.codec, errors="replace").replace("\0", "")):
             raise not_text(str(path))
         # The rest of the file may use characters that only GBK's superset has.
         return cls(path, Encoding("gb18030") if encoding.codec == "gbk" else encoding)
@@ -43,9 +43,14 @@ class Lines:
                     while line := text.readline(ROW_LENGTH.most + 1):
                         if len(line) > ROW_LENGTH.most:
                             raise ROW_LENGTH.error(str(self.path))
-                        yield line
+                        yield line.replace("\0", "")  # padding, from fixed-width exports
                 except UnicodeError:
                     raise InputError(f"{self.path} is cut off or damaged. Save it again.") from None
+
+
+def is_code_fence(line: str) -> bool:
+    """What is left around a table that was copied from a chat."""
+    return bool(re.fullmatch(r"```\w*\s*", line))
 
 
 def is_broken(text: str) -> bool:
