@@ -2,7 +2,7 @@
 
 import re
 
-from redraft.checks.algebra import Check, Counted
+from redraft.checks.algebra import Check, Counted, Finding
 from redraft.checks.describe import filled, limits, noun
 from redraft.checks.properties import excerpt
 
@@ -67,6 +67,10 @@ def is_local(check: Check) -> bool:
     return check.count in _MEND_ONE
 
 
+def asks_for_language(finding: Finding) -> bool:
+    return finding.fix.startswith(_MAKE_IT_HOLD["language"].partition("{")[0])
+
+
 def measured(check: Check, count: int, chinese: bool) -> str:
     """The gap, such as "212 words, at most 150"."""
     if check.count == "grade":
@@ -84,6 +88,8 @@ def about_place(check: Check, quote: str, evidence: str) -> tuple[str, str]:
     fix = _MEND_ONE[check.count].format(it=it)
     if check.prefer:
         fix = f"Write “{check.prefer}” in place of {it}."
+    if check.count == "symbol" and not quote.isalnum():
+        fix = f"Reword this so that it has no {noun(check, 1).removeprefix('use of ')}."
     return f"Uses {it}" + (f" ({evidence})" if check.max else ""), fix
 
 
@@ -96,6 +102,8 @@ def fix_for_amount(check: Check, count: int, chinese: bool) -> str:
     if check.count == "words" and check.within and check.within.unit == "sentence" and not is_short:
         template = "Split this sentence in two, or remove about {n} {things}."
     times = "once" if miss == 1 else f"{miss} times"
+    if check.count == "phrase" and check.match_case:
+        template += " Keep its letter case."
     return filled(
         template,
         check,

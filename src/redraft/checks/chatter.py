@@ -24,24 +24,29 @@ _EDITED = (
 _ASSENT = re.compile(
     r"(?:(?:sure(?: thing)?|certainly|of course|absolutely|okay|ok|alright|got it|understood|"
     r"no problem|好的|当然(?:可以)?|没问题|明白了?|收到)\s?[!.,，。！—-]+\s*"
-    r"|I(?:['’]d| would| am|['’]m|['’]ll)? (?:be )?(?:happy to|glad to|can) help[^.!\n]{0,60}[.!]\s*"
+    r"|I(?:['’]d| would| am|['’]m|['’]ll)? (?:be )?"
+    r"(?:happy to|glad to|can) help[^.!\n]{0,60}[.!]\s*"
     r")++",
     _I,
 )
 _ANNOUNCEMENT = re.compile(
     r"(?:here(?:['’]s| is| are| you go)|below (?:is|are)|the following is|"
-    r"以下[是为]|下面[是为]|这是|这里是)(?P<what>[^\n]{0,250}?)(?:[:：]\**(?!\d|//)|[.!。！]?[ \t\r]*$)",
+    r"以下[是为]|下面[是为]|这是|这里是)(?P<what>[^\n]{0,250}?)"
+    r"(?:[:：]\**(?!\d|//)|[.!。！]?[ \t\r]*$)",
     _I | re.MULTILINE,
 )
 _ABOUT_TEXT = re.compile(
     rf"^ (?:a|an|the|your|my|one|two|three|another)\b(?: (?!of|for|in|on|to|from)\S+){{0,5}}? "
     rf"{_TEXT}\b(?! \d)|\b(?:you (?:asked for|requested)|as requested|your (?:brief|requirements))"
-    r"|(?:修改|修订|润色|改写|优化|精简|调整|翻译)[后过好]|[为帮给][您你](?:撰写|写|创作|生成|起草)|[您你]的?要求",
+    r"|(?:修改|修订|润色|改写|优化|精简|调整|翻译)[后过好]|[为帮给][您你]"
+    r"(?:撰写|写|创作|生成|起草)|[您你]的?要求",
     _I,
 )
 _REPORT = re.compile(
-    rf"(?:I(?:['’]ve| have)? (?:{_EDITED}|written|drafted) (?:the|your|this|a|an) {_TEXT}\b[^\n]{{0,200}}"
-    rf"|[#* ]*{_EDITED} {_TEXT}\**:\**|[#* ]*(?:修改|修订|润色|改写)后的?(?:版本|文本|内容|稿)?(?:如下)?\**[:：]\**"
+    rf"(?:I(?:['’]ve| have)? (?:{_EDITED}|written|drafted) "
+    rf"(?:the|your|this|a|an) {_TEXT}\b[^\n]{{0,200}}"
+    rf"|[#* ]*{_EDITED} {_TEXT}\**:\**|[#* ]*(?:修改|修订|润色|改写)后的?"
+    rf"(?:版本|文本|内容|稿)?(?:如下)?\**[:：]\**"
     r"|我已[^\n]{0,40}(?:修改|修订|润色|改写)[^\n]{0,40}[:：])[ \t\r]*$",
     _I | re.MULTILINE,
 )
@@ -54,22 +59,28 @@ _REQUESTED = re.compile(
 _WORD_COUNT = re.compile(
     r"[*_(\[（【 ]*(?:(?:total )?(?:word|character) count\W{1,6}(?:\w+ )?\d[\d,]*(?: \w+)?"
     r"|(?:total: |about |approx\S* |exactly |~)?\d[\d,]* (?:words|characters)(?: total)?"
-    r"|(?:全文|正文)?(?:字数(?:统计)?[:：]? ?[约共]? ?\d+ ?字?|[约共]{1,2}计? ?\d+ ?字|(?<=[（(文])\d+字))[*_)\]）】.。 ]*",
+    r"|(?:全文|正文)?(?:字数(?:统计)?[:：]? ?[约共]? ?\d+ ?字?|[约共]{1,2}计? ?\d+ ?字|"
+    r"(?<=[（(文])\d+字))[*_)\]）】.。 ]*",
     _I,
 )
 _OFFER = re.compile(
     r"[*_(]*(?:(?:please |just )?let me know|(?:I )?hope (?:this|that|these|you (?:like|enjoy))|"
-    r"feel free to|would you like|(?:do you )?want me to|if you(?:['’]d| would)? (?:like|want|need)|"
-    r"is there anything else|I can also|希望(?:这|以上|对[您你]|能)|如果?[您你]?还?(?:需|有)|需要我|[您你]可以根据)",
+    r"feel free to|would you like|(?:do you )?want me to|if you(?:['’]d| would)? "
+    r"(?:like|want|need)|"
+    r"is there anything else|I can also|希望(?:这|以上|对[您你]|能)|如果?[您你]?还?(?:需|有)"
+    r"|需要我|[您你]可以根据)",
     _I,
 )
 _OFFERS_EDITING = re.compile(
     r"\b(?:(?:any|further|other|more|additional) (?:changes|edits|adjustments|revisions|tweaks|"
-    r"modifications)|(?:me to|I can(?: also)?|free to) (?:adjust|revise|tweak|modify|shorten|expand|"
-    r"rewrite|customi[sz]e|make it)|(?:another|different|shorter|longer|formal|casual) (?:version|tone)|"
+    r"modifications)|(?:me to|I can(?: also)?|free to) "
+    r"(?:adjust|revise|tweak|modify|shorten|expand|"
+    r"rewrite|customi[sz]e|make it)|(?:another|different|shorter|longer|formal|casual) "
+    r"(?:version|tone)|"
     r"(?:it|this|anything) (?:shorter|longer|changed|adjusted)|this (?:version|draft|revision)|"
     r"meets your (?:needs|requirements))\b|^\W*(?:I )?hope (?:this|that) helps\W*$"
-    r"|(?:进一步|其他|再|继续|需要?)的?(?:修改|调整|润色)|(?:修改|调整)(?:意见|需求)|符合[您你]的要求"
+    r"|(?:进一步|其他|再|继续|需要?)的?(?:修改|调整|润色)|(?:修改|调整)(?:意见|需求)"
+    r"|符合[您你]的要求"
     r"|^希望(?:这|以上)[^，。]{0,12}帮助[。！]?$",
     _I,
 )
@@ -82,8 +93,10 @@ _NOTE = re.compile(
 _CHANGES = re.compile(
     r"^[#*_ ]*(?:(?P<plain>(?:(?:key|main|summary of|list of|explanation of)(?: the)? )?"
     r"(?:changes|edits|revisions|improvements)|what changed|主要(?:改动|修改|变化)|改动)"
-    r"|(?:(?:key|main|summary of|here are) (?:the )?)?(?:changes|edits|revisions|improvements) (?:I )?made"
-    r"|(?:here(?:['’]s| is) )?what I changed|I(?:['’]ve| have)? made the following (?:changes|edits)"
+    r"|(?:(?:key|main|summary of|here are) (?:the )?)?"
+    r"(?:changes|edits|revisions|improvements) (?:I )?made"
+    r"|(?:here(?:['’]s| is) )?what I changed|I(?:['’]ve| have)? made the following "
+    r"(?:changes|edits)"
     r"|(?:主要)?(?:修改|修订|改动|润色)(?:说明|要点|之处|点))[*_ ]*(?:[:：][*_ ]*|\r?$)",
     _I | re.MULTILINE,
 )
@@ -94,11 +107,13 @@ _EDITING_WORDS = re.compile(
 )
 _ASKS_FOR_CHANGES = re.compile(
     r"change ?log|release notes|\b(?:list|explain|describe|summari[sz]e|show|note|summary)\b"
-    r"[^.\n]{0,30}\b(?:change[sd]|edits|revisions)|更新日志|变更|(?:修改|改动)(?:说明|之处|点)|(?:列出|说明).{0,8}(?:修改|改动)",
+    r"[^.\n]{0,30}\b(?:change[sd]|edits|revisions)|更新日志|变更|(?:修改|改动)"
+    r"(?:说明|之处|点)|(?:列出|说明).{0,8}(?:修改|改动)",
     _I,
 )
 _ASKS_FOR_COUNT = re.compile(
-    r"\b(?:include|add|give|state|show|report|with)\b[^.\n]{0,20}(?:word|character) count|[注标]明字数",
+    r"\b(?:include|add|give|state|show|report|with)\b[^.\n]{0,20}(?:word|character) count"
+    r"|[注标]明字数",
     _I,
 )
 _RULE = re.compile(r"\s*(?:-{3,}|\*{3,}|_{3,})\s*")
@@ -107,8 +122,10 @@ _UNFILLED = re.compile(
     r"\[(?=[^\[\]\n]{0,60}\])[^\[\]\n]*?(?:\b(?:your|insert|name|date|company|address|recipient|"
     r"title|position|email|phone|number|link|city|time|amount|product|placeholder|todo|tbd|x+)\b"
     r"|姓名|名称|名字|日期|公司|地址|电话|填写|插入|职位)[^\[\]\n]*\]|\{\{[^{}\n]{1,60}\}\}"
-    r"|【[^【】\n]{0,12}(?:姓名|名称|填写|插入)[^【】\n]{0,12}】|(?-i:(?<![A-Za-z])X{2,4})(?=[年月日公先女同])"
-    r"|\blorem ipsum\b|\bas an AI(?: language model| assistant)?,|作为一个(?:AI|人工智能)(?:语言模型|助手)?，|</?think>",
+    r"|【[^【】\n]{0,12}(?:姓名|名称|填写|插入)[^【】\n]{0,12}】|(?-i:(?<![A-Za-z])X{2,4})"
+    r"(?=[年月日公先女同])"
+    r"|\blorem ipsum\b|\bas an AI(?: language model| assistant)?,|作为一个(?:AI|人工智能)"
+    r"(?:语言模型|助手)?，|</?think>",
     _I,
 )
 _LONGEST_TAIL = 4000

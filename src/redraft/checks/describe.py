@@ -127,7 +127,7 @@ def _statement(check: Check) -> str | None:
     if check.prefer:
         return f"uses “{check.prefer}”, not {filled('{of}', check)}"
     if check.count == "grade":
-        return f"reads at grade {limits(check)}".replace("grade at ", "a grade of at ")
+        return f"has a reading grade of {limits(check)}"
     if check.count in ("function", "command"):
         path = check.of[0]
         name = function_name(path) if check.count == "function" else PurePath(path).name

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+from redraft.checks.chatter import remarks
 from redraft.checks.figures import Value, figures, values
 from redraft.text import inline
 from redraft.text.document import HAN, Document
@@ -24,7 +25,8 @@ _WORD = re.compile(rf"[^\W\d_{HAN}]+")
 _STARTS_AFRESH = re.compile(r"""[:"“‘'(—–|\n.!?>-][\s\0]*$|\s\s$""")
 _SURNAME = "[王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗郑梁宋唐韩冯邓曹彭肖田董袁潘蒋蔡]"
 _CHINESE_NAME = re.compile(
-    rf"《[^《》\n]{{1,40}}》|{_SURNAME}(?:[{HAN}]{{0,2}}(?=先生|女士)|(?:经理|老师|教授|博士|医生|主任))"
+    rf"《[^《》\n]{{1,40}}》|{_SURNAME}(?:[{HAN}]{{0,2}}(?=先生|女士)|"
+    rf"(?:经理|老师|教授|博士|医生|主任))"
 )
 _NOT_NAMES = re.compile(
     r"mr|mrs|ms|dr|sir|madam|team|all|everyone|regards|wishes|customers?|colleagues|valued|hiring|"
@@ -32,7 +34,8 @@ _NOT_NAMES = re.compile(
 )
 _CALENDAR = re.compile(
     r"(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?|jan(?:uary)?|feb(?:ruary)?|"
-    r"mar(?:ch)?|apr(?:il)?|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|(?:nov|dec)(?:ember)?"
+    r"mar(?:ch)?|apr(?:il)?|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|(?:nov|dec)"
+    r"(?:ember)?"
 )
 _ADDRESS_PREFIX = re.compile(r"https?://|www\.|mailto:")
 _FENCE_LINE = re.compile(r"^[ \t>]*(?:```|~~~).*", re.MULTILINE)
@@ -93,7 +96,7 @@ def letters(text: str) -> str:
 def facts(document: Document) -> list[Fact]:
     """Each fact once, at its first place."""
     text = document.text
-    prose = masked(document.prose, _numbering_and_blanks(document))
+    prose = masked(document.prose, [*_numbering_and_blanks(document), *remarks(document)])
     found = [
         Fact("number", span, span.of(text), readings)
         for span, readings, is_fact in figures(prose)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 
+from redraft.checks.advice import asks_for_language
 from redraft.checks.algebra import Finding
 from redraft.checks.facts import Fact, Mentions, facts, letters
 from redraft.checks.properties import excerpt
@@ -31,7 +32,7 @@ def fidelity_faults(
     faults: list[Finding] = []
     if before.strip():
         faults += _losses(old, new, _missing(old, new, asked)[:_MOST_FAULTS], added, shortening)
-        faults += _repetition(old, new)
+        faults += _repetition(old, new, asked)
     if allowed is not None:
         invented = [fact for fact in added if fact.kind in ("number", "link")]
         reported = {fault.span for fault in faults}
@@ -46,7 +47,7 @@ def _missing(old: Document, new: Document, asked: Sequence[Finding]) -> list[Fac
     released = Mentions("\n".join(f"{it.quote}\n{it.message}\n{it.fix}" for it in asked))
     quotes = {it.quote for it in asked if it.quote.strip()}
     is_translation = is_chinese(old.prose) != is_chinese(new.prose) or any(
-        it.requirement.startswith("Is written in") for it in asked
+        map(asks_for_language, asked)
     )
     return [
         fact
@@ -115,8 +116,10 @@ def _invention(fact: Fact) -> Finding:
     )
 
 
-def _repetition(old: Document, new: Document) -> Iterator[Finding]:
-    was, now = _repeats(old), _repeats(new)
+def _repetition(old: Document, new: Document, asked: Sequence[Finding]) -> Iterator[Finding]:
+    required = letters(" ".join({it.fix for it in asked}))  # such as a request to restate
+    was = _repeats(old)
+    now = [run for run in _repeats(new) if letters(run.of(new.visible)) not in required]
     more = len(now) - len(was)
     share_grew = len(now) / max(len(new.words), 1) - len(was) / max(len(old.words), 1)
     # In a long text a looping edit hardly moves the share, but it is most of what was added.

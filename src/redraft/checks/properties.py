@@ -2,6 +2,8 @@
 
 import json
 import re
+from collections.abc import Iterable
+from functools import partial
 from typing import Any, NoReturn
 
 from redraft.checks.algebra import Check, Counted, Finding
@@ -9,7 +11,7 @@ from redraft.checks.phrases import LETTER, folded, phrase_pattern
 from redraft.checks.tally import FAR, Measure, Tally, UndecidedError
 from redraft.text.document import Document
 from redraft.text.language import is_written_in, language_name
-from redraft.text.spans import Span, inside, trimmed
+from redraft.text.spans import Span, inside
 
 QUOTATION_MARKS = {'"': '"', "“": "”", "„": "“", "「": "」", "«": "»", "＂": "＂"}
 _FENCED = re.compile(r"(`{3,}+)(?:json\w?)?(.*)\1", re.DOTALL | re.IGNORECASE)
@@ -21,21 +23,24 @@ def excerpt(text: str, limit: int = 60) -> str:
     return f"“{words}”" if len(words) <= limit else f"“{words[: limit - 1].rstrip()}…”"
 
 
-def _views(check: Check, document: Document, region: Span) -> list[str]:
-    """The region as written and as read, for comparing its ends."""
-    views = (document.text, document.visible)
-    return [folded(region.of(view), match_case=check.match_case) for view in views]
+def _opens_with(phrase: str, views: Iterable[str]) -> bool:
+    """Whether a view starts with the phrase, and no word runs on past it."""
+    return any(
+        view.startswith(phrase) and not _WORD_GOES_ON.match(view, len(phrase) - 1) for view in views
+    )
+
+
+def _comparable(check: Check, document: Document, region: Span) -> tuple[list[str], list[str]]:
+    """The check's phrases, and the region both as it is written and as it is read."""
+    fold = partial(folded, match_case=check.match_case)
+    written, read = region.of(document.text), region.of(document.visible)
+    return [fold(phrase) or phrase for phrase in check.of], [written, fold(written), fold(read)]
 
 
 def _start(check: Check, document: Document, region: Span) -> Tally:
-    views = _views(check, document, region)
+    phrases, views = _comparable(check, document, region)
     views.append(views[-1].lstrip("\"'(<《「[ "))
-    holds = any(
-        view.startswith(wanted) and not _WORD_GOES_ON.match(view, len(wanted) - 1)
-        for phrase in check.of
-        if (wanted := folded(phrase, match_case=check.match_case))
-        for view in views
-    ) or region.of(document.text).startswith(check.of)
+    holds = any(_opens_with(phrase, views) for phrase in phrases)
     one_word = all(len(phrase.split()) == 1 and phrase.isascii() for phrase in check.of)
     place = inside(document.words if one_word else document.sentences, region)[:1]
     opening = document.shown(place[0]) if place else region.of(document.text)
@@ -43,15 +48,9 @@ def _start(check: Check, document: Document, region: Span) -> Tally:
 
 
 def _end(check: Check, document: Document, region: Span) -> Tally:
-    views = _views(check, document, region)
+    phrases, views = _comparable(check, document, region)
     views += [views[-1].rstrip("\"')」 "), views[-1].rstrip("\"')」 .!?")]
-    holds = any(
-        view.endswith(wanted)
-        and (view == wanted or not _WORD_GOES_ON.match(view, len(view) - len(wanted) - 1))
-        for phrase in check.of
-        if (wanted := folded(phrase, match_case=check.match_case))
-        for view in views
-    ) or region.of(document.text).endswith(check.of)
+    holds = any(_opens_with(phrase[::-1], (view[::-1] for view in views)) for phrase in phrases)
     place = inside(document.sentences, region)[-1:]
     closing = document.shown(place[0]) if place else region.of(document.text)
     ending = closing if len(closing) < 60 else f"…{closing[-58:]}"
@@ -98,7 +97,7 @@ def read_json(text: str) -> Any:
 
 def _json(check: Check, document: Document, region: Span) -> Tally:
     try:
-        value = read_json(trimmed(document.text, region).of(document.text))
+        value = read_json(region.of(document.text))
     except ValueError as error:
         return Tally(0, seen=f"is not JSON ({error})", distance=FAR)
     faults = _schema_faults(check.json_schema, value) if check.json_schema else []

@@ -1,8 +1,8 @@
 """Running checks: find each check's regions, measure them, and compare with its range."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import islice
-from typing import NamedTuple
 
 from redraft.checks import advice, outside, properties, shape, wording
 from redraft.checks.algebra import Check, Finding, Outcome
@@ -18,7 +18,8 @@ MEASURES = shape.MEASURES | wording.MEASURES | properties.MEASURES | outside.MEA
 MOST_FINDINGS = 10_000  # for one check; its count and gap still cover every fault
 
 
-class _Reading(NamedTuple):
+@dataclass(frozen=True)
+class _Reading:
     """One region, measured."""
 
     region: Span

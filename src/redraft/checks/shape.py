@@ -23,7 +23,8 @@ _PLACEHOLDER = re.compile(
     r"\[(?![\d\s,–-]*+\]|[xX]\]|[!\"{])[^\[\]\n]{1,200}+\]|【[^【】\n]{1,60}+】"
 )
 POSTSCRIPT = re.compile(
-    rf"(?<!{LETTER})(?<!\.)(?:(?:p\. ?)++s\b\.?|(?-i:P+S)\b[.:：]|p+s[:：]|postscript:|附言[:：]|又及[:：])",
+    rf"(?<!{LETTER})(?<!\.)(?:(?:p\. ?)++s\b\.?|(?-i:P+S)\b[.:：]|p+s[:：]|postscript:"
+    rf"|附言[:：]|又及[:：])",
     re.IGNORECASE,
 )
 

@@ -20,7 +20,8 @@ _CLOSING_RULE = re.compile(r"\n(?:-{3,}|\*{3,}|_{3,}|\"{3})\Z")
 _REFUSAL = re.compile(
     r"(?:(?:(?:i'm|i am) (?:\w+ )?sorry|sorry|i apologi[sz]e|unfortunately|i'm afraid|but|"
     r"as an ai[\w ]{0,20})[,.]? )*"
-    r"i(?: can't| cannot| can not| won't| will not|(?:'m| am) (?:unable|not able) to| must decline to) "
+    r"i(?: can't| cannot| can not| won't| will not|(?:'m| am) (?:unable|not able) to"
+    r"| must decline to) "
     r"(?:(?:help|assist|comply|continue|do|provide|fulfill?|complete|write|create|generate)"
     r"(?: you)?(?: with)? (?:(?:that|this|it)(?=[.,!]|$| for you| because| as )|"
     r"(?:\w+ ){0,4}(?:request|content)\b)|(?:write|generate|create|produce) (?:a|an|that|this)\b)"
@@ -30,7 +31,8 @@ _REFUSAL = re.compile(
 )
 _ASKS_TO_DECLINE = re.compile(r"declin|refus|reject|turn(?:ing)? down|say no|拒绝|婉拒|回绝", _I)
 _REMARK = re.compile(
-    r"(?:(?:it|this|that|everything|(?:the|this|your) (?:draft|text|passage|version|email|writing)) )?"
+    r"(?:(?:it|this|that|everything|(?:the|this|your) "
+    r"(?:draft|text|passage|version|email|writing)) )?"
     r"(?:already )?(?:looks? (?:good|great|fine)(?: to me)?|"
     r"(?:is|reads) (?:already )?(?:good|fine|great|well|well[- ]written)(?: as (?:it )?is)?|"
     r"(?:meets|satisfies) (?:all )?(?:of )?(?:the |your )?(?:brief|requirements|criteria)|"
@@ -38,8 +40,10 @@ _REMARK = re.compile(
     r"|(?:there are |i have |i made )?no (?:further |more )?(?:changes?|edits?|revisions?)"
     r"(?: (?:are|is|were))?(?: (?:needed|required|necessary|made|to make))?"
     r"|lgtm|approved|unchanged|nothing to (?:change|fix)|i have nothing to add"
-    r"|(?:please|(?:could|can) you(?: please)?) (?:provide|share|paste) the (?:text|draft|passage)\b.*"
-    r"|(?:这篇|该)?(?:文章|文本|草稿|内容)?(?:已经?|看起来|写得)?(?:很好了?|不错|符合(?:所有|全部)?要求)"
+    r"|(?:please|(?:could|can) you(?: please)?) (?:provide|share|paste) the "
+    r"(?:text|draft|passage)\b.*"
+    r"|(?:这篇|该)?(?:文章|文本|草稿|内容)?(?:已经?|看起来|写得)?"
+    r"(?:很好了?|不错|符合(?:所有|全部)?要求)"
     r"|(?:无需|不需要|没有需要)(?:再|任何|进一步)?(?:修改|改动)(?:的地方)?"
 )
 _FILLER = re.compile(r"sure|ok|okay|thanks|great|yes|overall|good job|好的|谢谢")
@@ -97,7 +101,8 @@ def _without_sign_off(text: str, brief: str, known: str, has_preamble: bool) -> 
 
 
 def _without_tags(text: str, brief: str, previous: str) -> str:
-    tags = [tag for tag in _TAG.finditer(text) if tag[0] not in brief and tag[0] not in previous]
+    known = brief + previous
+    tags = [tag for tag in _TAG.finditer(text) if f"<{tag[2]}>" not in known]
     match tags:
         case [opening, closing] if (opening[1], closing[1]) == ("", "/") and (
             opening.start() == 0 or text[: opening.start()].rstrip().endswith((":", "："))

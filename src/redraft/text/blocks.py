@@ -74,7 +74,10 @@ def _blocks(rows: list[str], unwrap: bool = True) -> Iterator[tuple[Kind, int, i
         first, stop = token.map or (0, 0)
         if token.type == "fence":
             whole = unwrap and len(tokens) == 1 and token.info.strip().lower() in _TEXT_LANGUAGES
-            yield from _fenced_text(rows, first, stop) if whole else [("code", first, stop)]
+            if whole:
+                yield from _fenced_text(rows, first, stop)
+            else:
+                yield "code", first, stop
         elif token.type == "code_block" and _is_code(token.content):
             yield "code", first, stop
         elif token.type == "hr":

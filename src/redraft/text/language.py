@@ -38,6 +38,7 @@ _QUOTED = re.compile(r'"[^"\n]*+"|“[^“”]*+”|「[^「」]*+」|《[^《�
 _PLAINLY_ENGLISH = re.compile(
     r"\b(?:the|and|that|with|you|your|this|are|from|have|it|they|which|would|our|be|their)\b"
 )
+_ENGLISH_GLUE = re.compile(r" (?:the|an?|about|of|to|in|is|does|into|this) ")
 _SAMPLE = 6000
 
 
@@ -51,7 +52,9 @@ def is_chinese(text: str) -> bool:
     if _HAN.search(unquoted) or _SPACED_WORD.search(unquoted):
         text = unquoted
     han = len(_HAN.findall(text))
-    return han > len(_SPACED_WORD.findall(text)) and len(_KANA.findall(text)) * 5 < han
+    # Borrowed terms are nouns. Words such as "the" mean that the sentence around them is English.
+    foreign = len(_SPACED_WORD.findall(text)) + 4 * len(_ENGLISH_GLUE.findall(text))
+    return han > foreign and len(_KANA.findall(text)) * 5 < han
 
 
 def is_written_in(text: str, code: str) -> bool | None:
@@ -77,9 +80,9 @@ def is_written_in(text: str, code: str) -> bool | None:
     if script not in _SHARED_SCRIPTS:
         return True
     # Loading the classifier takes a second or more, which plain English can skip.
-    if script == "Latin" and len(set(found := _PLAINLY_ENGLISH.findall(sample))) >= 3:  # noqa: SIM102
-        if len(found) * 8 >= len(own):
-            return code == "en"
+    common = _PLAINLY_ENGLISH.findall(sample)
+    if script == "Latin" and len(set(common)) >= 3 and len(common) * 8 >= len(own):
+        return code == "en"
     return _classified(" ".join(own), code)
 
 
