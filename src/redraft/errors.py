@@ -4,7 +4,14 @@ from typing import Any
 
 
 class RedraftError(Exception):
-    """The base of every error that Redraft raises on purpose."""
+    """The base of every error that Redraft raises on purpose.
+
+    Where a run had started, `result` is its partial `Result`, and the run can be resumed.
+    """
+
+    def __init__(self, message: str, result: Any = None) -> None:
+        super().__init__(message)
+        self.result = result
 
 
 class InputError(RedraftError, ValueError):
@@ -16,11 +23,4 @@ class StorageError(RedraftError):
 
 
 class ModelError(RedraftError):
-    """A model failed. The command exits with status 3.
-
-    Where a run had started, `result` is its partial `Result`, and the run can be resumed.
-    """
-
-    def __init__(self, message: str, result: Any = None) -> None:
-        super().__init__(message)
-        self.result = result
+    """A model failed. The command exits with status 3."""

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from redraft.checks.algebra import Finding
+from redraft.checks.algebra import Finding, Outcome
 from redraft.frozen import Frozen
 
 StopReason = Literal[
@@ -28,10 +28,30 @@ class Requirement(Frozen):
     quote: str = ""  # the words of the brief that it came from
     findings: tuple[Finding, ...] = ()
 
+    @classmethod
+    def from_outcome(cls, outcome: Outcome, quote: str) -> "Requirement":
+        return cls(
+            description=outcome.description,
+            by="check",
+            met=outcome.met,
+            evidence=outcome.evidence,
+            quote=quote,
+            findings=outcome.findings,
+        )
+
+
+class Report(Frozen):
+    """What checks alone found in a text."""
+
+    passed: bool  # no check failed
+    requirements: tuple[Requirement, ...]
+    warnings: tuple[str, ...] = ()
+
 
 class Draft(Frozen):
     text: str
     score: int | float | None = None
+    approved: bool | None = None
     findings: tuple[Finding, ...] = ()  # their spans are places in this draft's text
     origin: str = "draft"  # how it was made: "draft", "original", "person" or a remedy
     kept: bool = True  # whether it became the best draft when it was made

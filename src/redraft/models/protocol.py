@@ -17,9 +17,11 @@ class Message:
 class Steering:
     """Limits on generation itself. Only a model whose traits say `steerable` is sent any."""
 
+    after: str = ""  # the reply goes on from this text, and does not include it
     opening: str = ""  # the reply starts with this, and includes it
     grammar: str = ""  # GBNF, for what follows the opening
     banned: tuple[str, ...] = ()  # words that are not to be sampled
+    enough_words: int | None = None  # stop at the end of the sentence that reaches this length
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,7 @@ class Traits:
     priced: bool = False  # its calls have a known cost, which may be nothing
     steerable: bool = False
     writes_chinese: bool = True
+    judges: bool = True  # false where its verdicts are known to be no better than chance
 
 
 class Sink(Protocol):

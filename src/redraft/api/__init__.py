@@ -1,0 +1,1 @@
+"""What every door calls: the Python API, of which the command is one user."""

@@ -1,0 +1,158 @@
+"""One run for each row of a table. Running it again finishes only what is missing."""
+
+import hashlib
+import json
+import tempfile
+from collections import Counter
+from collections.abc import Callable, Generator, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Unpack
+
+from redraft.api import batch_rows
+from redraft.api.batch_rows import Rows
+from redraft.api.casting import Ensemble, cast_anew
+from redraft.api.history import can_go_on, show, state_of
+from redraft.api.options import Options, validated
+from redraft.api.running import watched
+from redraft.api.tasks import Setup, started
+from redraft.errors import InputError, ModelError, StorageError
+from redraft.files.tables import Row, ensure_table_path, write_table
+from redraft.loop.events import Event, Resumed
+from redraft.loop.result import Result, StopReason
+from redraft.runs.journal import RunEntry, open_journal
+from redraft.runs.runner import LocalRunner
+from redraft.runs.together import for_each
+
+MOST_AT_ONCE = 256
+# So many model failures in a row are an outage or a bad key, and no fault of the rows.
+_FAILURES_IN_A_ROW = 20
+_SETTLED = ("passed", "max_revisions", "regressed", "stalled", "unverified", "accepted")
+
+
+@dataclass(frozen=True)
+class RowDone:
+    number: int
+    passed: bool
+    stop_reason: StopReason | None  # None where the row could not run
+    cost: float | None
+    error: str | None = None
+    warnings: tuple[str, ...] = ()
+    earlier: bool = False  # it was finished before this command
+
+
+@contextmanager
+def open_batch(
+    table: Path, out: Path, template: str | None, concurrency: int, **options: Unpack[Options]
+) -> Iterator["Batch"]:
+    """A batch to iterate over. `out` is written on leaving, however the batch ended."""
+    options = validated(options, Options)
+    if not 1 <= concurrency <= MOST_AT_ONCE:
+        raise InputError(f"concurrency cannot be {concurrency}. Give 1 to {MOST_AT_ONCE}.")
+    if out.resolve() == table.resolve():
+        raise InputError(f"The output would overwrite {table}. Name another file with -o.")
+    ensure_table_path(out)
+    setup, journal = Setup.of(options), open_journal()
+    with (
+        journal.owning(f"the batch for {out.resolve()}"),
+        tempfile.TemporaryFile("w+", encoding="ascii") as spool,
+    ):
+        try:
+            rows = Rows(table, template, spool)
+            spool.flush()
+        except OSError as error:
+            raise StorageError(f"Cannot copy {table}: {error.strerror}. Free some space.") from None
+        ensemble = cast_anew(setup.recipe, options)
+        ensemble.ensure_priced(setup.budget)
+        work = Batch(rows, out, setup, ensemble, concurrency)
+        try:
+            yield work
+        finally:
+            work.write()
+
+
+class Batch:
+    def __init__(
+        self, rows: Rows, out: Path, setup: Setup, ensemble: Ensemble, at_once: int
+    ) -> None:
+        self._rows, self._out, self._setup, self._ensemble = rows, out, setup, ensemble
+        self._at_once, self.count = at_once, rows.count
+        self._journal = open_journal()
+        self._errors: dict[int, str] = {}
+        self._failures = 0
+        # What makes a row's run the same run. Not budgets or addresses: those may be mended.
+        parts = (setup.recipe, setup.sampling, *setup.rules.explicit, *setup.sources)
+        given = [part.model_dump(mode="json") for part in parts]
+        same = [str(out.resolve()), given, setup.rules.drop, setup.review, ensemble.cast.models]
+        self._identity = hashlib.sha256(json.dumps(same).encode()).hexdigest()
+
+    def __iter__(self) -> Generator[RowDone, None, None]:
+        """Each row, as it finishes."""
+        return watched(self._run)
+
+    async def _run(self, emit: Callable[[RowDone], None]) -> None:
+        async def one(item: tuple[Row, str]) -> None:
+            emit(await self._finish(*item))
+
+        try:
+            await for_each(self._with_ids(), one, self._at_once)
+        finally:
+            await self._ensemble.aclose()
+
+    def write(self) -> None:
+        as_json = self._out.suffix.lower() in (".jsonl", ".ndjson")
+        shape = batch_rows.as_json if as_json else batch_rows.as_sheet
+        lines = (shape(row, self._result(row, run_id)) for row, run_id in self._with_ids())
+        write_table(self._out, self._rows.sheet_columns(), lines)
+
+    def _with_ids(self) -> Iterator[tuple[Row, str]]:
+        """An id comes from what a row asks, so rows may be added, moved or mended between tries."""
+        seen: Counter[bytes] = Counter()
+        for row in self._rows:
+            asked = [self._identity, row.get("id"), self._rows.brief(row), self._rows.text(row)]
+            digest = hashlib.sha256(json.dumps(asked).encode()).digest()[:10]
+            seen[digest] += 1
+            yield row, f"row-{digest.hex()}-{seen[digest]}"
+
+    async def _finish(self, row: Row, run_id: str) -> RowDone:
+        entry = self._journal.entry(run_id)
+        if entry and entry.stop_reason in _SETTLED:
+            return replace(self._done(row, entry), earlier=True)
+        try:
+            opening = self._resuming(run_id) if entry else self._starting(row)
+            runner = LocalRunner(self._journal)
+            state = await runner.advance(run_id, opening, self._ensemble.models, lambda _: None)
+        except InputError as error:
+            self._errors[row.number] = str(error)
+            return RowDone(row.number, False, None, 0.0, str(error))
+        entry = self._journal.entry(run_id)
+        assert entry and state.stopped
+        self._failures = self._failures + 1 if entry.stop_reason == "model_failed" else 0
+        if self._failures >= _FAILURES_IN_A_ROW:
+            raise ModelError(f"{self._failures} rows in a row failed. {state.stopped.error}")
+        return replace(self._done(row, entry), error=state.stopped.error, warnings=state.warnings)
+
+    def _starting(self, row: Row) -> tuple[Event, ...]:
+        if problem := self._rows.problem(row):
+            raise InputError(problem)
+        task = self._setup.task(self._rows.brief(row), self._rows.text(row))
+        return (started(task, self._ensemble),)
+
+    def _resuming(self, run_id: str) -> tuple[Event, ...]:
+        state, budget = state_of(run_id), self._setup.budget
+        if not can_go_on(state, new_budget=budget != state.task.budget):
+            return ()
+        return (Resumed(cast=self._ensemble.cast, budget=budget),)
+
+    def _done(self, row: Row, entry: RunEntry) -> RowDone:
+        return RowDone(row.number, entry.passed, entry.stop_reason, entry.cost)
+
+    def _result(self, row: Row, run_id: str) -> Result:
+        if row.number in self._errors:
+            return batch_rows.not_run(f"Row {row.number}: {self._errors[row.number]}")
+        result = show(run_id) if self._journal.entry(run_id) else None
+        if result and result.stop_reason != "cancelled":
+            return result
+        unfinished = f"Row {row.number} is not finished. Run the same command again."
+        return result.but(error=unfinished) if result else batch_rows.not_run(unfinished)

@@ -1,0 +1,111 @@
+"""A table's rows as briefs, and results as rows."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import IO, Any
+
+from redraft.errors import InputError
+from redraft.files.tables import Row, column_key, read_table
+from redraft.loop.result import Result, Spent
+
+# A JSON example in a template is no field; doubled braces stand for single ones.
+_FIELD = re.compile(r"""\{\{|\}\}|\{([^{}"\n]*[^{}"\s][^{}"\n]*)\}""")
+_SHEET_COLUMNS = ("text", "passed", "stop_reason", "unmet", "tokens", "cost", "run_id", "error")
+
+
+class Rows:
+    """A copy of the table, so that editing the file cannot pair a result with the wrong row."""
+
+    def __init__(self, path: Path, template: str | None, spool: IO[str]) -> None:
+        fields = [field for field in _FIELD.findall(template or "") if field]
+        if template is not None and not fields:
+            raise InputError("The template names no column. Put one in braces, as in {product}.")
+        table = read_table(path, wanted=fields or ["brief"])
+        self._template, self._spool, self._columns = template, spool, table.columns
+        self._text_is_material = "text" in map(column_key, fields)
+        self.count = 0
+        for row in table:
+            spool.write(json.dumps(asdict(row)) + "\n")
+            self.count += 1
+        if not self.count:
+            raise InputError(f"{path} has a header and no rows. Add a row for each text.")
+
+    def __iter__(self) -> Iterator[Row]:
+        self._spool.seek(0)
+        return (Row(**json.loads(line)) for line in self._spool)
+
+    def brief(self, row: Row) -> str:
+        if self._template is None:
+            return row.get("brief")
+        return _FIELD.sub(lambda m: row.get(m[1]).strip() if m[1] else m[0][0], self._template)
+
+    def text(self, row: Row) -> str | None:
+        """The text to improve, unless the template takes that column into the brief."""
+        text = row.get("text").replace("\r\n", "\n")
+        return text if text.strip() and not self._text_is_material else None
+
+    def problem(self, row: Row) -> str | None:
+        fields = [field for field in _FIELD.findall(self._template or "") if field]
+        if fields and not row.error and not any(row.get(field).strip() for field in fields):
+            return "Every column that the template names is empty. Fill one in."
+        return row.error
+
+    def sheet_columns(self) -> list[str]:
+        return ["id", *_carried(dict.fromkeys(self._columns), _SHEET_COLUMNS), *_SHEET_COLUMNS]
+
+
+def row_id(row: Row) -> str:
+    return row.get("id") or str(row.number)
+
+
+def as_json(row: Row, result: Result) -> dict[str, Any]:
+    fields = result.model_dump(mode="json")
+    if fields["brief"] in ("", row.get("brief").strip()):  # the row's own column says it
+        del fields["brief"]
+    return {"id": row_id(row), **_carried(row.cells, tuple(fields)), **fields}
+
+
+def as_sheet(row: Row, result: Result) -> dict[str, Any]:
+    usage = result.usage
+    known = usage.input_tokens is not None and usage.output_tokens is not None
+    values = (
+        result.text,
+        result.passed,
+        result.stop_reason,
+        "; ".join(r.description for r in result.requirements if r.met is False),
+        (usage.input_tokens or 0) + (usage.output_tokens or 0) if known else "unknown",
+        "unknown" if usage.cost is None else round(usage.cost, 6),
+        result.run_id,
+        result.error,
+    )
+    own = dict(zip(_SHEET_COLUMNS, values, strict=True))
+    return {"id": row_id(row), **_carried(row.cells, _SHEET_COLUMNS), **own}
+
+
+def not_run(error: str) -> Result:
+    return Result(
+        run_id="",
+        text="",
+        passed=False,
+        stop_reason="cancelled",
+        best=None,
+        drafts=(),
+        requirements=(),
+        usage=Spent(calls=0, input_tokens=0, output_tokens=0, cost=0.0, seconds=0.0),
+        error=error,
+    )
+
+
+def _carried(cells: dict[str, Any], ours: Sequence[str]) -> dict[str, Any]:
+    """The row's other columns. One with a name that we use becomes `input_NAME`."""
+    taken, carried = {"id", *map(column_key, ours)}, {}
+    for name, value in cells.items():
+        if column_key(name) == "id" and name == next(n for n in cells if column_key(n) == "id"):
+            continue
+        while column_key(name) in taken or name in carried:
+            name = f"input_{name}"
+        carried[name] = value
+    return carried

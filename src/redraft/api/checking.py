@@ -1,0 +1,114 @@
+"""Checks alone: what a brief requires, and whether a text has it. No model, no network."""
+
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Unpack
+
+from redraft.api.options import CheckOptions, validated
+from redraft.checks.algebra import Check
+from redraft.checks.brief import read_brief
+from redraft.checks.contradictions import contradictions
+from redraft.checks.describe import describe
+from redraft.checks.given import as_check, function_at
+from redraft.checks.run import run_checks
+from redraft.errors import InputError
+from redraft.files import limits
+from redraft.files.recipes import load_recipe
+from redraft.loop.recipe import Recipe
+from redraft.loop.result import Report, Requirement
+
+
+def check(text: str, *, brief: str = "", **options: Unpack[CheckOptions]) -> Report:
+    """Measure a text against the checks of a brief, a recipe and the options."""
+    return report(ensure_text(text, "The text"), checklist(brief, **options))
+
+
+def checklist(brief: str, **options: Unpack[CheckOptions]) -> tuple[Check, ...]:
+    """The checks that a brief is understood to state, then those given explicitly."""
+    rules = Rules.of(validated(options, CheckOptions))
+    return rules.checks_for(ensure_text(brief, "The brief"), derive=True)
+
+
+def report(text: str, checks: Sequence[Check]) -> Report:
+    outcomes = run_checks(checks, text)
+    warnings = [*contradictions(checks)]
+    warnings += [f"Undecided: {o.description} ({o.evidence})." for o in outcomes if o.met is None]
+    if not checks:
+        warnings.append("Nothing was checked: no requirement that code can decide was given.")
+    return Report(
+        passed=all(outcome.met is not False for outcome in outcomes),
+        requirements=tuple(map(Requirement.from_outcome, outcomes, (c.quote for c in checks))),
+        warnings=tuple(warnings),
+    )
+
+
+@dataclass(frozen=True)
+class Rules:
+    """What the options require of every text, whatever its brief."""
+
+    recipe: Recipe
+    explicit: tuple[Check, ...]
+    drop: tuple[str, ...]
+
+    @classmethod
+    def of(cls, options: CheckOptions, recipe: Recipe | None = None) -> "Rules":
+        if options.get("recipe") or recipe is None:
+            recipe = load_recipe(options.get("recipe") or "verified")
+        checks = [*recipe.checks, *map(as_check, options.get("checks") or ())]
+        if (least := options.get("min_words")) is not None:
+            checks.append(Check(count="words", min=least))
+        if (most := options.get("max_words")) is not None:
+            checks.append(Check(count="words", max=most))
+        checks += [Check(count="phrase", of=(p,), min=1) for p in options.get("require") or ()]
+        checks += [Check(count="phrase", of=(p,), max=0) for p in options.get("ban") or ()]
+        for each in checks:
+            _ensure_runnable(each)
+        return cls(recipe, tuple(checks), tuple(str(item) for item in options.get("drop") or ()))
+
+    def checks_for(
+        self, brief: str, *, derive: bool, inherited: Sequence[Check] = ()
+    ) -> tuple[Check, ...]:
+        found = [*inherited, *(read_brief(brief) if derive else ())]
+        listed = distinct([*found, *self.explicit])
+        dropped = [check for item in self.drop for check in _named(item, listed, brief)]
+        return tuple(check for check in listed if check not in dropped)
+
+
+def distinct(checks: Sequence[Check]) -> list[Check]:
+    unique: dict[str, Check] = {}
+    for each in checks:
+        unique.setdefault(each.model_dump_json(exclude={"quote"}), each)
+    return list(unique.values())
+
+
+def _named(item: str, checks: list[Check], brief: str) -> list[Check]:
+    if item.isdecimal():
+        named = checks[int(item) - 1 : int(item)]
+    else:
+        named = [c for c in checks if item.casefold() in f"{describe(c)}\n{c.quote}".casefold()]
+    # Other words of the brief name questions, which do not exist yet.
+    if not named and (item.isdecimal() or item.casefold() not in brief.casefold()):
+        raise InputError(
+            f"The checklist has no item {item!r} to drop. `redraft checklist` shows it."
+        )
+    return named
+
+
+def _ensure_runnable(check: Check) -> None:
+    """Found out now, and not after a draft has been paid for."""
+    if check.count == "function":
+        function_at(check.of[0])
+    if check.count == "command" and not shutil.which(check.of[0]):
+        raise InputError(f"The check's program {check.of[0]!r} was not found. Install it.")
+
+
+def ensure_text(value: object, what: str) -> str:
+    if not isinstance(value, str):
+        raise InputError(f"{what} should be a string, not {type(value).__name__}.")
+    try:
+        size = len(value.encode())
+    except UnicodeEncodeError:
+        raise InputError(f"{what} has bytes that are not text. Give it in UTF-8.") from None
+    limits.TEXT_SIZE.enforce(size, what)
+    return value

@@ -1,0 +1,152 @@
+"""Runs in the journal: list, read, compare, delete, resume and fork them."""
+
+from typing import Unpack
+
+from redraft.api.casting import Ensemble, cast_again, cast_anew
+from redraft.api.checking import ensure_text
+from redraft.api.options import Options, ResumeOptions, validated
+from redraft.api.running import Run, Stream, new_run_id
+from redraft.api.tasks import Setup, budget_of, started, with_feedback
+from redraft.errors import InputError
+from redraft.loop import report
+from redraft.loop.events import Event, Heard, Resumed
+from redraft.loop.result import Result
+from redraft.loop.state import State, fold
+from redraft.runs.journal import RunEntry, open_journal
+from redraft.runs.runner import LocalRunner, ensure_waiting
+
+_UNFINISHED = ("cancelled", "model_failed", "critic_failed")
+
+
+def list_runs(limit: int = 20) -> list[RunEntry]:
+    """The latest runs, newest first."""
+    return open_journal().latest(limit)
+
+
+def show(run_id: str) -> Result:
+    """A run's result, as far as it has come."""
+    return report.result(run_id, state_of(run_id))
+
+
+def delete(run_id: str) -> None:
+    open_journal().delete(ensure_text(run_id, "The run's id"))
+
+
+def resume(
+    run_id: str,
+    *,
+    feedback: str | None = None,
+    text: str | None = None,
+    accept: bool = False,
+    **options: Unpack[ResumeOptions],
+) -> Result:
+    """Go on with a run. One that waits for a person takes feedback, an edited text, or `accept`."""
+    return resuming(run_id, feedback=feedback, text=text, accept=accept, **options).result()
+
+
+def fork(
+    parent_id: str,
+    /,
+    *,
+    draft: int | None = None,
+    feedback: str | None = None,
+    **options: Unpack[Options],
+) -> Result:
+    """A new run from a draft of another (its best, unless named), which stays as it is."""
+    return forking(parent_id, draft=draft, feedback=feedback, **options).result()
+
+
+def resuming(
+    run_id: str,
+    *,
+    feedback: str | None = None,
+    text: str | None = None,
+    accept: bool = False,
+    **options: Unpack[ResumeOptions],
+) -> Stream:
+    def prepare() -> Run:
+        given, state = validated(options, ResumeOptions), state_of(run_id)
+        opening: tuple[Event, ...] = _heard(run_id, state, feedback, text, accept)
+        budget, ensemble = budget_of(given, state.task.budget), Ensemble(state.task.cast, {})
+        if (opening and not accept) or can_go_on(state, new_budget=budget != state.task.budget):
+            ensemble = cast_again(state.task.cast, given)
+            ensemble.ensure_priced(budget)
+            opening += (Resumed(cast=ensemble.cast, budget=budget),)
+        return Run(run_id, opening, ensemble, LocalRunner(open_journal()))
+
+    return Stream(prepare)
+
+
+def forking(
+    parent_id: str,
+    /,
+    *,
+    draft: int | None = None,
+    feedback: str | None = None,
+    **options: Unpack[Options],
+) -> Stream:
+    def prepare() -> Run:
+        given, state = validated(options, Options), state_of(parent_id)
+        run_id, parent = new_run_id(given.get("run_id")), state.task
+        setup = Setup.of(given, parent)
+        same_flow = setup.recipe.flow == parent.recipe.flow
+        verified = setup.recipe.flow == "verified"
+        inherited = [check for check in parent.checks if verified or not check.quote]
+        checks = setup.rules.checks_for(
+            parent.brief, derive=verified and not same_flow, inherited=inherited
+        )
+        task = setup.task_with(parent.brief, parent.language, checks).but(
+            original=draft_text(report.result(parent_id, state), draft),
+            own_text=parent.own_text,
+            forked_from=parent_id,
+        )
+        if feedback is not None:
+            task = task.but(feedback=(feedback,), checks=with_feedback(task, feedback))
+        if same_flow and setup.recipe.critics == parent.recipe.critics:
+            ensemble = cast_again(parent.cast, given)
+        else:  # other roles are to be played
+            remembered: Options = {"model": parent.cast.models["writer"]}
+            remembered["base_url"] = parent.cast.base_url
+            ensemble = cast_anew(setup.recipe, remembered | given)
+        return Run(run_id, (started(task, ensemble),), ensemble, LocalRunner(open_journal()))
+
+    return Stream(prepare)
+
+
+def state_of(run_id: str) -> State:
+    return fold(open_journal().events(ensure_text(run_id, "The run's id")).values())
+
+
+def can_go_on(state: State, *, new_budget: bool) -> bool:
+    reason = state.stopped.reason if state.stopped else "cancelled"
+    return reason in _UNFINISHED or (reason == "budget" and new_budget)
+
+
+def draft_text(result: Result, number: int | None) -> str:
+    """The text of a numbered draft or, without a number, the run's final text."""
+    if not result.drafts:
+        raise InputError(f"Run {result.run_id} has no draft yet. Resume it first.")
+    if number is None:
+        return result.text
+    if not 0 <= number < len(result.drafts):
+        last = len(result.drafts) - 1
+        raise InputError(f"Run {result.run_id} has no draft {number}. Choose from 0 to {last}.")
+    return result.drafts[number].text
+
+
+def _heard(
+    run_id: str, state: State, feedback: str | None, text: str | None, accept: bool
+) -> tuple[Heard, ...]:
+    said = [Heard(action="accept")] if accept else []
+    if feedback is not None:
+        checks = with_feedback(state.task, feedback)
+        said.append(Heard(action="feedback", text=feedback.strip(), checks=checks))
+    if text is not None:
+        if not ensure_text(text, "The edited text").strip():
+            raise InputError("The edited text is empty. Give the whole text as it should be.")
+        said.append(Heard(action="edit", text=text))
+    if len(said) > 1:
+        raise InputError("Accept, give feedback or give an edited text: only one at a time.")
+    if said:
+        ensure_waiting(run_id, state)
+    return tuple(said)

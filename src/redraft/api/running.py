@@ -1,0 +1,125 @@
+"""A run that is ready to go, and the ways to wait for it or watch it."""
+
+import asyncio
+import re
+import secrets
+import threading
+from collections.abc import AsyncIterator, Awaitable, Callable, Generator
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date
+from queue import SimpleQueue
+from typing import Generic, TypeVar
+
+from redraft.api.casting import Ensemble
+from redraft.errors import InputError, ModelError
+from redraft.loop import report
+from redraft.loop.events import Event
+from redraft.loop.live import Emit, Finished, Opened, StreamEvent
+from redraft.loop.result import Result
+from redraft.runs.runner import Runner
+
+_Item = TypeVar("_Item")
+_Work = Callable[[Callable[[_Item], None]], Awaitable[object]]
+
+
+@dataclass(frozen=True)
+class Run:
+    run_id: str
+    opening: tuple[Event, ...]
+    ensemble: Ensemble
+    runner: Runner
+
+    async def go(self, emit: Emit) -> Result:
+        emit(Opened(run_id=self.run_id, models=self.ensemble.cast.models))
+        try:
+            state = await self.runner.advance(self.run_id, self.opening, self.ensemble.models, emit)
+        finally:
+            await self.ensemble.aclose()
+        result = report.result(self.run_id, state)
+        emit(Finished(result=result))
+        if result.error:
+            raise ModelError(result.error, result)
+        return result
+
+
+def new_run_id(wanted: str | None) -> str:
+    if wanted is None:
+        return f"{date.today():%y%m%d}-{secrets.token_hex(5)}"
+    if not re.fullmatch(r"\w[\w.:@-]{0,127}", wanted):
+        raise InputError(
+            f"{wanted!r} cannot be a run's id. Use up to 128 letters, digits and - _ . : @"
+        )
+    return wanted
+
+
+class Stream:
+    """A run's events, for `for` or `async for`. Leaving the loop early cancels the run."""
+
+    def __init__(self, prepare: Callable[[], Run]) -> None:
+        self._prepare = prepare
+
+    def __iter__(self) -> Generator[StreamEvent, None, None]:
+        return watched(self._prepare().go)
+
+    async def __aiter__(self) -> AsyncIterator[StreamEvent]:
+        run = await asyncio.to_thread(self._prepare)  # it may have a model to download
+        events: asyncio.Queue[StreamEvent | None] = asyncio.Queue()
+        work = asyncio.create_task(run.go(events.put_nowait))
+        work.add_done_callback(lambda _: events.put_nowait(None))
+        try:
+            while event := await events.get():
+                yield event
+            await work
+        finally:
+            work.cancel()
+            await asyncio.gather(work, return_exceptions=True)
+
+    def result(self) -> Result:
+        (result,) = [event.result for event in self if isinstance(event, Finished)]
+        return result
+
+    async def aresult(self) -> Result:
+        run = await asyncio.to_thread(self._prepare)
+        return await run.go(lambda _: None)
+
+
+def watched(work: _Work[_Item]) -> Generator[_Item, None, None]:
+    """What `work` emits. It runs on a thread of its own, so a notebook's loop is no obstacle."""
+    worker = _Worker(work)
+    worker.start()
+    try:
+        while (item := worker.items.get()) is not None:
+            yield item
+    finally:
+        worker.cancel()
+    if worker.error:
+        raise worker.error
+
+
+class _Worker(threading.Thread, Generic[_Item]):
+    def __init__(self, work: _Work[_Item]) -> None:
+        super().__init__(name="redraft", daemon=True)
+        self.items: SimpleQueue[_Item | None] = SimpleQueue()
+        self.error: BaseException | None = None
+        self._work = work
+        self._begun = threading.Event()
+
+    def run(self) -> None:
+        try:
+            asyncio.run(self._main())
+        except BaseException as error:
+            self.error = error
+        finally:
+            self.items.put(None)
+
+    def cancel(self) -> None:
+        self._begun.wait()
+        with suppress(RuntimeError):  # its loop has closed: the work is over already
+            self._task.get_loop().call_soon_threadsafe(self._task.cancel)
+        self.join()
+
+    async def _main(self) -> None:
+        self._task = asyncio.ensure_future(self._work(self.items.put))
+        self._begun.set()
+        await self._task

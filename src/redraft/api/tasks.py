@@ -1,0 +1,166 @@
+"""From a brief and options to the task that a run starts with."""
+
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from redraft.api.casting import Ensemble
+from redraft.api.checking import Rules, distinct, ensure_text
+from redraft.api.options import BudgetOptions, Options
+from redraft.checks.algebra import Check
+from redraft.checks.brief import read_brief
+from redraft.checks.contradictions import contradictions
+from redraft.errors import InputError
+from redraft.files.documents import read_document
+from redraft.files.recipes import with_limits
+from redraft.loop.events import Started
+from redraft.loop.recipe import Language, Recipe
+from redraft.loop.task import Budget, Cast, Question, Sampling, Source, Task
+from redraft.roles.prompting import wording
+from redraft.text import structure
+from redraft.text.counting import count_words
+from redraft.text.language import is_chinese
+
+_LIMITS = ("max_revisions", "min_revisions", "pass_score")
+_CONNECTING_WORDS = 3  # such as "Keep it" or "Make sure to", around the words of a check
+
+
+@dataclass(frozen=True)
+class Setup:
+    """The options, read once, for any number of briefs."""
+
+    rules: Rules
+    recipe: Recipe
+    sources: tuple[Source, ...]
+    sampling: Sampling
+    budget: Budget
+    review: bool
+
+    @classmethod
+    def of(cls, options: Options, parent: Task | None = None) -> "Setup":
+        """A fork takes from its `parent` whatever the options leave unsaid."""
+        given: dict[str, Any] = dict(options)
+        rules = Rules.of(options, parent.recipe if parent else None)
+        sampling = {name: given[name] for name in Sampling.model_fields if name in given}
+        return cls(
+            rules=rules,
+            recipe=with_limits(rules.recipe, **{n: given[n] for n in _LIMITS if n in given}),
+            sources=(*(parent.sources if parent else ()), *map(_source, given.get("sources", ()))),
+            sampling=(parent.sampling if parent else Sampling()).but(**sampling),
+            budget=budget_of(options, parent.budget if parent else Budget()),
+            review=bool(options.get("review")),
+        )
+
+    def task(self, brief: str, text: str | None = None) -> Task:
+        """All that can be settled, and refused, before a model is opened."""
+        brief = ensure_text(brief, "The brief").strip()
+        if text is None and not brief:
+            raise InputError("The brief is empty. Say what to write.")
+        if text is not None and not ensure_text(text, "The text").strip():
+            raise InputError("The text is empty. Give one to improve, or use `write`.")
+        language: Language = "zh" if is_chinese(brief or text or "") else "en"
+        if not (brief or self.rules.explicit or self.recipe.criteria or self.recipe.critics):
+            brief = wording(language, "improve")
+        checks = self.rules.checks_for(brief, derive=self.recipe.flow == "verified")
+        return self.task_with(brief, language, checks).but(original=text, own_text=text is not None)
+
+    def task_with(self, brief: str, language: Language, checks: tuple[Check, ...]) -> Task:
+        ensure_consistent(checks)
+        return Task(
+            brief=brief,
+            language=language,
+            recipe=self.recipe,
+            cast=Cast(models={}),
+            checks=checks,
+            questions=self._questions(language),
+            dropped=tuple(item for item in self.rules.drop if not item.isdecimal()),
+            sources=self.sources,
+            review=self.review,
+            sampling=self.sampling,
+            budget=self.budget,
+        )
+
+    def _questions(self, language: Language) -> tuple[Question, ...]:
+        if self.recipe.flow != "verified":
+            return ()
+        sourced = [wording(language, "true_to_sources")] if self.sources else []
+        questions = [Question(text=text) for text in (*self.recipe.criteria, *sourced)]
+        questions += [
+            Question(text=t, role=c.role) for c in self.recipe.critics for t in c.questions
+        ]
+        return tuple(questions)
+
+
+def started(task: Task, ensemble: Ensemble) -> Started:
+    ensemble.ensure_priced(task.budget)
+    task = task.but(cast=ensemble.cast)
+    if task.recipe.flow == "verified" and _asks_more_than_checks(task):
+        if "critic" in task.cast.models:
+            task = task.but(derive_questions=True)
+        else:  # nobody will answer it, and the result is to say so
+            unasked = Question(text=wording(task.language, "whole_brief"))
+            task = task.but(questions=(*task.questions, unasked))
+    return Started(task=task, warnings=ensemble.warnings + _language_warning(task, ensemble))
+
+
+def budget_of(options: BudgetOptions, budget: Budget) -> Budget:
+    given: dict[str, Any] = dict(options)
+    limits = {name: given.get(f"budget_{name}", limit) for name, limit in budget}
+    return Budget(**limits)
+
+
+def ensure_consistent(checks: Sequence[Check]) -> None:
+    if found := contradictions(checks):
+        raise InputError(
+            f"{' '.join(found)} Change one of them or, if the brief was misread, see "
+            "`redraft checklist` and leave the item out with --drop."
+        )
+
+
+def with_feedback(task: Task, feedback: str) -> tuple[Check, ...]:
+    """The checklist once a person has spoken: what they ask for replaces what contradicts it."""
+    if not ensure_text(feedback, "The feedback").strip():
+        raise InputError("The feedback is empty. Say what should change.")
+    new = read_brief(feedback) if task.recipe.flow == "verified" else ()
+    ensure_consistent(new)
+    return tuple(distinct([*(c for c in task.checks if not contradictions([c, *new])), *new]))
+
+
+def _source(value: object) -> Source:
+    if isinstance(value, Source):
+        source = value.but(text=ensure_text(value.text, f"The source {value.name}"))
+    elif isinstance(value, str | os.PathLike) and not re.search(r"[\n\0]", str(value)):
+        path = Path(value).expanduser()
+        source = Source(name=path.name, text=read_document(path, as_source=True).text)
+    else:
+        raise InputError("A source is a file's path, or redraft.Source(name=..., text=...).")
+    if not source.text.strip():
+        raise InputError(f"The source {source.name} has no text. Leave it out, or name another.")
+    return source
+
+
+def _asks_more_than_checks(task: Task) -> bool:
+    if task.original is None:
+        return True
+    for span in structure.sentences(task.brief):
+        rest = sentence = span.of(task.brief)
+        for check in task.checks:
+            rest = "" if sentence in check.quote else rest.replace(check.quote, "")
+        if rest == sentence or count_words(rest) > _CONNECTING_WORDS:
+            return True
+    return False
+
+
+def _language_warning(task: Task, ensemble: Ensemble) -> tuple[str, ...]:
+    named = [check.of[0] for check in task.checks if check.count == "language"]
+    chinese = "zh" in named if named else task.language == "zh" or is_chinese(task.original or "")
+    unable = [model.name for model in ensemble.models.values() if not model.traits.writes_chinese]
+    if not (chinese and unable):
+        return ()
+    return (
+        f"{unable[0]} cannot write Chinese. Name a model that can, such as "
+        "--model local:Qwen/Qwen3-4B-GGUF:Q4_K_M or --model deepseek:deepseek-flash.",
+    )

@@ -1,0 +1,68 @@
+"""Starting runs: write a text, or improve one."""
+
+import asyncio
+from typing import Unpack
+
+from redraft.api.casting import cast_anew
+from redraft.api.options import Options, validated
+from redraft.api.running import Run, Stream, new_run_id
+from redraft.api.tasks import Setup, started
+from redraft.errors import ModelError
+from redraft.loop import work
+from redraft.loop.result import Result
+from redraft.loop.state import apply, start
+from redraft.loop.task import Question
+from redraft.roles.perform import perform
+from redraft.runs.journal import open_journal
+from redraft.runs.runner import LocalRunner
+
+
+def write(brief: str, **options: Unpack[Options]) -> Result:
+    """The best text for the brief, with the evidence. Not passing is a result, not an error."""
+    return stream(brief, **options).result()
+
+
+def improve(text: str, *, brief: str = "", **options: Unpack[Options]) -> Result:
+    """Mend `text`, which is draft 0, until it meets the brief."""
+    return stream(brief, text=text, **options).result()
+
+
+async def awrite(brief: str, **options: Unpack[Options]) -> Result:
+    return await stream(brief, **options).aresult()
+
+
+async def aimprove(text: str, *, brief: str = "", **options: Unpack[Options]) -> Result:
+    return await stream(brief, text=text, **options).aresult()
+
+
+def stream(brief: str = "", *, text: str | None = None, **options: Unpack[Options]) -> Stream:
+    """The events of `write` or, given `text`, of `improve`. The last carries the result."""
+    return Stream(lambda: _prepare(brief, text, validated(options, Options)))
+
+
+def questions_for(brief: str, **options: Unpack[Options]) -> tuple[Question, ...]:
+    """The yes/no questions that `verified` would put to its Critics. No run is started."""
+    options = validated(options, Options)
+    task = Setup.of(options).task(brief)
+    ensemble = cast_anew(task.recipe, options)
+
+    async def derive() -> tuple[Question, ...]:
+        state = start(started(task, ensemble))
+        try:
+            while not state.failure and (steps := work.ask(state)):
+                state = apply(state, await perform(steps[0], ensemble.models, lambda _: None))
+        finally:
+            await ensemble.aclose()
+        if state.failure:
+            raise ModelError(state.failure.message)
+        return state.questions
+
+    return asyncio.run(derive())
+
+
+def _prepare(brief: str, text: str | None, options: Options) -> Run:
+    run_id = new_run_id(options.get("run_id"))
+    task = Setup.of(options).task(brief, text)
+    runner = LocalRunner(open_journal())
+    ensemble = cast_anew(task.recipe, options)
+    return Run(run_id, (started(task, ensemble),), ensemble, runner)

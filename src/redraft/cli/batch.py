@@ -1,0 +1,107 @@
+"""`redraft batch`."""
+
+from collections import Counter
+from collections.abc import Iterable
+from contextlib import closing
+from datetime import timedelta
+from pathlib import Path
+from time import monotonic
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from typer import Argument, Option
+
+from redraft.cli import flags, output
+from redraft.cli.flags import Quiet, taking
+from redraft.cli.inputs import brief_from, options_from
+from redraft.cli.output import money, one_line, tell
+from redraft.errors import ModelError
+
+if TYPE_CHECKING:
+    from redraft.api.batch import RowDone
+
+_AGAIN = "Run the same command again to finish what is missing."
+_MOST_WARNINGS = 20
+
+
+@taking(flags.ALL)
+def batch(
+    table: Annotated[Path, Argument(help="CSV, TSV, xlsx or JSON Lines, with a column `brief`.")],
+    out: Annotated[Path, Option("--output", "-o", help="The table to write.")],
+    template: Annotated[str | None, Option(help="Build each brief from {columns}.")] = None,
+    template_file: Annotated[Path | None, Option(help="Read the template from a file.")] = None,
+    concurrency: Annotated[int, Option(help="Rows at once.")] = 4,
+    quiet: Quiet = False,
+    **options: Any,
+) -> None:
+    """Run every row of a table. The same command again finishes only what is missing."""
+    from redraft.api.batch import open_batch
+
+    template = brief_from(template, template_file) if template or template_file else template
+    with closing(_Tally(quiet)) as tally:
+        given: dict[str, Any] = options_from(options) | {"on_download": tally.downloads}
+        try:
+            with (
+                open_batch(table, out, template, concurrency, **given) as work,
+                closing(iter(work)) as rows,
+            ):
+                tally.follow(rows, work.count)
+        except KeyboardInterrupt:
+            tell(f"Interrupted. {_AGAIN}")
+            raise
+        except ModelError as error:
+            raise ModelError(f"{error} {_AGAIN}") from None
+    counts = ", ".join(f"{count} {outcome}" for outcome, count in tally.outcomes.most_common())
+    if not quiet:
+        tell(f"{tally.outcomes.total()} rows: {counts}; {money(tally.cost)}. Wrote {out}.")
+    if tally.status == output.MODEL_FAILED:
+        tell(_AGAIN)
+    raise typer.Exit(tally.status)
+
+
+class _Tally:
+    def __init__(self, quiet: bool) -> None:
+        from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
+
+        from redraft.cli.progress import Downloads, error_console
+
+        self._console = error_console()
+        self.downloads = Downloads(self._console)
+        columns = (BarColumn(), MofNCompleteColumn(), TextColumn("{task.description}"))
+        hidden = quiet or not self._console.is_terminal
+        self._bar = Progress(*columns, console=self._console, disable=hidden)
+        self.outcomes: Counter[str] = Counter()
+        self.cost: float | None = 0.0
+        self._statuses: set[int] = {output.PASSED}
+        self._warned: set[str] = set()
+
+    @property
+    def status(self) -> int:
+        return output.MODEL_FAILED if output.MODEL_FAILED in self._statuses else max(self._statuses)
+
+    def follow(self, rows: Iterable["RowDone"], total: int) -> None:
+        self.downloads.close()
+        task, began, worked = self._bar.add_task("", total=total), monotonic(), 0
+        self._bar.start()
+        for done, row in enumerate(rows, start=1):
+            self._count(row)
+            worked += not row.earlier
+            seconds = round((monotonic() - began) / max(1, worked) * (total - done))
+            left = f"{timedelta(seconds=seconds)} left" if worked else ""
+            self._bar.update(task, completed=done, description=f"{money(self.cost)}  {left}")
+
+    def close(self) -> None:
+        self.downloads.close()
+        if self._bar.live.is_started:
+            self._bar.stop()
+
+    def _count(self, row: "RowDone") -> None:
+        self.outcomes[row.stop_reason or "could not run"] += 1
+        self._statuses.add(output.status_for(row.passed, row.stop_reason))
+        self.cost = None if self.cost is None or row.cost is None else self.cost + row.cost
+        if row.error:
+            self._console.print(f"Row {row.number}: {one_line(row.error, 1000)}", style="red")
+        for warning in set(row.warnings) - self._warned:
+            if len(self._warned) < _MOST_WARNINGS:
+                self._warned.add(warning)
+                self._console.print(f"Warning: {one_line(warning, 1000)}", style="yellow")

@@ -1,0 +1,89 @@
+"""Taking a run to its end in the terminal, and delivering what it made."""
+
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+from typing import Any, NoReturn
+
+import typer
+
+from redraft.api import history
+from redraft.api.options import ResumeOptions
+from redraft.api.running import Stream
+from redraft.cli import output, person
+from redraft.cli.inputs import options_from
+from redraft.cli.progress import RunView
+from redraft.errors import RedraftError, StorageError
+from redraft.files.atomic import ensure_writable
+from redraft.loop.live import Finished, Opened
+from redraft.loop.result import Result
+
+
+def drive(
+    start: Callable[..., Stream], flags: dict[str, Any], *, quiet: bool
+) -> tuple[Result, int]:
+    """The result and the exit status. A failure that left a result is told here, not raised."""
+    view = RunView(quiet=quiet)
+    options: dict[str, Any] = options_from(flags) | {"on_download": view.downloads}
+    result, status = _watch(start(**options), view)
+    while status == output.WAITING and (answer := person.ask(result)):
+        again = {
+            name: value for name, value in options.items() if name in ResumeOptions.__annotations__
+        }
+        result, status = _watch(history.resuming(result.run_id, **answer, **again), view)
+    resume = f"redraft resume {result.run_id}"
+    if status == output.WAITING:
+        output.tell(f'Waiting for you: {resume} --accept, or {resume} --feedback "..."')
+    elif status in (output.MODEL_FAILED, output.INTERRUPTED):
+        output.tell(f"What was finished is saved. To go on: {resume}")
+    return result, status
+
+
+def _watch(stream: Stream, view: RunView) -> tuple[Result, int]:
+    run_id = None
+    try:
+        with closing(iter(stream)) as events:
+            for event in events:
+                view.show(event)
+                if isinstance(event, Opened):
+                    run_id = event.run_id
+                elif isinstance(event, Finished):
+                    result = event.result
+    except KeyboardInterrupt:
+        if run_id is None:
+            raise
+        output.tell("\nInterrupted.")
+        return history.show(run_id), output.INTERRUPTED
+    except RedraftError as error:
+        if error.result is None:
+            raise
+        output.tell(f"redraft: {error}")
+        return error.result, output.status_of_error(error)
+    finally:
+        view.downloads.close()
+    return result, output.status_for(result.passed, result.stop_reason)
+
+
+def deliver(
+    result: Result, status: int, text: str, *, as_json: bool, file: Path | None
+) -> NoReturn:
+    product = result.model_dump_json() if as_json else text
+    try:
+        if product:  # a run that made nothing must not empty an existing file
+            output.put(product, file)
+    except StorageError as error:
+        raise StorageError(f"{error} The text is kept: redraft show {result.run_id}") from None
+    raise typer.Exit(status)
+
+
+def run(
+    start: Callable[..., Stream],
+    flags: dict[str, Any],
+    as_json: bool,
+    file: Path | None,
+    quiet: bool,
+) -> NoReturn:
+    if file:
+        ensure_writable(file)
+    result, status = drive(start, flags, quiet=quiet)
+    deliver(result, status, result.text, as_json=as_json, file=file)

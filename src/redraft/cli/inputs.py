@@ -1,0 +1,48 @@
+"""What the command line names, as the values that the Python API takes."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+from redraft.errors import InputError
+from redraft.files import limits
+from redraft.files.documents import Document, decode, read_document
+from redraft.files.settings import parse_toml
+
+
+def brief_from(argument: str | None, file: Path | None) -> str:
+    if argument is not None and file is not None:
+        raise InputError("There are two briefs. Give it as text or with --brief-file, not both.")
+    if file is not None:
+        return document_at(file).text
+    return _standard_input() if argument == "-" else argument or ""
+
+
+def document_at(path: Path) -> Document:
+    if str(path) != "-":
+        return read_document(path)
+    text = _standard_input()
+    return Document(Path("<stdin>"), "text", text.rstrip("\n"), saved=text)
+
+
+def options_from(flags: dict[str, Any]) -> dict[str, Any]:
+    options = {name: value for name, value in flags.items() if value is not None}
+    if "checks" in options:
+        options["checks"] = [_check(fields) for fields in options["checks"]]
+    return options
+
+
+def _check(fields: str) -> dict[str, Any]:
+    table = fields if fields.lstrip().startswith("{") else f"{{{fields}}}"
+    check: dict[str, Any] = parse_toml(f"check = {table}", f"--check {fields}")["check"]
+    if check.get("count") in ("command", "function"):
+        raise InputError(
+            "A check that runs outside code belongs in a recipe. Name one with --recipe."
+        )
+    return check
+
+
+def _standard_input() -> str:
+    data = sys.stdin.buffer.read(limits.TEXT_SIZE.most + 1) if sys.stdin else b""
+    limits.TEXT_SIZE.enforce(len(data), "Standard input")
+    return decode(data, "Standard input")

@@ -1,0 +1,139 @@
+"""Showing a run on standard error while it works."""
+
+from collections.abc import Iterator
+
+from rich.console import Console
+from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn, TimeRemainingColumn
+
+from redraft.cli.output import MARKS, closing_lines, inert, one_line
+from redraft.loop import events as e
+from redraft.loop.live import Calling, Finished, Opened, Reset, StreamEvent, Token
+
+_STYLES = {"✓": "green", "✗": "red", "?": "yellow"}
+
+
+def error_console() -> Console:
+    return Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
+
+
+class Downloads:
+    """A progress bar for each step of fetching a model."""
+
+    def __init__(self, console: Console) -> None:
+        self._console = console
+        self._bar: Progress | None = None
+        self._label = ""
+
+    def __call__(self, label: str, done: int, total: int | None) -> None:
+        if label != self._label:
+            self.close()
+            self._label = label
+            if self._console.is_terminal:
+                columns = (
+                    BarColumn(),
+                    DownloadColumn(),
+                    TimeRemainingColumn(elapsed_when_finished=True),
+                )
+                title = TextColumn("{task.description}", markup=False)
+                self._bar = Progress(title, *columns, console=self._console)
+                self._bar.add_task(inert(label), total=total)
+                self._bar.start()
+            else:
+                self._console.print(inert(label))
+        if self._bar:
+            self._bar.update(self._bar.task_ids[0], completed=done, total=total)
+
+    def close(self) -> None:
+        if self._bar:
+            self._bar.stop()
+            self._bar = None
+
+
+class RunView:
+    """Tokens go only to a terminal. Calls that overlap are shown one after another."""
+
+    def __init__(self, *, quiet: bool) -> None:
+        self._console = error_console()
+        self._quiet = quiet
+        self.downloads = Downloads(self._console)
+        self._calls: dict[str, list[StreamEvent]] = {}  # in flight; the first is on show
+        self._mid_line = False
+        self._warned: set[str] = set()
+
+    def show(self, event: StreamEvent) -> None:
+        self.downloads.close()
+        if isinstance(event, Calling):
+            self._calls[event.step] = []
+        step = getattr(event, "step", "")
+        if step not in self._calls:
+            self._draw(event)
+            return
+        self._calls[step].append(event)
+        for step, waiting in list(self._calls.items()):
+            ended = any(isinstance(each, e.Record) for each in waiting)
+            while waiting:
+                self._draw(waiting.pop(0))
+            if not ended:
+                break
+            del self._calls[step]
+
+    def _draw(self, event: StreamEvent) -> None:
+        if isinstance(event, Token):
+            if self._console.is_terminal and not self._quiet:
+                self._console.print(inert(event.text), end="", style="dim")
+                self._mid_line = True
+            return
+        warnings = (
+            event.result.warnings if isinstance(event, Finished) else getattr(event, "warnings", ())
+        )
+        for warning in warnings:
+            if warning not in self._warned:
+                self._warned.add(warning)
+                self._line(f"Warning: {one_line(warning, 1000)}", "yellow")
+        for line in () if self._quiet else _lines(event):
+            heading = isinstance(event, Calling) or line.startswith(("Passed", "Not passed"))
+            self._line(line, "bold" if heading else _STYLES.get(line[:1], ""))
+
+    def _line(self, text: str, style: str) -> None:
+        if self._mid_line:
+            self._console.print()
+            self._mid_line = False
+        self._console.print(text, style=style)
+
+
+def _lines(event: StreamEvent) -> Iterator[str]:
+    if isinstance(event, Finished):
+        yield from ("", *closing_lines(event.result), "")
+    else:
+        yield from (one_line(line) for line in _news(event))
+
+
+def _news(event: StreamEvent) -> list[str]:  # noqa: C901 - one case an event
+    match event:
+        case Opened():
+            return [f"Run {event.run_id} on {', '.join(dict.fromkeys(event.models.values()))}"]
+        case Calling():
+            role = event.role.replace(":", " ").capitalize()
+            return ["", f"── {role} · round {event.round} · {event.job}"]
+        case Reset():
+            return [f"Trying again: {event.reason}"]
+        case e.Unusable():
+            return [f"✗ The reply cannot be used: {event.reason}."]
+        case e.Questioned():
+            return [f"? {question.text}" for question in event.questions]
+        case e.Checked():
+            found = [f"{MARKS[o.met]} {o.description} · {o.evidence}" for o in event.outcomes]
+            return [
+                *(f"Repaired: {note}" for note in event.repairs),
+                *(f.rstrip(" ·") for f in found),
+            ]
+        case e.Reviewed(score=None):
+            decision = "Approved" if event.approved else "Rejected"
+            return [f"{MARKS[event.approved]} {decision}. {event.feedback}"]
+        case e.Reviewed():
+            return [f"Score: {event.score:g}/10", *(f"- {fault}" for fault in event.weaknesses)]
+        case e.Answered():
+            return [f"{MARKS[a.yes]} {a.question} {a.fix}" for a in event.answers]
+        case e.Ruled() if event.reason != "the first draft":
+            return [f"{'Kept' if event.kept else 'Not kept'}: {event.reason}."]
+    return []

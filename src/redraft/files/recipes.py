@@ -1,0 +1,91 @@
+"""A recipe by name, or from a TOML file that extends a built-in one."""
+
+from pathlib import Path
+from typing import Any, get_args
+
+from pydantic import ValidationError
+
+from redraft.checks.given import as_check, glossary
+from redraft.errors import InputError
+from redraft.files.documents import read_document
+from redraft.files.settings import ensure_known, invalid, read_toml, suggestion
+from redraft.loop.recipe import BUILT_IN, Critic, Language, Recipe, Role
+
+_KEYS = (*(key for key in Recipe.model_fields if key != "flow"), "extends", "glossary")
+_LANGUAGES, _ROLES = get_args(Language), get_args(Role)
+
+
+def load_recipe(name: str | Path) -> Recipe:
+    if name in BUILT_IN:
+        return BUILT_IN[str(name)]
+    path = Path(name).expanduser()
+    if not path.suffix and not path.is_file():
+        raise InputError(
+            f"There is no recipe {str(name)!r}. {suggestion(str(name), BUILT_IN)} "
+            "A recipe of your own is a .toml file."
+        )
+    table = read_toml(path)
+    try:
+        return _recipe(table, path)
+    except ValidationError as error:
+        raise invalid(error, f"{path}: ") from None
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def with_limits(recipe: Recipe, **limits: Any) -> Recipe:
+    """The recipe with some stop rules changed. A lower maximum lowers the minimum too."""
+    recipe = Recipe.model_validate(dict(recipe) | limits)
+    if recipe.min_revisions <= recipe.max_revisions:
+        return recipe
+    if "max_revisions" in limits:
+        return recipe.but(min_revisions=recipe.max_revisions)
+    return recipe.but(max_revisions=recipe.min_revisions)
+
+
+def _recipe(table: dict[str, Any], path: Path) -> Recipe:
+    ensure_known(table, _KEYS, "A recipe")
+    extends = str(table.pop("extends", "verified"))
+    if extends not in BUILT_IN:
+        raise InputError(
+            f"There is no recipe {extends!r} to extend. {suggestion(extends, BUILT_IN)}"
+        )
+    checks = [as_check(check) for check in _shaped(table, "checks", list)]
+    table["checks"] = (*checks, *glossary(_shaped(table, "glossary", dict)))
+    table["prompts"] = _prompts(_shaped(table, "prompts", dict), path.parent)
+    table.pop("glossary", None)
+    for critic in _shaped(table, "critics", list):
+        ensure_known(critic if isinstance(critic, dict) else (), Critic.model_fields, "A critic")
+    recipe = with_limits(BUILT_IN[extends], **{"name": path.stem} | table)
+    if recipe.critics and recipe.flow != "verified":
+        raise InputError('Only a recipe with extends = "verified" can have [[critics]].')
+    if len({critic.name for critic in recipe.critics}) < len(recipe.critics):
+        raise InputError("Two critics have the same name. Rename one.")
+    return recipe
+
+
+def _shaped(table: dict[str, Any], key: str, shape: type) -> Any:
+    value = table.get(key, shape())
+    if not isinstance(value, shape):
+        header = f"[[{key}]]" if shape is list else f"[{key}]"
+        raise InputError(f"{key} has the wrong shape. Write it under the header {header}.")
+    return value
+
+
+def _prompts(table: dict[str, Any], folder: Path) -> dict[str, dict[str, Any]]:
+    """`[prompts]` is for briefs in any language; `[prompts.zh]` and `[prompts.en]` override it."""
+    ensure_known(table, (*_ROLES, *_LANGUAGES), "[prompts]")
+    common = {role: value for role, value in table.items() if role in _ROLES}
+    prompts = {}
+    for language in _LANGUAGES:
+        own = _shaped(table, language, dict)
+        ensure_known(own, _ROLES, f"[prompts.{language}]")
+        prompts[language] = {role: _text(value, folder) for role, value in (common | own).items()}
+    return prompts
+
+
+def _text(value: Any, folder: Path) -> Any:
+    if not isinstance(value, dict):
+        return value
+    ensure_known(value, ("file",), "A prompt")
+    return read_document(folder / str(value.get("file", ""))).text

@@ -1,0 +1,159 @@
+"""What has happened in a run. These are the journal's records: change them only by adding."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from redraft.checks.algebra import Check, Finding, Outcome
+from redraft.frozen import Frozen
+from redraft.loop.plan import Plan
+from redraft.loop.result import StopReason
+from redraft.loop.task import Budget, Cast, Question, Task
+from redraft.loop.usage import Usage
+from redraft.text.spans import Span
+
+
+class Record(Frozen):
+    step: str = ""  # the id of the step that led to it
+    usage: Usage | None = None  # set where a model was called
+    elapsed: float = 0.0  # seconds of work since the run began
+    warnings: tuple[str, ...] = ()
+
+
+class Started(Record):
+    kind: Literal["started"] = "started"
+    task: Task
+
+
+class Questioned(Record):
+    """The Critic turned the brief into questions."""
+
+    kind: Literal["questioned"] = "questioned"
+    questions: tuple[Question, ...]
+
+
+class Outlined(Record):
+    kind: Literal["outlined"] = "outlined"
+    topics: tuple[str, ...]
+
+
+class Planned(Record):
+    """A round begins."""
+
+    kind: Literal["planned"] = "planned"
+    plan: Plan
+
+
+class Wrote(Record):
+    kind: Literal["wrote"] = "wrote"
+    piece: int
+    text: str
+    whole: bool = True  # false if the reply was cut off
+
+
+class Checked(Record):
+    """A candidate was repaired in code and measured."""
+
+    kind: Literal["checked"] = "checked"
+    text: str
+    repairs: tuple[str, ...] = ()
+    outcomes: tuple[Outcome, ...] = ()  # one for each check, then any of the loop's own
+    lapses: tuple[Finding, ...] = ()  # what the fidelity guard found
+    sections: tuple[Span, ...] = ()  # the parts that a Critic reads, one at a time
+    window: int | None = None  # the context that they were cut to fit
+
+
+class Reviewed(Record):
+    """A Critic's verdict: a score in `reflective`, an approval in `writer-critic`."""
+
+    kind: Literal["reviewed"] = "reviewed"
+    score: int | float | None = None
+    strengths: tuple[str, ...] = ()
+    weaknesses: tuple[str, ...] = ()
+    suggestions: tuple[str, ...] = ()
+    approved: bool | None = None
+    feedback: str = ""
+
+
+class Answer(Frozen):
+    question: str
+    yes: bool
+    span: Span | None = None  # the evidence, within the section; without it, something is absent
+    fix: str = ""
+
+
+class Answered(Record):
+    kind: Literal["answered"] = "answered"
+    section: int
+    answers: tuple[Answer, ...]
+
+
+class Compared(Record):
+    kind: Literal["compared"] = "compared"
+    candidate_first: bool
+    candidate_won: bool
+
+
+class Ruled(Record):
+    """The candidate became the best draft, or did not."""
+
+    kind: Literal["ruled"] = "ruled"
+    kept: bool
+    reason: str
+
+
+class Unusable(Record):
+    """A reply was paid for and is not what was asked."""
+
+    kind: Literal["unusable"] = "unusable"
+    reason: str
+    starved: bool = False  # the token cap ran out before any answer
+
+
+class Failed(Record):
+    kind: Literal["failed"] = "failed"
+    cause: Literal["model", "overflow", "deadline"]
+    message: str
+    window: int | None = None  # after an overflow: the context to plan for from now on
+
+
+class Heard(Record):
+    """A person accepted the best draft, gave feedback on it, or edited it."""
+
+    kind: Literal["heard"] = "heard"
+    action: Literal["accept", "feedback", "edit"]
+    text: str = ""
+    checks: tuple[Check, ...] | None = None  # the checklist, where feedback changed it
+
+
+class Stopped(Record):
+    kind: Literal["stopped"] = "stopped"
+    reason: StopReason
+    passed: bool = False
+    error: str | None = None
+
+
+class Resumed(Record):
+    kind: Literal["resumed"] = "resumed"
+    cast: Cast
+    budget: Budget
+
+
+Event = Annotated[
+    Started
+    | Questioned
+    | Outlined
+    | Planned
+    | Wrote
+    | Checked
+    | Reviewed
+    | Answered
+    | Compared
+    | Ruled
+    | Unusable
+    | Failed
+    | Heard
+    | Stopped
+    | Resumed,
+    Field(discriminator="kind"),
+]

@@ -1,0 +1,39 @@
+"""How one candidate is to be made: which parts of which draft a model is asked to write."""
+
+from typing import Literal
+
+from redraft.checks.algebra import Finding
+from redraft.frozen import Frozen
+from redraft.text.spans import Span
+
+Remedy = Literal[
+    "original",  # the text that the run was given
+    "person",  # a person's own edit
+    "draft",
+    "repair",
+    "edit",
+    "continuation",
+    "rewrite",
+    "fresh draft",
+    "polish",
+]
+REVISIONS: tuple[Remedy, ...] = ("edit", "continuation", "rewrite", "fresh draft")
+
+
+class Piece(Frozen):
+    """One text to ask a model for."""
+
+    ask: Literal["draft", "section", "replace", "insert", "rewrite", "polish"]
+    span: Span = Span(0, 0)  # what it replaces in the base
+    findings: tuple[Finding, ...] = ()
+    words: int | None = None  # the length to aim for
+    lead: str = ""  # white space that joins it to the text before
+
+
+class Plan(Frozen):
+    stage: str
+    remedy: Remedy
+    pieces: tuple[Piece, ...] = ()
+    base: int | None = None  # the round whose draft is changed
+    given: str = ""  # the text, where no model writes it
+    may_drop: bool = False  # shortening and a person's feedback may take facts out

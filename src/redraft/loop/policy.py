@@ -1,0 +1,230 @@
+"""All routing and stop rules. `next_steps` is a pure function of the state.
+
+Invariants, held by property tests over random runs:
+
+1. A run passes only if its best draft met the recipe's bar. A limit is never an approval, and a
+   review that cannot be read is neither a pass nor a zero.
+2. The best draft changes only by a recorded ruling, and never to a reply that is not a draft.
+3. No step is asked for again once its event is in the state.
+4. Every cycle in the tables below spends a revision, and every job has a few tries at most.
+
+A round is the making and judging of one candidate. `next_steps` walks the current round from the
+stage that began it. A stage with work left gives its steps; one without takes the first of its
+routes that applies. Arriving at a stage that drafts begins a new round.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from redraft.loop import remedies, standing, work
+from redraft.loop.events import Stopped
+from redraft.loop.recipe import Flow
+from redraft.loop.result import StopReason
+from redraft.loop.state import State
+from redraft.loop.steps import Call, Done, Step, Steps, Wait
+
+START, END = "start", "end"
+_DRAFTING = ("writer", "reviser", "repair", "summary")
+_MOST_AT_ONCE = 4
+
+
+class Route(NamedTuple):
+    to: str
+    label: str = ""
+    when: Callable[[State], bool] = lambda state: True
+    stop: StopReason | None = None
+
+
+class Stage(NamedTuple):
+    work: tuple[Callable[[State], list[Step]], ...]
+    routes: tuple[Route, ...]
+
+
+def _no_draft(state: State) -> bool:
+    return not any(round_.checked for round_ in state.rounds)
+
+
+def _unverifiable(state: State) -> bool:
+    best = state.best_round
+    clean = best is not None and not standing.failing(best)
+    return clean and not (state.feedback_owed or standing.verifiable(state))
+
+
+def _spent(state: State) -> bool:
+    # A person's own words are theirs to change; their feedback always earns a revision.
+    if any(round_.plan.remedy == "person" for round_ in state.rounds[state.heard_at :]):
+        return True
+    limit = max(state.task.recipe.max_revisions, state.feedback_owed)
+    return state.revisions(since=state.heard_at) >= limit
+
+
+def _feedback_waits(state: State) -> bool:
+    return state.feedback_owed and not _spent(state)
+
+
+def _regressed(state: State) -> bool:
+    reviews = [round_.review for round_ in state.rounds[state.heard_at :] if round_.review]
+    if len(reviews) < 2 or state.feedback_owed or standing.revisions_owed(state):
+        return False
+    fall = (reviews[-2].score or 0) - (reviews[-1].score or 0)
+    return round(fall, 9) >= state.task.recipe.regression
+
+
+def _fit_for_critic(state: State) -> bool:
+    round_ = state.current
+    in_the_running = round_.ruling is None or round_.ruling.kept
+    return in_the_running and standing.has_critic(state) and not standing.failing(round_)
+
+
+def _unread(state: State) -> bool:
+    return work.review_owed(state) or state.current.ruling is None
+
+
+def _repairable(state: State) -> bool:
+    """A given text is measured as it is, so that it stays draft 0. Its repair is a round apart."""
+    return state.current.plan.remedy == "original" and bool(standing.failing(state.current))
+
+
+def _stalled(state: State) -> bool:
+    owed = state.feedback_owed or standing.revisions_owed(state)
+    return not owed and remedies.untried(state) is None
+
+
+def _drafting(then: str) -> Stage:
+    return Stage((work.write,), (Route(then),))
+
+
+_NO_DRAFT = Route(END, "no usable draft", _no_draft, "model_failed")
+_UNREAD = Route(END, "no readable review", _unread, "critic_failed")
+_PASSED = Route("finalize", "meets the bar", standing.passes, "passed")
+_UNVERIFIED = Route("finalize", "nothing to verify", _unverifiable, "unverified")
+_SPENT = Route("finalize", "revisions spent", _spent, "max_revisions")
+_FINALIZE = Stage((), (Route(END),))
+_REVIEW = (work.inspect, work.rule, work.review)
+
+FLOWS: dict[Flow, dict[str, Stage]] = {
+    "writer-critic": {
+        START: Stage((), (Route("writer"),)),
+        "writer": _drafting(then="critic"),
+        "critic": Stage(
+            _REVIEW,
+            (
+                _NO_DRAFT,
+                _UNREAD,
+                Route("summary", "approved", standing.passes),
+                Route("summary", "nothing to verify", _unverifiable),
+                Route("summary", "revisions spent", _spent),
+                Route("writer", "rejected, or too early"),
+            ),
+        ),
+        "summary": Stage(
+            (work.write, work.inspect, work.rule),
+            (
+                Route("writer", "a person's feedback", _feedback_waits),
+                _PASSED._replace(to=END, label="was approved"),
+                _UNVERIFIED._replace(to=END),
+                Route(END, "was not approved", stop="max_revisions"),
+            ),
+        ),
+    },
+    "reflective": {
+        START: Stage((), (Route("writer"),)),
+        "writer": _drafting(then="critic"),
+        "critic": Stage(
+            _REVIEW,
+            (
+                _NO_DRAFT,
+                _UNREAD,
+                _PASSED,
+                _UNVERIFIED,
+                _SPENT,
+                Route("finalize", "the score fell", _regressed, "regressed"),
+                Route("reviser", "otherwise"),
+            ),
+        ),
+        "reviser": _drafting(then="critic"),
+        "finalize": _FINALIZE,
+    },
+    "verified": {
+        START: Stage((), (Route("checklist"),)),
+        "checklist": Stage((work.ask,), (Route("writer"),)),
+        "writer": _drafting(then="checks"),
+        "checks": Stage(
+            (work.inspect, work.rule),
+            (
+                _NO_DRAFT,
+                Route("critic", "no check fails", _fit_for_critic),
+                Route("ratchet", "otherwise"),
+            ),
+        ),
+        "critic": Stage((work.examine, work.rule, work.compare), (_UNREAD, Route("ratchet"))),
+        "ratchet": Stage(
+            (),
+            (
+                _PASSED,
+                _UNVERIFIED,
+                Route("repair", "a given text fails a check", _repairable),
+                _SPENT,
+                Route("finalize", "every remedy tried", _stalled, "stalled"),
+                Route("reviser", "otherwise"),
+            ),
+        ),
+        "repair": _drafting(then="checks"),
+        "reviser": _drafting(then="checks"),
+        "finalize": _FINALIZE,
+    },
+}
+
+
+def next_steps(state: State) -> Steps | Wait | Done:
+    if stopped := state.stopped:
+        return Wait(stopped=stopped) if stopped.reason == "needs_input" else Done(stopped=stopped)
+    if state.accepted:
+        return _done(state, "accepted")
+    if failure := state.failure:
+        out_of_time = failure.cause == "deadline"
+        return _done(state, "budget") if out_of_time else _done(state, "model_failed")
+
+    stages = FLOWS[state.task.recipe.flow]
+    name = state.current.plan.stage if state.rounds else START
+    stop: StopReason | None = None
+    while name != END:
+        for job in stages[name].work:
+            if steps := job(state):
+                return _affordable(state, name, steps)
+        route = next(route for route in stages[name].routes if route.when(state))
+        name, stop = route.to, route.stop or stop
+        if name in _DRAFTING:
+            if name != "repair" and state.rounds and work.over_budget(state):
+                return _done(state, "budget")
+            return _affordable(state, name, work.begin_round(state, name))
+
+    assert stop, "every way to the end names a reason"
+    if state.task.review and stop not in ("model_failed", "critic_failed"):
+        return Wait(stopped=Stopped(reason="needs_input"))
+    return _done(state, stop)
+
+
+def _affordable(state: State, stage: str, steps: list[Step]) -> Steps | Done:
+    if isinstance(steps[0], Call) and work.over_budget(state):
+        return _done(state, "budget")
+    # One call at a time under a budget, so that at most one call overshoots it.
+    budget = state.task.budget
+    together = 1 if budget.tokens or budget.cost else _MOST_AT_ONCE
+    return Steps(stage=stage, steps=tuple(sorted(steps, key=lambda step: step.id)[:together]))
+
+
+def _done(state: State, reason: StopReason) -> Done:
+    error = None
+    if reason == "model_failed" and state.failure:
+        error = state.failure.message
+    elif reason in ("model_failed", "critic_failed"):
+        who = (
+            "The Writer gave no draft" if reason == "model_failed" else "The Critic gave no verdict"
+        )
+        error = (
+            f"{who} in {work.MOST_TRIES} tries: {work.last_problem(state)}. "
+            "Resume to ask again, or name another model."
+        )
+    passed = error is None and standing.passes(state)
+    return Done(stopped=Stopped(reason=reason, passed=passed, error=error))

@@ -1,0 +1,190 @@
+"""Planning the next candidate: the cheapest remedy that fits and has not just failed."""
+
+from collections.abc import Iterator
+from itertools import zip_longest
+from math import ceil
+
+from redraft.checks.algebra import Check, Finding, Outcome
+from redraft.loop import pieces, sizes, standing
+from redraft.loop.plan import Piece, Plan, Remedy
+from redraft.loop.state import Round, State
+from redraft.text import structure
+from redraft.text.counting import count_words
+from redraft.text.spans import Span
+
+_MOST_EDITS = 100  # in one revision
+_MOST_SECTIONS = 200
+_SIZES = ("words", "characters", "sentences", "paragraphs", "lines", "items", "parts")
+# Where the brief fixes one of these, a new paragraph or a joined section would break it.
+_FIXED_SHAPES = ("json", "parts", "paragraphs", "lines", "answer")
+
+
+def plan(state: State, stage: str) -> Plan:
+    best = state.best_round
+    if best is None:
+        return _first(state)
+    if stage == "summary":
+        polish = Piece(ask="polish", span=Span(0, len(best.text)))
+        wanted = () if best.plan.remedy == "person" else (polish,)
+        return Plan(stage=stage, remedy="polish", base=state.best, pieces=wanted)
+    if stage == "repair":
+        return Plan(stage=stage, remedy="repair", base=state.best, may_drop=True)
+    if state.task.recipe.flow == "verified":
+        return untried(state) or _rewrite(state, stage, state.best)
+    return _rewrite(state, stage, state.best if state.feedback_owed else _latest_draft(state))
+
+
+def sections_wanted(state: State) -> int:
+    """More than one where the target is too long for a single reply."""
+    task = state.task
+    if task.recipe.flow != "verified" or task.original is not None or _shape_is_fixed(task.checks):
+        return 1
+    low, _ = sizes.word_range(task.checks)
+    if low <= sizes.reply_words(task):
+        return 1
+    return min(_MOST_SECTIONS, ceil(2 * low / sizes.reply_words(task)))
+
+
+def untried(state: State) -> Plan | None:
+    """None is a stall: every remedy that fits has been tried on the best draft."""
+    assert state.best is not None
+    since = max(state.best + 1, state.heard_at)
+    window = state.task.cast.window
+    tried = {round_.plan.remedy for round_ in state.rounds[since:] if round_.window == window}
+    return next((plan for plan in _fitting(state) if plan.remedy not in tried), None)
+
+
+def _fitting(state: State) -> Iterator[Plan]:
+    best = state.best_round
+    assert best
+    if state.feedback_owed or not standing.findings(state, best):
+        return
+    local, mends_all = _local(state, best)
+    # An edit is wasted on a text that has to be rewritten anyway.
+    if local and mends_all:
+        yield local
+    yield _rewrite(state, "reviser", state.best)
+    if local:
+        yield local
+    if not (state.task.own_text or state.task.feedback or state.heard_at):
+        yield _from_scratch(state, "reviser", "fresh draft", standing.findings(state, best))
+
+
+def _first(state: State) -> Plan:
+    if state.task.original is not None:
+        return Plan(stage="writer", remedy="original", given=state.task.original)
+    return _from_scratch(state, "writer", "draft", ())
+
+
+def _from_scratch(state: State, stage: str, remedy: Remedy, faults: tuple[Finding, ...]) -> Plan:
+    target = sizes.word_target(state.task.checks)
+    if state.outline:
+        sections = (
+            Piece(ask="section", lead="\n\n" if n else "") for n in range(len(state.outline))
+        )
+        return Plan(stage=stage, remedy=remedy, pieces=tuple(sections))
+    draft = Piece(ask="draft", findings=faults, words=target)
+    return Plan(stage=stage, remedy=remedy, pieces=(draft,))
+
+
+def _latest_draft(state: State) -> int:
+    return max(n for n, round_ in enumerate(state.rounds) if round_.checked)
+
+
+def _rewrite(state: State, stage: str, base: int | None) -> Plan:
+    assert base is not None
+    draft, task = state.rounds[base], state.task
+    if state.feedback_owed:
+        found: tuple[Finding, ...] = (Finding(requirement="Feedback", message=task.feedback[-1]),)
+    else:
+        found = standing.findings(state, draft)
+    size = sizes.section_tokens(task)
+    spans = structure.sections(draft.text, size) if size else []
+    if len(spans) > 1:
+        parts = _by_section(draft, spans, found)
+    else:
+        parts = [Piece(ask="rewrite", span=Span(0, len(draft.text)), findings=found)]
+    may_drop = state.feedback_owed or _too_much(draft)
+    return Plan(stage=stage, remedy="rewrite", base=base, pieces=tuple(parts), may_drop=may_drop)
+
+
+def _by_section(draft: Round, spans: list[Span], found: tuple[Finding, ...]) -> list[Piece]:
+    """Each section gets its own findings, those about the whole, and its share of the words."""
+    length = _length_fault(draft)
+    scale = length and (sizes.word_target(draft.checks) or 0) / max(1, length.count)
+    others = [finding for finding in found if not (length and finding in length.findings)]
+    parts = []
+    for span in spans:
+        own = tuple(f for f in others if f.span is None or f.span.overlaps(span))
+        words = round(count_words(span.of(draft.text)) * scale) if scale else None
+        if own or words or not found:
+            parts.append(Piece(ask="replace", span=span, findings=own, words=words))
+    return parts
+
+
+def _local(state: State, best: Round) -> tuple[Plan | None, bool]:
+    """Edits and insertions for the faults that have a place, and whether that is all of them."""
+    text, length = best.text, _length_fault(best)
+    found = [f for f in standing.findings(state, best) if not (length and f in length.findings)]
+    absent = [f for f in _absent(state, best) if f.span is None]
+    homed = pieces.homes(text, absent) if len(pieces.body(text)) > 2 else []
+    placed = [finding for finding in found if finding.span] + homed
+    mends_all = len(placed) == len(found)
+
+    added: list[Piece] = []
+    if length:
+        missing = (sizes.word_target(best.checks) or 0) - length.count
+        cuts = pieces.cuts(text, -missing, length.description)
+        if missing > 0 and not _shape_is_fixed(best.checks):
+            at_once = sizes.reply_words(state.task) // 2
+            added = pieces.insertions(text, missing, at_once, length.findings[0])
+        placed += cuts
+        mends_all = mends_all and bool(cuts or added)
+
+    edits = pieces.replacements(text, placed)[:_MOST_EDITS]
+    if not (edits or added):
+        return None, False
+    # Many edits that cover most of a short text cost more than one rewrite.
+    covered = sum(piece.span.end - piece.span.start for piece in edits)
+    if len(edits) > 2 and covered > len(text) * 0.7 and not state.task.own_text:
+        mends_all = False
+    return Plan(
+        stage="reviser",
+        remedy="edit" if edits else "continuation",
+        base=state.best,
+        pieces=(*edits, *added),
+        may_drop=_too_much(best),
+    ), mends_all
+
+
+def _failing_checks(draft: Round) -> Iterator[tuple[Check, Outcome]]:
+    for check, outcome in zip_longest(draft.checks, standing.outcomes(draft)):
+        if check and outcome and outcome.met is False:
+            yield check, outcome
+
+
+def _length_fault(draft: Round) -> Outcome | None:
+    lengths = (o for c, o in _failing_checks(draft) if c.count == "words" and c.within is None)
+    return next(lengths, None)
+
+
+def _absent(state: State, draft: Round) -> list[Finding]:
+    """Things that the text lacks and that any one paragraph could supply."""
+    phrases = [o for c, o in _failing_checks(draft) if c.count == "phrase" and c.within is None]
+    lacking: list[tuple[Finding, ...]] = [outcome.findings for outcome in phrases]
+    lacking += [answer.findings for answer in standing.answers(state, draft)]
+    return [finding for findings in lacking for finding in findings]
+
+
+def _too_much(draft: Round) -> bool:
+    return any(
+        check.count in _SIZES and check.max is not None and outcome.count > check.max
+        for check, outcome in _failing_checks(draft)
+    )
+
+
+def _shape_is_fixed(checks: tuple[Check, ...]) -> bool:
+    return any(
+        check.count in _FIXED_SHAPES and (check.max is not None or check.count == "json")
+        for check in checks
+    )

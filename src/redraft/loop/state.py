@@ -1,0 +1,193 @@
+"""A run's state is the fold of its events, and `apply` is the only place where it changes.
+
+`apply` copies what events say. It never measures, ranks or decides, so folding an old journal
+gives the old verdict whatever has changed since.
+"""
+
+from collections.abc import Iterable
+from functools import reduce
+from typing import Any
+
+from pydantic import Field
+
+from redraft.checks.algebra import Check
+from redraft.frozen import Frozen
+from redraft.loop import events as e
+from redraft.loop.plan import REVISIONS, Plan
+from redraft.loop.task import Question, Task
+from redraft.loop.usage import Usage
+
+
+class Round(Frozen):
+    """The making and judging of one candidate."""
+
+    plan: Plan
+    checks: tuple[Check, ...]  # as they stood then: a person's feedback may change them
+    window: int | None  # the context that the plan was made for
+    written: dict[int, e.Wrote] = Field(default_factory=dict)
+    checked: e.Checked | None = None  # None while there is no draft
+    review: e.Reviewed | None = None
+    wins: dict[bool, bool] = Field(default_factory=dict)  # by whether the candidate came first
+    ruling: e.Ruled | None = None
+
+    @property
+    def text(self) -> str:
+        return self.checked.text if self.checked else ""
+
+
+class State(Frozen):
+    task: Task
+    questions: tuple[Question, ...] = ()
+    questioned: bool = False
+    outline: tuple[str, ...] | None = None
+    rounds: tuple[Round, ...] = ()
+    best: int | None = None  # indexes `rounds`
+    # By a section's text, then by question: a section that an edit left alone is not read again.
+    answers: dict[str, dict[str, e.Answer]] = Field(default_factory=dict)
+    tries: dict[str, int] = Field(default_factory=dict)  # calls made, by job
+    problems: dict[str, str] = Field(default_factory=dict)  # with each job's last unusable reply
+    room: int = 0
+    heard_at: int = 0  # how many rounds there were when a person last spoke
+    feedback_owed: bool = False  # no kept draft has answered their feedback yet
+    accepted: bool = False
+    failure: e.Failed | None = None
+    stopped: e.Stopped | None = None
+    usage: Usage = Field(default_factory=Usage)
+    elapsed: float = 0.0
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def current(self) -> Round:
+        return self.rounds[-1]
+
+    @property
+    def best_round(self) -> Round | None:
+        return None if self.best is None else self.rounds[self.best]
+
+    def revisions(self, since: int = 0) -> int:
+        return sum(round_.plan.remedy in REVISIONS for round_ in self.rounds[since:])
+
+
+def start(started: e.Started) -> State:
+    task = started.task
+    return State(
+        task=task,
+        questions=task.questions,
+        feedback_owed=bool(task.feedback),
+        warnings=started.warnings,
+    )
+
+
+def fold(events: Iterable[e.Event]) -> State:
+    started, *rest = events
+    if not isinstance(started, e.Started):
+        raise ValueError("a run's first event must be Started")
+    return reduce(apply, rest, start(started))
+
+
+def apply(state: State, event: e.Event) -> State:
+    return state.but(**_accounts(state, event) | _changes(state, event))
+
+
+def _job(event: e.Event) -> str:
+    return event.step.partition("#")[0]
+
+
+def _accounts(state: State, event: e.Event) -> dict[str, Any]:
+    changes: dict[str, Any] = {"elapsed": max(state.elapsed, event.elapsed)}
+    if event.warnings:
+        changes["warnings"] = tuple(dict.fromkeys(state.warnings + event.warnings))
+    if event.usage:
+        changes["usage"] = state.usage + event.usage
+        if not isinstance(event, e.Failed):
+            changes["tries"] = state.tries | {_job(event): state.tries.get(_job(event), 0) + 1}
+    return changes
+
+
+def _changes(state: State, event: e.Event) -> dict[str, Any]:  # noqa: C901 - one case an event
+    match event:
+        case e.Questioned():
+            return {"questions": state.questions + event.questions, "questioned": True}
+        case e.Outlined():
+            return {"outline": event.topics}
+        case e.Planned():
+            return _new_round(state, event.plan)
+        case e.Wrote():
+            return _this_round(state, written=state.current.written | {event.piece: event})
+        case e.Checked():
+            return _this_round(state, checked=event)
+        case e.Reviewed():
+            return _this_round(state, review=event)
+        case e.Answered():
+            return _answered(state, event)
+        case e.Compared():
+            wins = state.current.wins | {event.candidate_first: event.candidate_won}
+            return _this_round(state, wins=wins)
+        case e.Ruled():
+            return _ruled(state, event)
+        case e.Unusable():
+            problems = state.problems | {_job(event): event.reason}
+            return {"problems": problems, "room": state.room + event.starved}
+        case e.Failed():
+            return _failed(state, event)
+        case e.Heard():
+            return {"stopped": None} | _heard(state, event)
+        case e.Stopped():
+            return {"stopped": event}
+        case e.Resumed():
+            return _resumed(state, event)
+        case e.Started():
+            raise ValueError("a run starts only once")
+
+
+def _new_round(state: State, plan: Plan) -> dict[str, Any]:
+    round_ = Round(plan=plan, checks=state.task.checks, window=state.task.cast.window)
+    return {"rounds": (*state.rounds, round_)}
+
+
+def _this_round(state: State, **changes: Any) -> dict[str, Any]:
+    return {"rounds": (*state.rounds[:-1], state.current.but(**changes))}
+
+
+def _answered(state: State, event: e.Answered) -> dict[str, Any]:
+    checked = state.current.checked
+    assert checked, "only a draft is examined"
+    section = checked.sections[event.section].of(checked.text)
+    known = state.answers.get(section, {}) | {answer.question: answer for answer in event.answers}
+    return {"answers": state.answers | {section: known}}
+
+
+def _ruled(state: State, event: e.Ruled) -> dict[str, Any]:
+    changes = _this_round(state, ruling=event)
+    remedy = state.current.plan.remedy
+    if event.kept and remedy != "polish":
+        changes["best"] = len(state.rounds) - 1
+        changes["feedback_owed"] = state.feedback_owed and remedy not in REVISIONS
+    return changes
+
+
+def _failed(state: State, event: e.Failed) -> dict[str, Any]:
+    if event.window is None:
+        return {"failure": event}
+    # A smaller context is no failure yet: the draft is cut into sections again.
+    return {"task": state.task.but(cast=state.task.cast.but(window=event.window))}
+
+
+def _heard(state: State, event: e.Heard) -> dict[str, Any]:
+    task, heard_at = state.task, len(state.rounds)
+    if event.action == "accept":
+        return {"accepted": True}
+    if event.action == "edit":
+        plan = Plan(stage="writer", remedy="person", given=event.text)
+        return _new_round(state, plan) | {"heard_at": heard_at, "feedback_owed": False}
+    checks = task.checks if event.checks is None else event.checks
+    task = task.but(feedback=(*task.feedback, event.text), checks=checks)
+    return {"task": task, "heard_at": heard_at, "feedback_owed": True}
+
+
+def _resumed(state: State, event: e.Resumed) -> dict[str, Any]:
+    task = state.task.but(cast=event.cast, budget=event.budget)
+    # Only a failure earns new tries: after a mere interruption they would be paid twice.
+    gave_up = state.stopped and state.stopped.error and not state.failure
+    tries = {} if gave_up else state.tries
+    return {"task": task, "stopped": None, "failure": None, "tries": tries}

@@ -1,0 +1,127 @@
+"""What the loop asks a host to do next. A step holds all that performing it needs."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from redraft.checks.algebra import Finding
+from redraft.frozen import Frozen
+from redraft.loop.events import Planned, Ruled, Stopped
+from redraft.loop.plan import Piece
+from redraft.loop.task import Question, Task
+from redraft.text.spans import Span
+
+
+class Order(Frozen):
+    id: str  # "job#try": the same state always gives the same ids
+    round: int
+    elapsed: float  # the run's clock when the step was asked for
+
+
+class Call(Order):
+    """A step that calls a model once."""
+
+    task: Task
+    role: str
+    tries: int  # calls already made for this job
+    last_try: bool
+    problem: str  # what was wrong with the last of them
+    room: int  # how often this run's replies have run out of tokens before any answer
+    variation: int  # added to the seed, so that asking again does not give the same reply
+
+
+class Ask(Call):
+    """Turn the brief into yes/no questions."""
+
+    kind: Literal["ask"] = "ask"
+
+
+class Outline(Call):
+    kind: Literal["outline"] = "outline"
+    sections: int
+
+
+class PastDraft(Frozen):
+    text: str
+    findings: tuple[Finding, ...]
+
+
+class Write(Call):
+    kind: Literal["write"] = "write"
+    index: int
+    piece: Piece
+    base: str  # the draft being changed or, for a section, the sections before it
+    guarded: bool  # the fidelity guard applies
+    may_drop: bool
+    so_far: str = ""  # a reply that was cut off, to be continued
+    outline: tuple[str, ...] = ()
+    strengths: tuple[str, ...] = ()
+    setback: str = ""  # why the last candidate was rejected
+    history: tuple[PastDraft, ...] = ()
+
+
+class Review(Call):
+    kind: Literal["review"] = "review"
+    text: str
+    findings: tuple[Finding, ...]  # of the checks
+    revisions_owed: int  # before an approval counts
+
+
+class Examine(Call):
+    """Answer questions about one section of a draft."""
+
+    kind: Literal["examine"] = "examine"
+    text: str
+    section: int
+    sections: tuple[Span, ...]
+    questions: tuple[Question, ...]
+
+
+class Compare(Call):
+    kind: Literal["compare"] = "compare"
+    best: str
+    candidate: str
+    candidate_first: bool
+
+
+class Inspect(Order):
+    """Repair a candidate in code, run the checks and the fidelity guard."""
+
+    kind: Literal["inspect"] = "inspect"
+    task: Task
+    text: str
+    whole: bool
+    repair: bool
+    before: str | None  # the draft that it must be faithful to, if the guard applies
+    asked: tuple[Finding, ...]
+    may_drop: bool
+
+
+class Decide(Order):
+    """Record a decision, so that a later version of the rules cannot change it."""
+
+    kind: Literal["decide"] = "decide"
+    decision: Planned | Ruled
+
+
+ModelStep = Ask | Outline | Write | Review | Examine | Compare
+Step = Annotated[ModelStep | Inspect | Decide, Field(discriminator="kind")]
+
+
+class Steps(Frozen):
+    """These may run at once. Their events fold in this order, which is that of their ids."""
+
+    stage: str
+    steps: tuple[Step, ...]
+
+
+class Wait(Frozen):
+    """The run needs a person. Record `stopped`; a `Heard` event takes it on."""
+
+    stopped: Stopped
+
+
+class Done(Frozen):
+    """The run is over. Record `stopped`, unless the state has it already."""
+
+    stopped: Stopped

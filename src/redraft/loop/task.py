@@ -1,0 +1,77 @@
+"""Everything that a run is given. It is journalled whole, so a run resumes from its id alone."""
+
+from pydantic import Field
+
+from redraft.checks.algebra import Check
+from redraft.frozen import Frozen
+from redraft.loop.recipe import Language, Recipe
+
+
+class Source(Frozen):
+    """Material that facts must come from."""
+
+    name: str
+    text: str
+
+
+class Question(Frozen):
+    """A requirement that code cannot decide. "Yes" means that it is met."""
+
+    text: str
+    quote: str = ""  # the words of the brief that it came from
+    role: str = "critic"  # who is asked
+
+
+class Cast(Frozen):
+    """Which model plays each role, and how it is reached. Never a key."""
+
+    models: dict[str, str]  # by role; a Critic that is absent is not asked
+    fallback: str | None = None
+    base_url: str | None = None
+    timeout: float | None = None
+    window: int | None = None  # tokens of context in the smallest of the models
+
+
+class Sampling(Frozen):
+    temperature: float | None = None
+    max_tokens: int | None = None
+    seed: int | None = None
+
+
+class Budget(Frozen):
+    tokens: int | None = None
+    cost: float | None = None
+    seconds: float | None = None
+
+
+class Task(Frozen):
+    brief: str
+    language: Language
+    recipe: Recipe
+    cast: Cast
+    checks: tuple[Check, ...] = ()
+    questions: tuple[Question, ...] = ()
+    derive_questions: bool = False  # the brief asks for more than its checks cover
+    dropped: tuple[str, ...] = ()  # words of the brief that are to give no question
+    sources: tuple[Source, ...] = ()
+    original: str | None = None  # draft 0, where a text is improved or a run is forked
+    own_text: bool = False  # the original is a user's, so it is mended and never started afresh
+    feedback: tuple[str, ...] = ()  # from a person, oldest first
+    review: bool = False  # wait for a person before finishing
+    sampling: Sampling = Field(default_factory=Sampling)
+    budget: Budget = Field(default_factory=Budget)
+    forked_from: str | None = None
+
+    @property
+    def critics(self) -> list[str]:
+        return [role for role in self.cast.models if role.startswith("critic")]
+
+    @property
+    def known_facts(self) -> str | None:
+        """Where figures and links may come from; None if the task is free to invent."""
+        if not (self.sources or self.own_text):
+            return None
+        required = (wording for check in self.checks for wording in check.of)
+        sources = (source.text for source in self.sources)
+        original = self.original or "" if self.own_text else ""
+        return "\n\n".join([self.brief, original, *sources, *self.feedback, *required])

@@ -1,0 +1,157 @@
+"""Requests and replies for the embedded llama.cpp."""
+
+import asyncio
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from redraft.errors import ModelError
+from redraft.loop.usage import Usage
+from redraft.models.embedded.engine import WINDOW, Engine, engine_for
+from redraft.models.protocol import ContextOverflowError, Reply, Request, Sink, Steering, Traits
+from redraft.text import structure
+from redraft.text.counting import count_words
+
+_PROSE_TEMPERATURE = 0.5
+_VERDICT_TEMPERATURE = 0.2
+_LONGEST_JSON_STRING = 240
+_LONGEST_JSON_ARRAY = 4
+# llama.cpp would read "<|im_end|>" in a draft as the end of a turn. A zero-width space stops that.
+_CONTROL, _DEFUSED = "<|", "<\u200b|"
+
+
+class EmbeddedModel:
+    def __init__(self, name: str, path: Path) -> None:
+        self.name = name
+        tiny = "smollm2" in name.lower()
+        self.traits = Traits(
+            window=WINDOW, priced=True, steerable=True, writes_chinese=not tiny, judges=not tiny
+        )
+        self._engine = engine_for(path)
+
+    async def complete(self, request: Request, sink: Sink) -> Reply:
+        loop = asyncio.get_running_loop()
+        cancelled = threading.Event()
+
+        def relay(text: str) -> None:
+            if not cancelled.is_set():
+                loop.call_soon_threadsafe(sink.write, text)
+
+        generation = _Generation(request, relay, cancelled)
+        try:
+            return await loop.run_in_executor(self._engine.worker, generation.run, self._engine)
+        finally:
+            cancelled.set()
+
+    async def aclose(self) -> None:
+        """The weights stay loaded for the next run."""
+
+
+class _Generation:
+    def __init__(
+        self, request: Request, relay: Callable[[str], None], cancelled: threading.Event
+    ) -> None:
+        self._request, self._relay, self._cancelled = request, relay, cancelled
+        self._steering = request.steering or Steering()
+        self._text = self._steering.opening
+        self._read = self._written = 0
+        self._finish: str | None = None
+        self._error: dict[str, Any] | None = None
+
+    def run(self, engine: Engine) -> Reply:
+        body = _body(self._request, self._steering)
+        body["logit_bias"] = [[token, False] for token in _banned(engine, self._steering.banned)]
+        self._relay(self._text)
+        engine.chat(body, self._take)
+        if self._error and self._error.get("type") == "exceed_context_size_error":
+            raise ContextOverflowError(
+                f"The prompt has {self._error['n_prompt_tokens']} tokens and does not fit the "
+                f"embedded model's context of {self._error['n_ctx']}.",
+                self._error["n_ctx"],
+            )
+        if self._finish is None:
+            cause = self._error["message"] if self._error else "it stopped without a reason"
+            raise ModelError(f"The embedded model failed: {cause}.")
+        usage = Usage(calls=1, input_tokens=self._read, output_tokens=self._written)
+        text = self._text.replace(_DEFUSED, _CONTROL)
+        return Reply(text, "length" if self._finish == "length" else "stop", usage)
+
+    def _take(self, chunk: dict[str, Any]) -> bool:
+        self._error = chunk.get("error")
+        self._read = chunk.get("prompt_progress", {}).get("total", self._read)
+        self._written = chunk.get("timings", {}).get("predicted_n", self._written)
+        for choice in chunk.get("choices", ()):
+            self._finish = choice["finish_reason"]
+            if token := choice["delta"].get("content"):
+                if self._has_enough(token):
+                    self._finish = "stop"
+                    return True
+                self._text += token
+                self._relay(token)
+        return self._cancelled.is_set()
+
+    def _has_enough(self, token: str) -> bool:
+        """Whether the wanted length is reached and `token` would begin another sentence."""
+        enough = self._steering.enough_words
+        if not enough or not self._text.rstrip("\"”')").endswith(tuple(".!?。！？")):
+            return False
+        sentences = structure.sentences(f"{self._text}{token} on")
+        return sentences[-1].start >= len(self._text) and count_words(self._text) >= enough
+
+
+def _body(request: Request, steering: Steering) -> dict[str, Any]:
+    turns = [(message.role, message.content) for message in request.messages]
+    if prefill := steering.after + steering.opening:
+        turns.append(("assistant", prefill))
+    usual = _VERDICT_TEMPERATURE if request.role == "critic" else _PROSE_TEMPERATURE
+    body: dict[str, Any] = {
+        "messages": [
+            {"role": role, "content": content.replace(_CONTROL, _DEFUSED)}
+            for role, content in turns
+        ],
+        "temperature": usual if request.temperature is None else request.temperature,
+        # A small model that has lost its way would otherwise write until the context is full.
+        "max_tokens": request.max_tokens or request.expected_tokens,
+        "stream": True,
+        "return_progress": True,
+        "timings_per_token": True,
+        "chat_template_kwargs": {"enable_thinking": False},
+    }
+    if request.seed is not None:
+        body["seed"] = request.seed
+    if request.schema is not None:
+        schema = _bounded(request.schema) if request.role == "critic" else request.schema
+        body["response_format"] = {"type": "json_schema", "json_schema": {"schema": schema}}
+    elif steering.grammar:
+        body["grammar"] = steering.grammar
+    if request.role == "writer":
+        # Penalise only long repeats, so that names and figures can still be copied.
+        body |= {"dry_multiplier": 0.8, "dry_allowed_length": 12, "dry_penalty_last_n": 512}
+    return body
+
+
+def _bounded(schema: dict[str, Any]) -> dict[str, Any]:
+    """The schema with limits on its strings and arrays, so that a verdict has to end."""
+    match schema.get("type"):
+        case "object":
+            return schema | {
+                "properties": {k: _bounded(v) for k, v in schema["properties"].items()}
+            }
+        case "array":
+            return schema | {"items": _bounded(schema["items"]), "maxItems": _LONGEST_JSON_ARRAY}
+        case "string" if "enum" not in schema:
+            return schema | {"maxLength": _LONGEST_JSON_STRING}
+    return schema
+
+
+def _banned(engine: Engine, words: tuple[str, ...]) -> set[int]:
+    """The token that each spelling starts with, unless it starts too many other words."""
+    tokens = set()
+    for word in words:
+        for spelling in {word, word.lower(), word.capitalize(), word.upper()}:
+            for text in (spelling, f" {spelling}"):
+                token, piece = engine.pieces(text)[0]
+                if len(piece.strip()) >= min(len(word), 3):
+                    tokens.add(token)
+    return tokens

@@ -1,0 +1,57 @@
+"""Filling the prompt files in `prompts/`."""
+
+from functools import cache
+from importlib.resources import files
+from itertools import count
+from typing import Any
+
+from redraft.checks.describe import describe
+from redraft.loop.recipe import Language, Role
+from redraft.loop.steps import Call
+from redraft.loop.task import Task
+from redraft.models.protocol import Message
+
+
+def wording(language: Language, macro: str, *values: Any) -> str:
+    """One macro of the language's `calls.jinja`. Values are inserted as text, never rendered."""
+    return str(getattr(_macros(language), macro)(*values)).strip()
+
+
+def instruction(task: Task, role: Role) -> str:
+    """The recipe's own instruction for the role, else the built-in one."""
+    own = task.recipe.prompts.get(task.language, {}).get(role)
+    return own or _read(task.language, f"{role}.md").strip()
+
+
+def messages(step: Call, macro: str, *values: Any) -> tuple[Message, ...]:
+    """The brief and sources, which every call carries, and then what this call asks."""
+    task, language = step.task, step.task.language
+    # A check that came from the brief is there already, in the user's own words.
+    rules = [describe(check) for check in task.checks if not check.quote]
+    rules += [question.text for question in task.questions if question.role != "critic"]
+    rules += task.recipe.criteria
+    parts = [wording(language, "material", task, rules), wording(language, macro, *values)]
+    if step.problem:
+        parts.append(wording(language, "again", step.problem))
+    return Message("system", wording(language, "system")), Message("user", "\n\n".join(parts))
+
+
+def _tagged(name: str, text: str) -> str:
+    """The text between tags that it cannot close."""
+    lowered = text.lower()
+    names = (name if n == 1 else f"{name}-{n}" for n in count(1))
+    tag = next(tag for tag in names if f"</{tag.lower()}>" not in lowered)
+    return f"<{tag}>\n{text}\n</{tag}>"
+
+
+@cache
+def _read(language: Language, name: str) -> str:
+    return (files("redraft.roles") / "prompts" / language / name).read_text(encoding="utf-8")
+
+
+@cache
+def _macros(language: Language) -> Any:
+    from jinja2 import Environment, StrictUndefined
+
+    environment = Environment(trim_blocks=True, undefined=StrictUndefined)
+    return environment.from_string(_read(language, "calls.jinja"), {"tagged": _tagged}).module

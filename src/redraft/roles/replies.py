@@ -1,0 +1,88 @@
+"""From a reply to the prose in it, or the reason why it has none."""
+
+from redraft.checks.fidelity import fidelity_faults
+from redraft.checks.wrappers import not_a_draft, unwrapped
+from redraft.loop.steps import Write
+from redraft.roles.verdicts import UnusableReplyError
+from redraft.text import structure
+from redraft.text.counting import count_words
+from redraft.text.language import is_chinese
+
+_SHORTEST_OVERLAP = 8  # characters; less may be chance
+_LONGEST_OVERLAP = 400
+_OPENING = 24
+
+
+def joined(so_far: str, reply: str, *, seamless: bool) -> str:
+    """A cut-off text and its continuation. Asked to go on, models often back up or start over."""
+    if seamless or not so_far:
+        return so_far + reply
+    more = reply.lstrip()
+    if not more:
+        raise UnusableReplyError("it was cut off and not continued")
+    if more.startswith(so_far[:_OPENING]):
+        return more
+    head = so_far.rstrip()
+    for size in range(min(len(head), _LONGEST_OVERLAP), _SHORTEST_OVERLAP - 1, -1):
+        if more.startswith(head[-size:]):
+            return head + more[size:]
+    # Servers trim the space that a continuation starts with.
+    spaced = so_far[-1].isspace() or reply[0].isspace() or not more[0].isalnum()
+    return so_far + ("" if spaced or is_chinese(so_far[-40:]) else " ") + reply
+
+
+def prose(reply: str, step: Write, *, whole: bool) -> str:
+    brief, old = step.task.brief, step.piece.span.of(step.base)
+    text = unwrapped(reply, brief=brief, previous=old)
+    if reason := not_a_draft(text, brief=brief, previous=old):
+        raise UnusableReplyError(reason)
+    if not whole:
+        return text + reply[len(reply.rstrip()) :]  # the continuation needs the last white space
+    if step.piece.ask in ("replace", "insert"):
+        text = _without_surroundings(text, step)
+    if step.piece.ask == "replace":
+        text = _as_replacement(text, old)
+        _ensure_faithful(text, old, step)
+    return text
+
+
+def _without_surroundings(text: str, step: Write) -> str:
+    """Drop the sentences around the place, where the model has copied them out as well."""
+    start, end = step.piece.span
+    reach = len(text) + 1
+    before, after = step.base[max(0, start - reach) : start].rstrip(), step.base[end : end + reach]
+    sentences = structure.sentences(text)
+    echoed = [s.end for s in sentences if before and before.endswith(text[: s.end])]
+    first = max(echoed, default=0)
+    ahead = (s.start for s in sentences if s.start >= first)
+    last = next((n for n in ahead if after.lstrip().startswith(text[n:])), len(text))
+    if own := text[first:last].strip():
+        return own
+    raise UnusableReplyError("it only repeats the text around the place")
+
+
+def _as_replacement(text: str, old: str) -> str:
+    for opening, closing in ('""', "“”"):
+        quoted = text.startswith(opening) and text.endswith(closing) and opening not in text[1:-1]
+        if quoted and not old.startswith(opening):
+            text = text[1:-1]
+    if text == old:
+        raise UnusableReplyError("the passage came back unchanged")
+    return text
+
+
+def _ensure_faithful(text: str, old: str, step: Write) -> None:
+    """Judged one by one, a bad edit costs a call and not the whole revision."""
+    wanted = max(step.piece.words or 0, count_words(old))
+    if count_words(text) > 2 * wanted + 40:
+        raise UnusableReplyError("it is much more than the one passage")
+    known = step.task.known_facts
+    lapses = fidelity_faults(
+        old,
+        text,
+        asked=step.piece.findings,
+        shortening=step.may_drop,
+        allowed=None if known is None else f"{known}\n\n{step.base}",
+    )
+    if lapses:
+        raise UnusableReplyError("; ".join(lapse.message for lapse in lapses[:3]))

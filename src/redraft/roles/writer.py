@@ -1,0 +1,121 @@
+"""The Writer, the Reviser and Summary: every call whose reply is prose."""
+
+from dataclasses import replace
+from typing import cast
+
+from redraft.checks.algebra import Finding
+from redraft.loop import sizes
+from redraft.loop.events import Outlined, Wrote
+from redraft.loop.recipe import Role
+from redraft.loop.steps import Outline, Write
+from redraft.models.protocol import Message, Steering, Traits
+from redraft.roles import replies, verdicts
+from redraft.roles.exchange import TEXT, Exchange, record
+from redraft.roles.prompting import instruction, messages, wording
+from redraft.roles.steering import json_schema_for, steering_for
+from redraft.roles.verdicts import UnusableReplyError
+from redraft.text import structure
+from redraft.text.counting import estimate_tokens
+
+_USUAL_TOKENS = 800  # of a text whose brief gives no length
+_TOKENS_PER_WORD = 2
+_CONTEXT_TOKENS = 600  # shown on each side of a place that is edited
+_MOST_FINDINGS = 30
+
+
+def outline(step: Outline) -> Exchange:
+    keys = [f"part{n}" for n in range(1, step.sections + 1)]
+
+    def read(reply: str, _whole: bool) -> Outlined:
+        given = verdicts.json_object(reply, *keys)
+        topics = tuple(" ".join(verdicts.texts(given.get(key))) for key in keys)
+        if not all(topics):
+            raise UnusableReplyError(f"it does not give all {len(keys)} parts")
+        return Outlined(topics=topics)
+
+    last_resort = Outlined(
+        topics=("",) * len(keys),
+        warnings=("The Writer gave no readable outline, so the parts were written without one.",),
+    )
+    schema = record(**dict.fromkeys(keys, TEXT))
+    prompt = messages(step, "outline", step)
+    return Exchange("outline", prompt, read, 100 * len(keys), schema, last_resort=last_resort)
+
+
+def write(step: Write, traits: Traits) -> Exchange:
+    prompt = _prompt(step, traits)
+    steering = steering_for(step) if traits.steerable else None
+    schema = json_schema_for(step) if traits.steerable else None
+    if steering and step.piece.ask == "insert":
+        # Going on from its own words, a small model adds; asked to add, it repeats them.
+        aimless = step.but(piece=step.piece.but(words=None))
+        prompt = messages(step, "draft", instruction(step.task, "writer"), aimless, ())
+        steering = replace(steering, after=_context(step)[0] + step.piece.lead)
+    if step.so_far and steering:
+        after = steering.after + step.so_far
+        steering, schema = Steering(after=after, banned=steering.banned), None
+    elif step.so_far:
+        go_on = wording(step.task.language, "go_on")
+        prompt += (Message("assistant", step.so_far), Message("user", go_on))
+
+    def read(reply: str, whole: bool) -> Wrote:
+        text = replies.joined(step.so_far, reply, seamless=traits.steerable)
+        return Wrote(piece=step.index, text=replies.prose(text, step, whole=whole), whole=whole)
+
+    return Exchange(_job(step), prompt, read, _expected_tokens(step), schema, steering)
+
+
+def _job(step: Write) -> str:
+    if step.so_far:
+        return "continue"
+    if step.piece.ask == "section":
+        return f"part {step.index + 1} of {len(step.outline)}"
+    return {"replace": "edit", "insert": "extend"}.get(step.piece.ask, step.piece.ask)
+
+
+def _prompt(step: Write, traits: Traits) -> tuple[Message, ...]:
+    role = instruction(step.task, cast(Role, step.role))
+    findings = _distinct(step.piece.findings)
+    match step.piece.ask:
+        case "draft" | "rewrite":
+            return messages(step, step.piece.ask, role, step, findings)
+        case "polish":
+            return messages(step, "polish", role, step)
+        case "section":
+            return messages(step, "section", role, step, _tail(step.base))
+        case "insert":
+            return messages(step, "insert", role, step, *_context(step))
+        case "replace":
+            # A small model that is shown the surroundings rewrites them too.
+            before, after = ("", "") if traits.steerable else _context(step)
+            passage = step.piece.span.of(step.base)
+            return messages(step, "replace", role, step, findings, before, passage, after)
+
+
+def _distinct(findings: tuple[Finding, ...]) -> list[Finding]:
+    """Fifty commas are one thing to say."""
+    unplaced = {finding.but(span=None): None for finding in findings}
+    return list(unplaced)[:_MOST_FINDINGS]
+
+
+def _context(step: Write) -> tuple[str, str]:
+    start, end = step.piece.span
+    after = step.base[end : end + 8 * _CONTEXT_TOKENS]
+    sections = structure.sections(after, _CONTEXT_TOKENS)
+    return _tail(step.base[:start]), after[: sections[0].end] if sections else ""
+
+
+def _tail(text: str) -> str:
+    """The last whole sentences of the text that fit the context."""
+    text = text[-8 * _CONTEXT_TOKENS :]
+    starts = (0, *(sentence.start for sentence in structure.sentences(text)))
+    return next((text[n:] for n in starts if estimate_tokens(text[n:]) <= _CONTEXT_TOKENS), "")
+
+
+def _expected_tokens(step: Write) -> int:
+    piece = step.piece
+    own = estimate_tokens(piece.span.of(step.base)) * 3 // 2
+    if piece.ask in ("draft", "rewrite", "polish"):
+        low, _ = sizes.word_range(step.task.checks)
+        return max(_USUAL_TOKENS, own, low * _TOKENS_PER_WORD)
+    return 60 + max(own, (piece.words or 0) * _TOKENS_PER_WORD)

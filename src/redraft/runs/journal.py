@@ -1,0 +1,193 @@
+"""The journal: every run's events, in one SQLite file that many processes may share."""
+
+import hashlib
+import os
+import sqlite3
+import threading
+import weakref
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
+from functools import cache
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from platformdirs import user_data_path
+from pydantic import TypeAdapter, ValidationError
+
+from redraft.errors import InputError, StorageError
+from redraft.frozen import Frozen
+from redraft.loop.events import Event, Heard, Resumed, Started, Stopped
+from redraft.loop.result import StopReason
+
+# Migration n takes a journal from schema version n to n + 1. Add to the end; never edit one.
+_MIGRATIONS = (
+    (
+        """CREATE TABLE runs (
+            id TEXT PRIMARY KEY, started TEXT NOT NULL, recipe TEXT NOT NULL, brief TEXT NOT NULL,
+            stop_reason TEXT, passed INTEGER NOT NULL DEFAULT 0, cost REAL DEFAULT 0)""",
+        """CREATE TABLE events (
+            run TEXT NOT NULL REFERENCES runs ON DELETE CASCADE, position INTEGER NOT NULL,
+            event TEXT NOT NULL, PRIMARY KEY (run, position))""",
+    ),
+)
+SCHEMA_VERSION = len(_MIGRATIONS)
+
+_BUSY_SECONDS = 60
+_BRIEF_SHOWN = 200
+
+
+class RunEntry(Frozen):
+    """A run in a listing. All of it can be derived from the run's events."""
+
+    run_id: str
+    started: str
+    recipe: str
+    brief: str  # its opening
+    stop_reason: StopReason | None  # None while it runs, and if its process died
+    passed: bool
+    cost: float | None
+
+
+class Journal:
+    def __init__(self, home: Path) -> None:
+        self.path = home / "journal.sqlite3"
+        self._locks = home / "locks"
+        self._turn = threading.RLock()
+        with self._explained():
+            home.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self._locks.mkdir(exist_ok=True)
+            self._db = sqlite3.connect(
+                self.path, _BUSY_SECONDS, isolation_level=None, check_same_thread=False
+            )
+            weakref.finalize(self, self._db.close)
+            # SQLite does not wait for a lock while it changes its journal mode.
+            with FileLock(self._locks / "set-up", timeout=_BUSY_SECONDS):
+                self._set_up()
+
+    def append(self, run_id: str, position: int, event: Event) -> None:
+        # Only a record that was paid for, in money or a person's time, waits for the disk.
+        with self._transaction(durable=bool(event.usage) or isinstance(event, Heard)):
+            self._index(run_id, event)
+            record = event.model_dump_json()
+            self._db.execute("INSERT INTO events VALUES (?, ?, ?)", (run_id, position, record))
+
+    def events(self, run_id: str) -> dict[int, Event]:
+        """A run's events by position, in order."""
+        with self._explained():
+            query = "SELECT position, event FROM events WHERE run = ? ORDER BY position"
+            rows = self._db.execute(query, (run_id,)).fetchall()
+        if not rows:
+            raise InputError(f"There is no run {run_id!r}. `redraft runs` lists them.")
+        try:
+            return {position: _events().validate_json(record) for position, record in rows}
+        except ValidationError as error:
+            raise StorageError(
+                f"Run {run_id} is damaged, or was written by a newer Redraft. Upgrade Redraft."
+            ) from error
+
+    def entry(self, run_id: str) -> RunEntry | None:
+        return next(iter(self._entries("WHERE id = ?", run_id)), None)
+
+    def latest(self, limit: int) -> list[RunEntry]:
+        return self._entries("ORDER BY rowid DESC LIMIT ?", limit)
+
+    def delete(self, run_id: str) -> None:
+        with self.owning(f"run {run_id}"):
+            with self._transaction(durable=True):
+                deleted = self._db.execute("DELETE FROM runs WHERE id = ?", (run_id,)).rowcount
+            with self._explained():
+                # The text would otherwise linger in the write-ahead log.
+                self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        if not deleted:
+            raise InputError(f"There is no run {run_id!r}. `redraft runs` lists them.")
+
+    @contextmanager
+    def owning(self, what: str) -> Iterator[None]:
+        """Be the only one at work on something. The system frees the lock when a process dies."""
+        path = self._locks / hashlib.sha256(what.encode()).hexdigest()[:32]
+        lock = FileLock(path, thread_local=False)
+        with self._explained():
+            try:
+                lock.acquire(blocking=False)
+            except Timeout:
+                raise InputError(
+                    f"Another process is at work on {what}. Wait for it to end, or stop it."
+                ) from None
+        try:
+            yield
+        finally:
+            with suppress(OSError):  # Windows cannot remove a file that is open
+                path.unlink()
+            lock.release()
+
+    def _set_up(self) -> None:
+        (version,) = self._db.execute("PRAGMA user_version").fetchone()
+        if version > SCHEMA_VERSION:
+            raise StorageError(
+                f"{self.path} was written by a newer Redraft (schema {version}; this one reads "
+                f"up to {SCHEMA_VERSION}). Upgrade Redraft, or set REDRAFT_HOME to another folder."
+            )
+        for setting in ("journal_mode = WAL", "foreign_keys = ON", "secure_delete = ON"):
+            self._db.execute(f"PRAGMA {setting}")
+        for number, statements in enumerate(_MIGRATIONS[version:], start=version + 1):
+            with self._transaction(durable=True):
+                for statement in (*statements, f"PRAGMA user_version = {number}"):
+                    self._db.execute(statement)
+
+    def _index(self, run_id: str, event: Event) -> None:
+        if isinstance(event, Started):
+            now, task = datetime.now(UTC).isoformat(timespec="seconds"), event.task
+            self._db.execute(
+                "INSERT INTO runs (id, started, recipe, brief) VALUES (?, ?, ?, ?)",
+                (run_id, now, task.recipe.name, task.brief[:_BRIEF_SHOWN]),
+            )
+        elif isinstance(event, Stopped | Resumed | Heard):
+            stop = (event.reason, event.passed) if isinstance(event, Stopped) else (None, False)
+            query = "UPDATE runs SET stop_reason = ?, passed = ? WHERE id = ?"
+            self._db.execute(query, (*stop, run_id))
+        elif event.usage:
+            query = "UPDATE runs SET cost = cost + ? WHERE id = ?"
+            self._db.execute(query, (event.usage.cost, run_id))
+
+    def _entries(self, clause: str, value: object) -> list[RunEntry]:
+        with self._explained():
+            query = (
+                f"SELECT id, started, recipe, brief, stop_reason, passed, cost FROM runs {clause}"
+            )
+            rows = self._db.execute(query, (value,)).fetchall()
+        return [RunEntry(**dict(zip(RunEntry.model_fields, row, strict=True))) for row in rows]
+
+    @contextmanager
+    def _transaction(self, *, durable: bool) -> Iterator[None]:
+        with self._explained(), self._db:
+            self._db.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+            self._db.execute("BEGIN IMMEDIATE")
+            yield
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            with self._turn:
+                yield
+        except (sqlite3.Error, OSError) as error:
+            cause = getattr(error, "strerror", None) or error
+            raise StorageError(
+                f"Cannot use the journal {self.path}: {cause}. Free some disk space, "
+                "or set REDRAFT_HOME to a folder that can be written."
+            ) from error
+
+
+_in_use: weakref.WeakValueDictionary[tuple[Path, int], Journal] = weakref.WeakValueDictionary()
+
+
+def open_journal() -> Journal:
+    """The journal under REDRAFT_HOME. Runs that overlap in a process share one connection."""
+    home = Path(os.environ.get("REDRAFT_HOME") or user_data_path("redraft")).expanduser().absolute()
+    key = (home, os.getpid())  # a connection must not cross a fork
+    return _in_use.get(key) or _in_use.setdefault(key, Journal(home))
+
+
+@cache
+def _events() -> TypeAdapter[Event]:
+    return TypeAdapter(Event)
