@@ -24,7 +24,7 @@ from redraft.checks.brief.terms import read_terms
 
 __all__ = ["read_brief"]
 
-_SENTENCE_READERS = (read_counts, read_terms, read_features, read_form, read_edges)
+_SENTENCE_READERS = (read_counts, read_features, read_form, read_edges)
 
 
 def read_brief(brief: str) -> tuple[Check, ...]:
@@ -39,6 +39,7 @@ def read_brief(brief: str) -> tuple[Check, ...]:
                 for read in _SENTENCE_READERS
                 for found in read(each, task)
             ),
+            *read_terms(sentences, task),
             *read_parts(sentences, task),
             *read_language(sentences, task),
             *read_answers(sentences),

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from redraft.checks.brief.numbers import numbers_in
 from redraft.checks.brief.sentence import Cue, Sentence, run_of
-from redraft.checks.brief.vocabulary import DELIVERABLE, NOT, WHOLE
+from redraft.checks.brief.vocabulary import DELIVERABLE, NOT, REWORK, WHOLE
 
 _TOLERANCE_PERCENT = 10
 
@@ -18,7 +18,7 @@ _LINKING = run_of(
     "|use|include|write|contain|have|only|just|the|should|must"
 )
 _KEPT = r"(?:[\w'□-]+ ){0,5}?"
-_ZH_LINKING = r"[^\d,;。!?、和且但]{0,8}?[:为]?"
+_ZH_LINKING = r"[^\d,;。!?、和且但□一两二三四五六七八九十]{0,10}?[:为]?"
 _BEFORE = Cue(
     en=r"(?:(?P<at_most>\b(?:at (?:the |very )*most|max\.?|up to|within|as many as|upper limit"
     rf"|(?:limit|restrict|cap|confine)(?:ed|ped|s)? {_KEPT}(?:to|at)(?! about| around| approx)"
@@ -71,6 +71,7 @@ _MARGIN = Cue(
     en=r"[ ,(]*(?:±|\+/?-|plus or minus|give or take) ?(?P<size>\d{1,4}) ?(?P<percent>%| ?percent)?",
     zh=r"[,(]*(?:±|\+/?-|上下浮动|误差)(?:不超过)?(?P<size>\d{1,4})(?P<percent>%)?",
 )
+_CHANGES_FROM = Cue(en=rf"\b(?:{REWORK.en})\b.* from ", zh="从")
 _NEGATED = {"more": "at_most", "less": "at_least"}
 
 
@@ -79,7 +80,9 @@ class Amount(NamedTuple):
     max: int | None
     start: int
     end: int
+    number: int  # where the number itself starts
     comparator: str  # "" for a bare number
+    is_range: bool
 
     @property
     def is_firm(self) -> bool:
@@ -101,28 +104,32 @@ def amount_at(
     from here: "do not use the word very more than twice".
     """
     low, high = numbers_in(number, sentence.language)
-    before = _BEFORE.before(sentence, number.start())
-    after = _AFTER.after(sentence, end)
-    start = before.start() if before else number.start()
-    leading, trailing = _comparator(before), _comparator(after)
-    if leading in ("", "about") or (trailing == "about" and sentence.language == "zh"):
-        leading = trailing or _comparator(INFIX.after(sentence, number.end())) or leading
-    if after and trailing == leading:
-        end = after.end()
-    comparator = leading
+    is_range = low != high
+    if is_range and _CHANGES_FROM.before(sentence, number.start()):
+        low = high
+    comparator, start, end = _comparator_around(sentence, number, end)
     if negation := _NEGATION.before(sentence, start):
-        start, negated = negation.start(), not negated
-    if negated:
-        if comparator not in _NEGATED:
-            return None
-        comparator = _NEGATED[comparator]
-    if low > high:
+        start, negated = negation.start(), True
+    if low > high or (negated and comparator not in _NEGATED):
         return None
+    comparator = _NEGATED[comparator] if negated else comparator
+    least, most = _bounds(comparator, low, high, approximate)
     if margin := _MARGIN.after(sentence, end):
         size = int(margin["size"]) * high // 100 if margin["percent"] else int(margin["size"])
-        return Amount(max(0, low - size), high + size, start, margin.end(), "about")
-    least, most = _bounds(comparator, low, high, approximate)
-    return None if most is not None and most < 0 else Amount(least, most, start, end, comparator)
+        least, most, end, comparator = max(0, low - size), high + size, margin.end(), "about"
+    if most is not None and most < 0:
+        return None
+    return Amount(least, most, start, end, number.start(), comparator, is_range)
+
+
+def _comparator_around(sentence: Sentence, number: re.Match[str], end: int) -> tuple[str, int, int]:
+    """The comparator that governs a number, and the stretch that holds them both."""
+    before, after = _BEFORE.before(sentence, number.start()), _AFTER.after(sentence, end)
+    comparator, trailing = _comparator(before), _comparator(after)
+    if comparator in ("", "about") or (trailing and comparator == "exactly"):
+        comparator = trailing or _comparator(INFIX.after(sentence, number.end())) or comparator
+    start = before.start() if before else number.start()
+    return comparator, start, after.end() if after and trailing == comparator else end
 
 
 def _comparator(match: re.Match[str] | None) -> str:

@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 
 from redraft.checks.algebra import Check, Counted
-from redraft.checks.brief.scope import Scope, scope_named_in
+from redraft.checks.brief.scope import Scope, scope_of_edge
 from redraft.checks.brief.sentence import QUOTE, Cue, Reading, Sentence, run_of
 from redraft.checks.brief.stance import is_binding, is_negated
 from redraft.checks.brief.task import Task
-from redraft.checks.brief.vocabulary import WHOLE
 
 _LONGEST_PHRASE = 200
 
@@ -26,14 +25,18 @@ _ZH_PHRASE = r"(?:[这]?[句个]?(?:话|词|短语|单词))?(?P<quoted>□(?:或
 _OPENS = Cue(
     en=rf"\b(?:(?:start|begin|open|lead)(?:s|ing|ning)?{_OBJECT} (?:with|by saying)"
     r"|(?:first|opening) (?:words?|line|sentence)(?P<whose>(?: (?:of|in)(?: [\w#]+){1,4}?)?) (?:should|must|has to|needs to|is to) (?:be|read))"
-    rf":? {_INTRO}{_PHRASE}",
+    rf":? {_INTRO}{_PHRASE}"
+    r"|(?P<quoted_last>□) as (?:the|your) (?:very )?(?:first|opening) (?:word|line|sentence)s?"
+    r"(?P<place> (?:of|in)(?: [\w#]+){1,4})?",
     zh=rf"[以用]{_ZH_PHRASE}(?:来|作为|为|做)?(?:开头|开始|开篇|起头|开场)"
     r"|(?:开头|第一句话?|首句)(?:必须|应该?|要|请|固定)?(?:是|为|写上?|用):?(?P<quoted_last>□)",
 )
 _CLOSES = Cue(
     en=rf"\b(?:(?:end|finish|close|conclude|sign off|sign|wrap up)(?:e?s|ing)?{_OBJECT} (?:with|by saying|as)"
     r"|(?:very end|(?:last|final|closing) (?:words?|line|sentence))(?P<whose>(?: (?:of|in)(?: [\w#]+){1,4}?)?) (?:should|must|has to|needs to|is to) (?:be|read|say))"
-    rf":? {_INTRO}{_PHRASE}",
+    rf":? {_INTRO}{_PHRASE}"
+    r"|(?P<quoted_last>□) as (?:the|your) (?:very )?(?:last|final|closing) (?:word|line|sentence)s?"
+    r"(?P<place> (?:of|in)(?: [\w#]+){1,4})?",
     zh=rf"[以用]{_ZH_PHRASE}(?:来|作为|为|做)?(?:结尾|结束语?|收尾|作结)"
     r"|(?:结尾|最后一句话?|末句|文末)(?:必须|应该?|要|请|固定|完全)*(?:是|为|写上?|用|加上|像这样):?(?P<quoted_last>□)"
     r"|(?:(?:短语|这句话|句子)(?:结束|结尾)[^:,。]{0,6}|结尾(?:必须|应该?|完全)+(?:是|为|像这样)):(?P<rest>[^□]+)$",
@@ -53,7 +56,7 @@ _IS_SIGN_OFF = Cue(en=r"sign")
 _CHOOSES = Cue(
     en=r"\b(?:answer|reply|respond|response|output|say|choose|pick|select)\b[^:□]{0,60}?"
     r"\b(?:one of|from|following (?:options|answers|choices))\b[^:□]{0,40}(?::|(?=□))"
-    rf"|\b(?:answer|reply|respond)(?: (?:only|just|with|either|using|must|should|be))*:? (?=□(?:, □)*,? or □)",
+    rf"|\b(?:answer|reply|respond|response|(?:just|only) say|say (?:just|only))(?: (?:only|just|with|either|using|must|should|be))*:? (?=□(?:,? □)*,? or □)",
     zh=r"(?:回答|答案|回复)[^:□]{0,20}?(?:之一|中的一个|中选)[^:□]{0,6}(?::|(?=□))"
     r"|(?:只|仅)能?[用以]?(?:回答|回复)?(?=□(?:、□)*或者?□)",
 )
@@ -88,7 +91,7 @@ def _phrases(sentence: Sentence, match: re.Match[str]) -> tuple[str, ...]:
         phrases = sentence.quotations(*match.span(quoted.pop()))
     else:
         phrases = [sentence.typed(*match.span("word" if "word" in groups else "rest")).strip()]
-        if "rest" in groups and _DESCRIBES.match(phrases[0]):
+        if "rest" in groups and "exact" not in match[0] and _DESCRIBES.match(phrases[0]):
             return ()
     phrases = [re.sub(r"\s*(?:\.{3}|…+)$", "", phrase) for phrase in phrases]
     usable = all(len(p) <= _LONGEST_PHRASE and not _IS_A_TEMPLATE.search(p) for p in phrases)
@@ -97,9 +100,9 @@ def _phrases(sentence: Sentence, match: re.Match[str]) -> tuple[str, ...]:
 
 def _scope(sentence: Sentence, match: re.Match[str], task: Task) -> Scope | None:
     groups = match.groupdict()
-    named = next((name for name in ("object", "whose") if groups.get(name)), None)
+    named = next((name for name in ("object", "whose", "place") if groups.get(name)), None)
     span = match.span(named) if named else None
-    return scope_named_in(sentence, span, match.start(), task)
+    return scope_of_edge(sentence, match.start(), span, task)
 
 
 def read_answers(sentences: Sequence[Sentence]) -> Iterator[Reading]:

@@ -105,13 +105,13 @@ FEATURES = (
         Check(count="leftovers", min=1),
     ),
     Feature(CAPITAL_WORDS, Check(count="capital_words", min=1), True),
-    Feature(Cue(en=r"\ball[ -]caps\b(?! words)"), Check(count="capital_words", min=1)),
 )
 # A feature's name may be only the first half of another noun: "hashtag strategy", "bold claims".
 _STANDS_ALONE = Cue(
-    en=rf"{CLAUSE_END.en}|/|"
+    en=rf"{CLAUSE_END.en}|/|-free|"
     r" (?:and|or|nor|but|in|at|to|for|of any|anywhere|whatsoever|please|is|are|should|must|allowed"
-    r"|permitted|throughout|as|like|such|with|appears?|represented|only|\d+|no|more|less|fewer|either|on)\b",
+    r"|permitted|throughout|as|like|such|with|appears?|represented|only|\d+|no|more|less|fewer|either|on"
+    r"|under|about|instead)\b",
     zh="(?!的(?:历史|用法|文化|使用))",
 )
 _SOFTENED = Cue(

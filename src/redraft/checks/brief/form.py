@@ -7,8 +7,8 @@ from typing import NamedTuple
 from redraft.checks.algebra import Check
 from redraft.checks.brief.amounts import amount_at
 from redraft.checks.brief.numbers import NUMBER, numbers_in
-from redraft.checks.brief.scope import scope_of
-from redraft.checks.brief.sentence import Cue, Reading, Sentence, run_of
+from redraft.checks.brief.scope import Scope, scope_of
+from redraft.checks.brief.sentence import QUOTE, Cue, Reading, Sentence, run_of
 from redraft.checks.brief.stance import is_binding, is_negated, stance_on
 from redraft.checks.brief.task import Task
 from redraft.checks.brief.vocabulary import CLAUSE_END, DELIVERABLE, WHOLE
@@ -26,7 +26,7 @@ def _case(name: str) -> str:
     """ "In lower case", "all lower case" or "lower case only", for a name of a case."""
     return (
         rf"\b(?:(?:in|all|only|entirely|completely|fully|strictly|use|using|be|are|is|it|everything|to)[ -])+"
-        rf"(?:{name})\b|\b(?:{name}) only\b|^(?:{name})(?=[,.;!]|$)"
+        rf"(?:{name})\b(?! (?:like|such|across|around)\b)|\b(?:{name}) only\b|^(?:{name})(?=[,.;!]|$)"
     )
 
 
@@ -58,7 +58,8 @@ RULES = (
     ),
     Rule(
         Cue(
-            en=_case(_UPPER) + r"|\bcapitalize (?:every|all(?: the)?) letters?",
+            en=_case(_UPPER)
+            + r"|\bcapitalize (?:every|all(?: the)?) letters?|\bletters? (?:\w+ ){1,5}capitalized",
             zh="(?:全部?|[只仅都均]|使用|用|为|成)(?:英文)?大写",
         ),
         Check(count="lowercase", max=0),
@@ -70,7 +71,7 @@ RULES = (
             rf"(?:in|with|within|inside|by|between)(?: of)? (?:a pair of )?{_SPEECH_MARKS}"
             rf"|{_SPEECH_MARKS} (?:around|to (?:wrap|enclose)) (?:the|your) {_ALL}"
             rf"|\b(?:start|begin)s? and ends? with (?:a )?{_SPEECH_MARKS}",
-            zh=rf"(?:{WHOLE.zh})[^,;。]{{0,4}}?[用在]双?引号|双?引号[^,;。]{{0,5}}?(?:{WHOLE.zh})",
+            zh=rf"(?:{WHOLE.zh})[^,;。]{{0,4}}?[用在]双?引号|双?引号[^,;。]{{0,8}}?(?:{WHOLE.zh})",
         ),
         Check(count="quoted", min=1),
     ),
@@ -78,7 +79,7 @@ RULES = (
         Cue(
             en=r"\b(?:in|as|into|return|output|only|be|use|using|with|contains?|format:)(?: only)?(?: an?| one)?"
             r"(?: (?:single|valid|strict|raw|pure|plain))* json\b(?! (?:files?|schema|pars\w+|web|api|and|or|vs)\b)"
-            r"|\bjson (?:only|format(?:ted)?|output)\b|^json(?=[,.;]|$)",
+            r"|\bjson (?:only|output)\b|\bjson-formatted|^json(?: format)?(?=[,.;]|$)",
             zh=r"(?:[以用为成]|输出|返回|包含|按照?)(?:一个|合法的?|有效的?|纯)*json|json格式",
         ),
         Check(count="json", min=1),
@@ -87,7 +88,21 @@ RULES = (
             zh="(?:介绍|解释|什么是|函数|脚本|教程).{0,8}json|json格式的(?:优|历史|教程|文章)",
         ),
     ),
-    Rule(Cue(en=_ANGLES.en, zh=_ANGLES.zh), Check(count="titles", of=("<<", ">>"), min=1)),
+    Rule(
+        Cue(
+            en=r"\bhighlight\b[^.;\d]{0,60}(?:markdown|asterisks|\*)",
+            zh=r"(?:markdown|星号).{0,6}突出",
+        ),
+        Check(count="emphasis", min=1),
+    ),
+    Rule(
+        Cue(
+            en=r"(?:^|(?<=and )|(?<=, ))bold (?:the|all|any|key|important)\b",
+            zh="(?:重点|关键)[^,;。]{0,4}加粗",
+        ),
+        Check(count="emphasis", of=("bold",), min=1),
+    ),
+    Rule(_ANGLES, Check(count="titles", of=("<<", ">>"), min=1)),
     Rule(
         Cue(
             en=r"\b(?:give it|add|include|with|have|has|needs?|provide)(?: \w+)? an? (?:\w+ ){0,2}?(?<!job )(?<!meta )(?<!seo )(?:title|headline)"
@@ -119,7 +134,7 @@ RULES = (
 _CASE_NAMES = (
     (
         Cue(
-            en=rf"(?<!all )(?<!all-)\b(?:{_UPPER}|capitalization)\b(?! words)",
+            en=rf"(?<!all )(?<!all-)\b(?:{_UPPER}|capitalization|capitalize any(?:thing| letters?| words?))\b(?! words)",
             zh="(?<![全部])大写(?:字母)?(?![的单金])",
         ),
         "uppercase",
@@ -130,9 +145,10 @@ _POSTSCRIPT = Cue(
     en=r"\bpost[ -]?script\b|(?<![\w.])p\.? ?(?:p\.? ?)?s\b\.?(?!\d)",
     zh=r"附言|(?<![a-z.])p\.(?:p\.)?s\.?|(?<![a-z])ps(?![a-z])",
 )
-_MARKER = re.compile(r"(?<![A-Za-z.])P\.? ?(?:P\.? ?)+S\b|(?<![A-Za-z.])P\. ?S\b", re.IGNORECASE)
+_MARKER = re.compile(r"(?<![a-z.])p(?:\. ?|\.? ?(?:p\.? ?)+)s(?![a-z])", re.IGNORECASE)
 _ADDS = Cue(
-    en=r"\b(?:add|include|append|with|have|has|contains?|put|write|needs?|be)(?: \w+){0,2} (?:an?|the) (?:\w+ )?",
+    en=r"\b(?:add|include|append|with|have|has|contains?|put|write|needs?|be|no|without)"
+    r"(?: \w+){0,2}? (?:an? |the )?(?:\w+ )?",
     zh=r"(?:[加附带]上?|添加|包含|以|写)[^,;。]{0,12}",
 )
 _GRADE_FIRST = Cue(
@@ -149,14 +165,11 @@ _GRADE_IN_WORDS = Cue(en=rf"\b({'|'.join(_ORDINAL_GRADES)})[ -]grade (?:reading 
 def read_form(sentence: Sentence, task: Task) -> Iterator[Reading]:
     """The rules of form that a sentence states."""
     for start, end, check in (*_rules(sentence), *_banned_case(sentence), *_postscript(sentence)):
-        scope = scope_of(sentence, start, end, task)
-        if check.count in ("titles", "postscripts") and not (scope and scope.part):
-            yield sentence.reading(start, end, check, tentative=not check.of)
-        elif scope:
+        is_itself_a_piece = check.count in ("titles", "postscripts")
+        if scope := Scope() if is_itself_a_piece else scope_of(sentence, start, end, task):
             check = check.but(within=scope.part)
-            yield sentence.reading(
-                *scope.covering(start, end), check, tentative=check.count == "items"
-            )
+            is_only_presence = check.count in ("items", "emphasis")
+            yield sentence.reading(*scope.covering(start, end), check, tentative=is_only_presence)
     yield from _reading_level(sentence)
 
 
@@ -179,15 +192,15 @@ def _banned_case(sentence: Sentence) -> Iterator[tuple[int, int, Check]]:
 
 
 def _postscript(sentence: Sentence) -> Iterator[tuple[int, int, Check]]:
-    name = _POSTSCRIPT.within(sentence)
+    marker = _MARKER.search(sentence.brief, sentence.start, sentence.end)
+    name = _POSTSCRIPT.within(sentence) or (marker and re.search(QUOTE, sentence.text))
     verb = name and _ADDS.before(sentence, name.start())
-    if (
-        name
-        and verb
-        and is_binding(sentence, verb.start())
-        and not is_negated(sentence, name.start())
-    ):
-        marker = _MARKER.search(sentence.brief, sentence.start, sentence.end)
+    if not name or not verb or not is_binding(sentence, verb.start()):
+        return
+    stance = stance_on(sentence, *name.span())
+    if stance and stance.forbids:
+        yield stance.start, stance.end, Check(count="postscripts", max=0)
+    elif not is_negated(sentence, name.start()):
         of = (marker[0].upper(),) if marker else ()
         yield verb.start(), len(sentence.text), Check(count="postscripts", of=of, min=1)
 

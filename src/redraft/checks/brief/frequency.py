@@ -7,10 +7,11 @@ from redraft.checks.brief.stance import Stance, is_binding
 from redraft.checks.brief.vocabulary import DELIVERABLE, WHOLE
 
 _TIMES = Cue(
-    en=r" ?(?:times?|x|occurrences?|instances?)\b(?! (?:you|the|it|we|they)\b)", zh="[次遍]"
+    en=r" ?(?:times?|x|occurrences?|instances?|uses?|mentions?)\b(?! (?:you|the|it|we|they)\b)",
+    zh=r"[次遍](?![^,;。]{0,3}□)|个(?=\))",
 )
 _LINK = Cue(
-    en=r"[ ,(:]*(?:\([^()]*\) )?"
+    en=r"(?: ?\([^()]*\))?[ ,(:]*"
     + run_of(
         "should|must|can|may|needs?|has|have|to|be|is|are|does|do|appears?|appearing|occurs?|shows?"
         "|up|used|repeated|included|mentioned|for|only|just|in|your|the|entire|whole|it|them|each"
@@ -54,7 +55,7 @@ def _after(sentence: Sentence, end: int, *, negated: bool) -> Amount | None:
 def _before(sentence: Sentence, start: int) -> Amount | None:
     for number in NUMBER.all_in(sentence, max(0, start - 30), start):
         counter = _COUNT_FIRST.after(sentence, number.end())
-        if counter and counter.end() == start:
+        if counter and counter.start() < start <= counter.end():
             amount = amount_at(sentence, number, counter.end())
             # 一个 is the article, and 两个关键词 counts the terms rather than their uses.
             return amount if amount and (amount.is_firm or counter[0][0] != "个") else None

@@ -7,13 +7,18 @@ stretch of prose that asks for nothing. It runs on until the brief plainly speak
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from enum import Enum, auto
 
 from redraft.checks.brief.sentence import QUOTATION, QUOTE, Cue, Sentence, sentence_at
 from redraft.checks.brief.vocabulary import DELIVERABLE, MATERIAL, REWORK, WHOLE, WRITE
 
+_Span = tuple[int, int]
+
+_HIDDEN = "\0"
 _LONGEST_SENTENCE = 1500
 _LONGEST_LINE_OF_CONTEXT = 400
-_LONGEST_AFTERTHOUGHT = 300
+_LONGEST_AFTERTHOUGHT = 400
+_LONGEST_BARE_ITEM = 40
 
 _FENCED = re.compile(
     r'```(?s:.*?)```|"""(?s:.*?)"""|\'\'\'(?s:.*?)\'\'\'|^[ \t]*>(?![= ]*\d).*'
@@ -26,6 +31,7 @@ _LINE = re.compile(
     r"(?P<content>\S.*)",
     re.MULTILINE,
 )
+_VISIBLE = re.compile(rf"[^{_HIDDEN}\s](?:[^{_HIDDEN}]*[^{_HIDDEN}\s])?")
 _ABBREVIATIONS = "".join(
     rf"(?<!\b{short})"
     for short in (r"e\.g", r"i\.e", "approx", "vs", "mr", "dr", "incl", "excl", r"p\.s", "ca")
@@ -46,7 +52,7 @@ _ORDER = (
 )
 _ASKS = Cue(
     en=rf"(?:^|[,;:] ){_POLITE}(?:{_ORDER})\b|\b(?:should|must|please|make sure|needs? to|has to"
-    r"|(?:i|we) (?:just )?(?:need|want|would like)|(?:can|could|would) you|your (?:task|job)"
+    r"|(?:i|we) (?:just )?(?:need|want|would like|do not want|a[mr]e? (?:writing|drafting))|(?:can|could|would) you|your (?:task|job)"
     r"|allowed|permitted|banned|forbidden|prohibited|required|limit|count|length|max|min)\b",
     zh=r"请|帮|要求|需要?|应|须|务必|确保|不[要得能超少]|禁|别|避免|字数|篇幅|控制|至少|最多|以[内上]|左右"
     r"|(?:写|改|缩|扩|压|生成|创作)(?![了过的着])",
@@ -54,21 +60,25 @@ _ASKS = Cue(
 _NARRATES = Cue(
     en=r"\b(?:is|are|was|were|has|had|have|wrote|said|says|did|got|took|ran|runs|came|sent"
     r"|(?:i|we|he|she|they) \w+)\b",
-    zh=r"[写用花发读看说]了|[写用说]过|已经?|曾|目前|现在|现有|原文|原稿|[他她]们?",
+    zh=r"[写用花发读看说]了|[写用说]过|已经?|曾|目前|现在|现有|原文|原稿|(?<!其)[他她]",
 )
 _RULES = Cue(
     en=r"requirements?|constraints?|rules?|guidelines?|instructions?|specs?|format(?:ting)?|style",
     zh=r"要求|规则|注意事项|注意|限制|格式|约束",
 )
+# As a label, these head a part of the brief itself.
+_NO_LABEL = "note:|background|context|content|information|brief|sentence|paragraph"
 _ANNOUNCES = Cue(
-    en=rf"\b(?:following|below|attached|here (?:is|are)(?: the| my| our| an?| some)?)"
-    rf" (?:[\w',-]+ ){{0,3}}?(?:{MATERIAL.en})s?\b(?! (?:{_RULES.en}))|\b(?:{MATERIAL.en})s? below"
+    en=r"\b(?:following|below|attached|here (?:is|are)(?: the| my| our| an?| some)?)"
+    rf" (?:[\w',-]+ ){{0,3}}?(?:{MATERIAL.en})s?\b(?! (?:{_RULES.en}))"
+    rf"|\b(?:{MATERIAL.en})s? below|\b(?:wrote|writes|said|says|reads)(?=:)"
     rf"|\b(?:{REWORK.en}|based on) (?:this|these|my|our|the following)\b(?! (?:{_RULES.en}))"
-    rf"|^(?:\w+ )?(?:{MATERIAL.en})s?(?: \d)?(?=:)|\b(?:wrote|writes|said|says|reads)(?=:)"
-    r"|\b(?:for example|such as|like (?:this|so|below)|e\.g\.|format below)(?=:$)",
+    rf"|^(?:\w+ )?(?!{_NO_LABEL})(?:{MATERIAL.en})s?(?: \d)?(?=:)"
+    r"|(?P<example>\b(?:for example|such as|like (?:this|so|below)|e\.g\.|format below)(?=:$))",
     zh=rf"(?:以下|下面|下列|如下|下方)[^,:。]{{0,8}}?(?:{MATERIAL.zh})(?!要求)|(?:{MATERIAL.zh})如下"
-    rf"|(?:{REWORK.zh})(?:一下)?(?:这|以下|下面)|^[^,:。]{{0,4}}(?:{MATERIAL.zh})\d?(?=:)"
-    r"|(?:例如|比如|如下所示|写道)(?=:$)",
+    rf"|(?:{REWORK.zh})(?:一下)?(?:这|以下|下面)|写道(?=:)"
+    rf"|^[^,:。]{{0,4}}(?!背景|内容|信息)(?:{MATERIAL.zh})\d?(?=:)"
+    r"|(?P<example>(?:例如|比如|如下所示)(?=:$))",
 )
 # "Include the following information:" announces more of the brief, not material.
 _PRESCRIBES = Cue(
@@ -77,19 +87,22 @@ _PRESCRIBES = Cue(
 )
 _SPEAKS_UP = Cue(
     en=rf"{_POLITE}(?:(?:\w+ )?(?:{_RULES.en}|task|length|word count|word limit)(?::|$)"
-    rf"|keep (?:it|the (?:{WHOLE.en}|summary|rewrite))\b"
+    rf"|keep (?:it|(?:the|your) (?:{WHOLE.en}|summary|rewrite))\b"
     rf"|(?:in )?(?:your|the) (?:entire |whole |final )?(?:{WHOLE.en}|summary|rewrite)(?:,| should| must)"
     rf"|(?:based on|using|from|given) (?:the|this|these)\b.{{0,80}}\b(?:{WRITE.en}|{REWORK.en})\b"
     rf"|(?:{WRITE.en}|{REWORK.en})\b.{{0,120}}\babove\b|(?:{REWORK.en}) (?:it|this)\b"
     rf"|(?:write|draft|compose) (?:me )?an? .{{0,40}}\b(?:{DELIVERABLE.en}|reply|response)\b)",
     zh=rf"[^,:。]{{0,4}}(?:{_RULES.zh}|任务)(?:如下)?(?::|$)|要求|字数|篇幅"
-    r"|请?你?(?:根据|结合|基于|参考|按照|依据|[把将对])(?:以上|上述|上面|这些?|材料)|你的(?:回答|回复)"
+    r"|请?你?(?:根据|结合|基于|参考|按照|依据|[把将对])(?:以上|上述|上面|这些?|材料)|(?:[你您]的|在?整个)(?:回答|回复|答案)"
+    rf"|请?(?:根据|结合|基于).{{0,30}},请?(?:帮我)?(?:{WRITE.zh})"
     rf"|(?:请你?|帮我|请帮我)(?:{WRITE.zh}|{REWORK.zh})|(?:{REWORK.zh})[为成到至]",
 )
 _GIVES_ORDER = Cue(
     en=rf"{_POLITE}(?:{_ORDER})\b|(?:the|it|each) .{{0,30}}\b(?:should|must)\b|[\d,-]+\+? words\b",
     zh=r"请|不[要得能超少]|禁止|别|避免|控制|至少|最多|用|全文|回复|约?[\d-]+字",
 )
+_IMPERATIVE = Cue(en=rf"{_POLITE}(?:{_ORDER})\b", zh=_GIVES_ORDER.zh)
+_NAMES_TERMS = Cue(en=r"(?:words|phrases?|terms|concepts)\b[^.:]{0,80}:", zh="词[^。:]{0,8}:")
 _COLON = Cue(en=r":(?!//|\d)", zh=r":(?!//)")
 _OPENS_RULES = Cue(en=rf"\b(?:{_RULES.en}):", zh=rf"(?:{_RULES.zh})(?:如下)?:")
 
@@ -97,98 +110,113 @@ _OPENS_RULES = Cue(en=rf"\b(?:{_RULES.en}):", zh=rf"(?:{_RULES.zh})(?:如下)?:"
 def instructions(brief: str) -> list[Sentence]:
     """The sentences in which a brief speaks to its writer."""
     reader = _Reader(brief)
-    unfenced = _FENCED.sub(lambda fence: "\0" * len(fence[0]), brief)
+    unfenced = _FENCED.sub(lambda fence: _HIDDEN * len(fence[0]), brief)
     for line in _LINE.finditer(unfenced):
         reader.read(line)
     return reader.kept
 
 
-def asks(sentence: Sentence) -> bool:
-    """Whether a sentence asks for something."""
-    return _ASKS.within(sentence) is not None
+class _Mode(Enum):
+    BRIEF = auto()
+    ANNOUNCED = auto()  # material is due, after any further rules
+    MATERIAL = auto()
+    EXAMPLE = auto()  # of a format; it stops at a blank line
 
 
 @dataclass
 class _Reader:
     brief: str
     kept: list[Sentence] = field(default_factory=list)
+    mode: _Mode = _Mode.BRIEF
     lead_in: Sentence | None = None  # the line before a list, where its items continue it
-    announced: bool = False  # material is due, after any list of rules
-    in_material: bool = False
     material_seen: bool = False
-    material_gives_orders: bool = False  # as a style guide does, so an order proves nothing
+    material_gives_orders: bool = False  # as a style guide does, so that an order proves nothing
+    read_to: int = 0
 
     def read(self, line: re.Match[str]) -> None:
-        start, end = line.span("content")
-        if line["content"].startswith("\0"):
-            self.announced = self.in_material = False
-        if not line["bullet"] and not self._is_bare_item(line):
+        spans = list(_sentence_spans(line.string, *line.span("content")))
+        after_blank = self.brief.count("\n", self.read_to, line.start()) > 1
+        if not line["bullet"] and not self._continues_lead_in(line, after_blank=after_blank):
             self.lead_in = None
-        spans = list(_sentence_spans(line.string, start, end))
-        if self.announced and not line["bullet"]:
-            self.announced, self.in_material = False, True
-        elif end - start > _LONGEST_LINE_OF_CONTEXT and not self.in_material:
-            self.in_material = not any(asks(self._sentence(span)) for span in spans[:3])
+        self.mode = self._mode_for(line, spans, after_blank=after_blank)
         for span in spans:
-            if not self.in_material or self._speaks_up(span, opens_line=span is spans[0]):
-                self.in_material = False
-                self._keep(span, ends_line=span is spans[-1], is_item=bool(line["bullet"]))
+            if self.mode is _Mode.MATERIAL and self._speaks_up(span, opens_line=span is spans[0]):
+                self.mode = _Mode.BRIEF
+            if self.mode in (_Mode.BRIEF, _Mode.ANNOUNCED):
+                self._keep(span, may_lead_in=span is spans[-1] and not line["bullet"])
+        self.read_to = line.end()
 
-    def _is_bare_item(self, line: re.Match[str]) -> bool:
-        """Whether a line with no bullet is short and directly under a lead-in or its last item."""
-        return len(line["content"]) < 40 and line.string[line.start() - 2 : line.start()] != "\n\n"
+    def _continues_lead_in(self, line: re.Match[str], *, after_blank: bool) -> bool:
+        lead_in = self.lead_in
+        is_next = lead_in is not None and not self.brief[lead_in.end : line.start()][:80].strip()
+        if lead_in and is_next and _NAMES_TERMS.before(lead_in, len(lead_in.text)):
+            return True
+        return len(line["content"]) < _LONGEST_BARE_ITEM and not after_blank
 
-    def _sentence(self, span: tuple[int, int]) -> Sentence:
+    def _mode_for(self, line: re.Match[str], spans: list[_Span], *, after_blank: bool) -> _Mode:
+        if line["content"].startswith(_HIDDEN) or (self.mode is _Mode.EXAMPLE and after_blank):
+            return _Mode.BRIEF
+        if self.mode is _Mode.ANNOUNCED and spans and not line["bullet"]:
+            is_short = len(line["content"]) < _LONGEST_AFTERTHOUGHT
+            is_a_rule = is_short and _IMPERATIVE.after(self._sentence(spans[0]), 0)
+            return self.mode if is_a_rule else _Mode.MATERIAL
+        if self.mode is _Mode.BRIEF and len(line["content"]) > _LONGEST_LINE_OF_CONTEXT:
+            asks = any(_ASKS.within(self._sentence(span)) for span in spans[:4])
+            return self.mode if asks else _Mode.MATERIAL
+        return self.mode
+
+    def _sentence(self, span: _Span) -> Sentence:
         return sentence_at(self.brief, *span, self.lead_in)
 
-    def _speaks_up(self, span: tuple[int, int], *, opens_line: bool) -> bool:
-        near_the_end = len(self.brief) - span[0] < _LONGEST_AFTERTHOUGHT
-        if not (opens_line or near_the_end):
-            return False
-        opening = sentence_at(self.brief, span[0], min(span[1], span[0] + 200))
+    def _speaks_up(self, span: _Span, *, opens_line: bool) -> bool:
+        start, end = span
+        near_the_end = len(self.brief) - start < _LONGEST_AFTERTHOUGHT
+        opening = sentence_at(self.brief, start, min(end, start + 200))
         if _SPEAKS_UP.after(opening, 0):
             return True
         gives_order = _GIVES_ORDER.after(opening, 0) is not None
-        is_last_line = near_the_end and "\n" not in self.brief[span[0] :].strip()
-        afterthought = opens_line and is_last_line and self.material_seen
-        if gives_order and afterthought and not self.material_gives_orders:
+        in_last_paragraph = near_the_end and "\n\n" not in self.brief[start:].strip()
+        is_afterthought = opens_line and in_last_paragraph and self.material_seen
+        if gives_order and is_afterthought and not self.material_gives_orders:
             return True
         self.material_seen = True
         self.material_gives_orders |= gives_order
         return False
 
-    def _keep(self, span: tuple[int, int], *, ends_line: bool, is_item: bool) -> None:
+    def _keep(self, span: _Span, *, may_lead_in: bool) -> None:
         sentence = self._sentence(span)
         announcement = _ANNOUNCES.within(sentence, sentence.inherited)
         if announcement and not _PRESCRIBES.before(sentence, announcement.start()):
-            sentence = self._cut_at_material(sentence, announcement.end())
-        elif ends_line and sentence.text.endswith(":") and not is_item:
+            sentence = self._cut_at_material(sentence, announcement)
+        elif may_lead_in and sentence.text.endswith(":"):
             sentence = sentence_at(self.brief, *span)
-            opens_rules = _OPENS_RULES.before(sentence, len(sentence.text))
-            self.lead_in = None if opens_rules else sentence
-        if sentence.text and (asks(sentence) or not _NARRATES.within(sentence)):
+            self.lead_in = None if _OPENS_RULES.before(sentence, len(sentence.text)) else sentence
+        if sentence.text and (_ASKS.within(sentence) or not _NARRATES.within(sentence)):
             self.kept.append(replace(sentence, after_material=self.material_seen))
 
-    def _cut_at_material(self, sentence: Sentence, announced_at: int) -> Sentence:
-        colon = _COLON.within(sentence, announced_at)
-        rest = sentence.text[colon.end() if colon else announced_at :].strip()
+    def _cut_at_material(self, sentence: Sentence, announcement: re.Match[str]) -> Sentence:
+        colon = _COLON.within(sentence, announcement.end())
+        rest = sentence.text[(colon or announcement).end() :].strip()
         if rest.startswith(QUOTE):
             return sentence
         if colon is None or _OPENS_RULES.before(sentence, colon.end()):
-            self.announced = True
+            self.mode = _Mode.ANNOUNCED
             return sentence
-        self.in_material, self.material_seen = True, bool(rest)
+        if announcement["example"]:
+            self.mode = _Mode.EXAMPLE
+        else:
+            self.mode, self.material_seen = _Mode.MATERIAL, bool(rest)
         return self._sentence((sentence.start, sentence.origins[colon.start()][1]))
 
 
-def _sentence_spans(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+def _sentence_spans(text: str, start: int, end: int) -> Iterator[_Span]:
     stops = (
         stop.end()
         for stop in _STOP.finditer(text, start, end)
         if not stop["quotation"] or stop["closes"] is not None
     )
     for stop in (*stops, end):
-        for piece in re.compile(r"[^\0\s](?:[^\0]*[^\0\s])?").finditer(text, start, stop):
+        for piece in _VISIBLE.finditer(text, start, stop):
             if len(piece[0]) <= _LONGEST_SENTENCE:
                 yield piece.span()
         start = stop

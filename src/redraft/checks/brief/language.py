@@ -1,11 +1,12 @@
 """Reads the language that a brief names for the reply."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from redraft.checks.algebra import Check
 from redraft.checks.brief.scope import scope_of
 from redraft.checks.brief.sentence import Cue, Reading, Sentence
-from redraft.checks.brief.stance import is_binding, is_negated
+from redraft.checks.brief.stance import is_binding, is_conditional, is_negated
 from redraft.checks.brief.task import Task
 from redraft.checks.brief.vocabulary import CLAUSE_END, DELIVERABLE, WHOLE, WRITE
 
@@ -31,7 +32,7 @@ _NAME = Cue(
 _INTRODUCES = Cue(
     en=r"\b(?:in|into|use|using|(?<=\w )to|language:|only)(?: only| entirely)?(?: the)?"
     r"(?: (?:simplified|traditional|british|american|us|uk|brazilian|mexican|formal|simple|plain|fluent))? ",
-    zh=r"(?:用|以|译[成为]|写成|改成|语言[:为是]|[篇封首份段则]|[字词]的?)(?:简体|繁体|纯|全)?",
+    zh=r"(?:用|以|译[成为]|写成|改成|语言[:为是]|[篇封首份段则]|(?<=[\d百千万][字词])的?|(?<=左右|以[内上])的)(?:简体|繁体|纯|全)?",
 )
 _NOT_THE_REPLY = Cue(
     en=r"\b(?:interested|fluent|proficient|degree|major\w*|skills?|lessons?|class(?:es)?|courses?"
@@ -48,6 +49,8 @@ _SEVERAL = Cue(
     en=r"\bbilingual|\bboth languages|\bwith (?:an? )?(?:\w+ )?translation|\btranslat\w+ .{0,60} and (?:then )?\w+ (?:it|the)\b",
     zh="双语|中英|英汉|对照|附.{0,4}翻译|翻译.{0,20}然后",
 )
+_JOINS = Cue(en=r",? (?:and|or) (?:then )?(?:in )?|/|, ", zh="[和与及或、]")
+_INSISTS = Cue(en=r"\bno other language|\bentirely in\b|\blanguage only", zh="其他语言")
 _TRANSLATES = Cue(en=r"\btranslat.*")
 
 
@@ -61,21 +64,23 @@ def read_language(sentences: Sequence[Sentence], task: Task) -> Iterator[Reading
 
 
 def _named(sentence: Sentence, task: Task) -> Iterator[Reading | None]:
-    """Each language asked for, or None where it is for only a piece of the text."""
+    """Each language asked for, or None where it is one of two, or for a piece of the text."""
     for name in _NAME.all_in(sentence):
         link = _INTRODUCES.before(sentence, name.start())
-        if not link or not _CLOSES.after(sentence, name.end()):
-            continue
-        if _NOT_THE_REPLY.before(sentence, name.start()) and not _ALL_OF_IT.before(
-            sentence, name.start()
-        ):
-            continue
-        if link[0].startswith("to ") and not _TRANSLATES.before(sentence, link.start()):
-            continue
-        if is_negated(sentence, link.start()) or not is_binding(sentence, 0):
-            continue
-        scope = scope_of(sentence, link.start(), name.end(), task)
-        paired = _NAME.within(sentence, name.end(), name.end() + 18)
-        whole = scope is not None and scope.part is None and not paired
-        check = Check(count="language", of=(_CODES[name["name"]],), min=1)
-        yield sentence.reading(link.start(), name.end(), check) if whole else None
+        if link and _is_for_the_reply(sentence, link, name):
+            scope = scope_of(sentence, link.start(), name.end(), task)
+            joined = _JOINS.after(sentence, name.end())
+            paired = joined and _NAME.after(sentence, joined.end())
+            check = Check(count="language", of=(_CODES[name["name"]],), min=1)
+            is_whole = scope and not scope.part and not paired
+            yield sentence.reading(link.start(), name.end(), check) if is_whole else None
+
+
+def _is_for_the_reply(sentence: Sentence, link: re.Match[str], name: re.Match[str]) -> bool:
+    if not _CLOSES.after(sentence, name.end()) or is_negated(sentence, link.start()):
+        return False
+    if link[0].startswith("to ") and not _TRANSLATES.before(sentence, link.start()):
+        return False
+    if _ALL_OF_IT.before(sentence, name.start()) or _INSISTS.within(sentence):
+        return not is_conditional(sentence)
+    return is_binding(sentence, link.start()) and not _NOT_THE_REPLY.before(sentence, name.start())

@@ -33,7 +33,7 @@ _NOT_A_TERM = (
 _BARE_TERM = rf"(?!(?:{_NOT_A_TERM})\b){_TOKEN}"
 _LISTED = Cue(
     en=rf"\b(?P<noun>{NOUN.en}|these items)(?: (?!are\b)[\w'(),-]+){{0,14}}?(?: are)?: ?\[?"
-    r"(?P<terms>[^□:;()\[\]]+?)\]?(?:\.?$|;|(?= ?\())",
+    r"(?P<terms>[^□:()\[\]]+?)\]?(?:\.?$|(?= ?\())",
     zh=rf"(?P<noun>{NOUN.zh})(?:如下|有|为|是|包括)?:\[?(?P<terms>[^□:;。()\[\]]+)",
 )
 _NAMED = Cue(
@@ -42,11 +42,13 @@ _NAMED = Cue(
     rf"(?:(?:, {_BARE_TERM})*,? (?:and|or|nor) {_BARE_TERM}|(?:, {_BARE_TERM}){{2,}})?"
     r"(?=[,;.!?)]|$| (?:in|at|anywhere|should|must|appears?|does|is|are|to|and|or|but|\d|no|not|more"
     r"|less|fewer|exactly|somewhere|throughout|for|only|as|when|while)\b)))"
-    r"|(?<![\w#])(?P<tags>#[a-z]\w+(?:(?:,? (?:and|or) |,? )#[a-z]\w+)*)",
+    r"|(?:\b(?:the |our |this )?(?:link|url):? )?(?P<url>https?://[^\s,;()]*[\w/])"
+    r"|(?:\bthe hashtags? |(?<![\w#]))(?P<tags>#[a-z]\w+(?:(?:,? (?:and|or) |,? )#[a-z]\w+)*)",
     zh=rf"字母(?P<letter>[a-z])(?![a-z])|(?P<noun>优惠码|折扣码|单词|关键[词字])(?P<terms>[a-z][a-z\d-]+)"
+    r"|(?:链接|网址)?(?P<url>https?://[!-+./-~-]*[a-z\d/])"
     rf"|(?P<tags>#[{HAN}a-z\d]+#)",
 )
-_SEPARATOR = Cue(en=r",? (?:and|or|nor|&) |, ?| / ", zh=r"[、,/]|和|以及|或者?")
+_SEPARATOR = Cue(en=r",? (?:and|or|nor|&) |[,;] ?| / ", zh=r"[、,/]|和|以及|或者?")
 _EITHER = Cue(en=r"\bor\b|/", zh="或|/")
 _PROSE = Cue(
     en=r"\b(?:the|an?|your|our|their|its|how|what|why|should|must|not|no|use|keep|any)\b|^\d+\+?$"
@@ -102,6 +104,8 @@ def _named(sentence: Sentence) -> Iterator[Mention]:
     for match in _NAMED.all_in(sentence):
         if match["letter"]:
             yield Mention((match["letter"],), *match.span(), "letter", False, False)
+        elif match["url"]:
+            yield Mention((sentence.typed(*match.span("url")),), *match.span(), "", False, False)
         elif match["tags"]:
             tags = re.findall(r"#\w+#?", sentence.typed(*match.span()))
             yield Mention(tuple(tags), *match.span(), "hashtag", False, " or " in match[0])

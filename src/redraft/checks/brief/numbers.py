@@ -39,7 +39,7 @@ _CHINESE = rf"{_DIGITS}(?:[百千万]|[kw](?![a-z]))?|[零〇一二两三四五�
 NUMBER = Cue(
     en=rf"(?P<between>\bbetween )?(?<![\w.$£€#/])(?P<low>{_ENGLISH})"
     rf"(?:(?: ?[-~—] ?|-? to |-to-| or |(?(between) and |(?!)))(?P<high>{_ENGLISH}))?",
-    zh=rf"(?<![\d.第几数])(?P<low>{_CHINESE})"
+    zh=rf"(?<![\d.第几一二两三四五六七八九十百千万])(?!(?<=数)[十百千万])(?P<low>{_CHINESE})"
     rf"(?:(?:个?字|[个句段行条])?(?:[-~—]{{1,2}}|到|至|或)(?P<high>{_CHINESE}))?",
 )
 _PIECES = re.compile(r"\d+(?:\.\d+)?|[a-z]+|[^\W\d]")
@@ -52,6 +52,8 @@ def numbers_in(match: re.Match[str], language: Language) -> tuple[int, int]:
     if high is None and (loose := _TWO_DIGITS.fullmatch(low)):
         # Two digits in a row are a range: 两三百 is 200 to 300.
         low, high = (loose[1] + digit + loose[4] for digit in loose.group(2, 3))
+    if high is None and low in ("a couple", "a couple of"):
+        return 2, 3
     first, last = _value(low, language), _value(high or low, language)
     # The ends may share a scale: "two to three hundred", "1-2k".
     scale = _SCALES.get(_PIECES.findall(high or low)[-1], 1)

@@ -11,7 +11,7 @@ _UNBOUNDED = float("inf")
 
 def settle(readings: Iterable[Reading]) -> tuple[Check, ...]:
     """The checks in the brief's order, without duplicates or doubtful readings."""
-    ordered = sorted(readings, key=lambda reading: reading.position)
+    ordered = sorted(readings, key=lambda reading: (reading.position, len(reading.check.quote)))
     distinct: dict[Hashable, Reading] = {}
     for reading in _not_superseded(ordered):
         distinct.setdefault(

@@ -18,22 +18,25 @@ _USE = (
 _SMALL_WORDS = (
     "the|an?|any|all|all of|each of|both|these|this|those|following|exact|exactly|specific|such"
     "|kinds? of|sort of|form of|use of|mention of|usage of|some|its|markdown|seo|target|primary"
-    "|promo|discount|coupon|brand|product|every|single|of the|of these|either"
+    "|promo|discount|coupon|brand|product|every one of|every|single|of the|of these|either"
 )
 _ITEM = rf"(?!{_USE}\b)[\w'□#-]++(?: (?!(?:and|or|nor|but)\b)[\w'□#-]++){{0,3}}(?: \([^()]*\))?"
 _JOIN = r"(?:,? (?:and|or|nor) |, |/)"
 _ZH_USE = "使用|采用|出现|包含|包括|含有|提到|提及|加入|添加|加上|带上|带有|写上|写到|融入|植入|嵌入|附上|配上|用上|用到|[用带加含有说提写配]"
 _ZH_PLACE = r"(?:在[^,;。]{1,12}?[中里内方])?"
 _ZH_SMALL = r"(?:任何|所有|一切|以下|下列|如下|这些|这几个|一个|一些|直接|再|诸如|类似|像|全部|的|markdown|:|\[)*"
-_ZH_ITEMS = rf"(?:(?:(?!{_ZH_USE})[{HAN}a-z□]){{1,8}}(?:、|和|或者?|与|以?及|/)){{0,8}}"
+_ZH_ITEMS = (
+    rf"(?:(?!{_ZH_USE})(?:(?![和或与及])[{HAN}a-z□]){{1,8}}(?:、|和|或者?|与|以?及|/)){{0,8}}"
+)
 
 _FORBIDS = Cue(
     en=rf"\b(?:(?:{NOT.en}|no|zero|without|avoid(?:s|ing)?|refrain from|(?:steer|stay) (?:clear of|away from)"
     r"|skip|omit|exclud(?:e|ing)|ban|banned|forbidden|prohibited|remove|drop|leave out|free of|ditch"
-    r"|get rid of|cut out|lose|none of|sans)[ :]+)"
+    r"|get rid of|cut out|lose|none of|neither|sans)[ :]+)"
     + run_of(rf"{_USE}|ever|to|you|be|write|output|allowed|permitted|see|do", 5)
     + run_of(_SMALL_WORDS)
-    + rf"(?:(?:{_ITEM}{_JOIN}){{1,8}}(?:(?<=or ){_USE} )?(?:any |the |(?<=or )an? )?)?",
+    + rf"(?:(?:{_ITEM}{_JOIN}){{1,8}}(?:(?<=or ){_USE} )?(?:any |the |(?<=or )an? )?)?"
+    + r"(?:(?:[\w-]+,? ){1,3}\(?(?:like|such as|including|e\.g\.,?) )?",
     zh=rf"(?:{NOT.zh}|避免|禁用|无需|不需要|杜绝|去掉|删除|删掉|忌用?|没有|无|不){_ZH_PLACE}(?:直接|再|给我)?"
     rf"(?:{_ZH_USE})?{_ZH_SMALL}{_ZH_ITEMS}{_ZH_SMALL}",
 )
@@ -46,8 +49,8 @@ _DEMANDS = Cue(
 _PREDICATE = run_of("should|must|may|can|shall|is|are|does|do|needs?|has|have|to|also|strictly", 4)
 _FORBIDDEN = Cue(
     en=rf"(?:{_JOIN}{_ITEM}){{0,4}}:? {_PREDICATE}(?:(?:{NOT.en}) (?:to )?(?:be )?"
-    r"(?:appear|occur|show up|used|included|mentioned|present|allowed|permitted)"
-    r"|(?:be )?(?:avoided|banned|forbidden|prohibited|off[ -]limits))\b|: ?(?:no|none)\b(?! \w)",
+    r"(?:appear|occur|show up|used|included|mentioned|present|allowed|permitted|in (?:the|your))"
+    r"|(?:be )?(?:avoided|banned|forbidden|prohibited|off[ -]limits))\b|: ?(?:no|none)\b(?! \w)|-free",
     zh=rf"{_ZH_PLACE}[都均也]?(?:一律)?(?:(?:{NOT.zh}){_ZH_PLACE}(?:出现|使用|用|提)|是?禁用)(?![^,;。]*□)",
 )
 _DEMANDED = Cue(
@@ -70,13 +73,14 @@ _DOUBLE_NEGATIVE = Cue(
     zh=r"(?:不要|别|勿)忘[记了]*",
 )
 _NEGATION_EARLIER = Cue(
-    en=rf"\b(?:{NOT.en}|avoid\w*|instead of|rather than)\b(?:(?! and | but | that )[^,;:(])*",
+    en=rf"\b(?:{NOT.en}|avoid\w*|instead of|rather than)\b(?:(?! and | but | that )[^,;:(])*"
+    r"|\bno ",
     zh=rf"(?:{NOT.zh}|避免|而不是|不)[^,;:(但并且]{{0,6}}",
 )
-# After these the sentence is about what someone else does or should do.
 _REPORTED = Cue(
     en=r"\b(?:why|how|whether|who|when|if|unless|(?:ask|tell|remind|urg|advis|warn|teach|instruct"
     r"|encourag|invit|announc)(?:e?s|ing)|(?:explaining|saying|arguing) that|(?:about|on|of|for) \w+ing"
+    r"|(?:(?:our|my|their|most|many) \w+|he|she|they) (?:do|does|did|will|always|often)"
     r"|(?:tips|guide|advice|rules|reasons|ways) (?:on|for|to))\b(?! possible| you can\b)"
     rf"(?:(?! and | but |\b(?:your|the) (?:entire |whole )?(?:{WHOLE.en})\b)[^,;:(—])*",
     zh=r"(?:为什么|为何|如何|怎么|怎样|是否|如果|提醒|告诉|劝|试图|呼吁|通知[大员同各])[^,;:(]*",
@@ -85,7 +89,8 @@ _CONDITIONAL = Cue(
     en=r"(?:if|unless|in case)\b(?! (?:at all )?possible| you (?:can|could)\b)|otherwise\b",
     zh=r"如果(?!可以|可能)|若(?!干)|假如|否则",
 )
-_ADJUNCT = Cue(en=r"without (?:using|saying|mentioning|any)|with no |using (?:only|the)")
+# These attach to the request even at the end of its topic: "explain how tides work without commas".
+_ADJUNCT = Cue(en=r"(?<!write )(?<!writing )without |(?<=with )no |using (?:only|the)")
 
 
 class Stance(NamedTuple):
@@ -121,17 +126,23 @@ def _stated(sentence: Sentence, start: int, end: int) -> Stance | None:
 
 def is_binding(sentence: Sentence, position: int) -> bool:
     """Whether what starts here is asked of the writer: no permission, condition or topic."""
-    if _CONDITIONAL.after(sentence, sentence.inherited) or is_permitted(sentence, position):
+    if is_conditional(sentence) or _is_permitted(sentence, position):
         return False
     return not is_reported(sentence, position) or bool(_ADJUNCT.after(sentence, position))
 
 
-def is_permitted(sentence: Sentence, position: int) -> bool:
+def is_conditional(sentence: Sentence) -> bool:
+    """Whether the whole sentence hangs on a condition."""
+    return _CONDITIONAL.after(sentence, sentence.inherited) is not None
+
+
+def _is_permitted(sentence: Sentence, position: int) -> bool:
     negation_follows = sentence.text.startswith(("not ", "never "), position)
     return not negation_follows and _PERMITS.before(sentence, position) is not None
 
 
 def is_reported(sentence: Sentence, position: int) -> bool:
+    """Whether the clause has turned to what someone else does or should do."""
     return _REPORTED.before(sentence, position) is not None
 
 

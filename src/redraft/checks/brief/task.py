@@ -4,126 +4,166 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from redraft.checks.algebra import Part
 from redraft.checks.brief.numbers import NUMBER, numbers_in
 from redraft.checks.brief.sentence import QUOTE, Cue, Sentence
-from redraft.checks.brief.vocabulary import DELIVERABLE, ONE_LINER, PIECE, REWORK, VARIANT, WRITE
+from redraft.checks.brief.vocabulary import (
+    DELIVERABLE,
+    ONE_LINER,
+    PIECE,
+    REWORK,
+    UNIT,
+    VARIANT,
+    WRITE,
+    unit_named,
+)
+
+_MOST_VARIANTS = 50
 
 _MODIFIERS = (
     r"(?:(?!(?:about|on|for|of|with|to|that|in|and|words|sentences|paragraphs|lines)\b)"
     r"[\w'+,□-]+ ){0,4}?"
 )
 _REQUEST = Cue(en=rf"\b(?:{WRITE.en}|{REWORK.en})\b", zh=f"{WRITE.zh}|{REWORK.zh}")
+# The last noun of a compound is the one that names the text: "email subject line".
 _TEXT = Cue(
     en=rf"\b(?P<noun>{DELIVERABLE.en}|{PIECE.en})s?\b(?! (?:{DELIVERABLE.en}|{PIECE.en})s?\b)",
     zh=rf"(?P<noun>{DELIVERABLE.zh}|{PIECE.zh})(?!的?(?:{DELIVERABLE.zh}|{PIECE.zh}))",
 )
 _SUMMARIZE = Cue(en=r"\b(?:summarize|sum up|tldr|condense)\b", zh="总结|概括|提炼")
 _ANOTHER_TEXT = Cue(
-    en=rf"(?:\b(?:and|plus|then|also|as well as|along with|followed by)|\+)"
-    rf"(?: also| then)?(?: (?:{WRITE.en}))? (?:an?|one|two|three|\d) {_MODIFIERS}"
+    en=r"(?:\b(?:and|plus|then|also|as well as|along with|followed by)|\+)(?: also| then)?"
+    rf"(?P<verb> (?:{WRITE.en}))? (?:an?|one|two|three|\d) {_MODIFIERS}"
     rf"(?P<noun>{DELIVERABLE.en})s?\b",
-    zh=r"(?:和|以及|及|并|再|另外|还要|外加|同时)(?:写|附上?|配|生成|提供)?[一两二三\d][篇条封份段则首个]"
+    zh=r"(?:和|以及|及|并|再|另外|还要|外加|同时)(?P<verb>写|生成|提供)?[一两二三\d][篇条封份段则首个]"
     rf"[^,。]{{0,12}}?(?P<noun>{DELIVERABLE.zh})",
 )
 _ATTACHED = Cue(
-    en=r"\b(?:with|includ\w+|has|have|about|on|between)\b[^,;]*", zh="(?:包含|包括|关于)[^,;]*"
+    en=r"\b(?:with|includ\w+|has|have|about|on|between)\b[^,;]*", zh="(?:包含|包括|其中|带有)[^,;]*"
 )
 _VARIANTS = Cue(
     en=rf" {_MODIFIERS}(?P<noun>{DELIVERABLE.en}|{VARIANT.en})s\b",
-    zh=rf"[个条篇封则首句种份组段][^,。\d]{{0,16}}?(?P<noun>{DELIVERABLE.zh}|{VARIANT.zh})|版|篇",
+    zh=rf"[个条篇封则首句种份组](?!{UNIT.zh}|字|要点)[^,。\d]{{0,16}}?"
+    rf"(?P<noun>{DELIVERABLE.zh}|{VARIANT.zh})|版|篇",
 )
+_SOME = Cue(en=r"\b(?:several|a few|multiple|a (?:series|set|batch) of)", zh="[几多]|一(?=组|系列)")
 _ASKED_FOR = Cue(
     en=rf"(?:^|\b(?:{WRITE.en}|into|list|in)(?: me| us)? )(?:exactly |at least |up to )?",
     zh=rf"^|(?:{WRITE.zh}|成|出)(?:恰好|至少)?",
 )
-_ONE_LINER = Cue(en=ONE_LINER.en, zh=ONE_LINER.zh)
+_COUNTED_UNIT = Cue(
+    en=rf" (?:(?!subject)\w+ )?(?P<unit>{UNIT.en})s\b", zh=rf"[个条]?(?P<unit>{UNIT.zh})"
+)
 _ANNOTATED = Cue(
     en=r"\b(?:expla\w+|rationale|reason\w*|why|justif\w+|notes?|followed by)\b",
     zh="解释|说明|理由|寓意|含义|附",
 )
 _SEPARATES = Cue(
-    en=r"\b(?:separat|divid|delimit|split)\w*|\bbetween (?:them|each|the)\b",
+    en=r"\b(?:separat|divid|delimit|split)\w*|\bbetween (?:them|each|the|paragraphs)\b|in between",
     zh="分隔|隔开|分开|分割|间隔|之间",
 )
-_RULE = Cue(en=r"([*=_~#+|-])\1{2,}|□", zh=r"([*=_~#+|-])\1{2,}|□")
+_RULE = re.compile(rf"([*=_~#+|-])\1{{2,}}|{QUOTE}")
 _SYMBOLS = {"asterisk": "*", "star": "*", "dash": "-", "hyphen": "-", "星号": "*", "短横线": "-"}
 _SYMBOL_NAME = Cue(en=" (asterisk|star|dash|hyphen)", zh="个(星号|短横线)")
 
 
 @dataclass(frozen=True)
 class Task:
-    subjects: frozenset[str]  # the names of the text that is asked for
+    request: Sentence | None  # the sentence that asks for the text
+    subjects: frozenset[str]  # the nouns that name that text
     several_texts: bool  # "a blog post and a tweet"
     variants: bool  # "three taglines"
-    variants_are_lines: bool
+    variant_count: int | None
+    each: Part | None  # what a bare "each" stands for, where a check can address it
     separator: str  # between variants or parts
     separated_in: Sentence | None  # where the separator is named
 
 
 def read_task(sentences: Sequence[Sentence]) -> Task:
-    request = next((each for each in sentences if _REQUEST.within(each)), None)
-    variants = next((found for each in sentences[:8] for found in _variants(each)), None)
-    separator, separated_in = next(
-        ((rule, each) for each in sentences if (rule := _separator(each))), ("", None)
-    )
-    subjects = frozenset(_subjects(request) if request else ())
+    """The facts about a brief that no single sentence holds."""
+    request = next(filter(_REQUEST.within, sentences), None)
+    subjects = frozenset(_subjects(request) if request else _lone_subject(sentences))
+    separated_in = next(filter(_separator, sentences), None)
+    separator = _separator(separated_in) if separated_in else ""
+    variants = next((found for each in sentences for found in _variants(each)), None)
+    if variants is None:
+        each = _counted_unit(sentences)
+    elif separator:
+        each = Part(unit="part", separator=separator)
+    else:
+        on_bare_lines = variants[1] and not any(map(_ANNOTATED.within, sentences))
+        each = Part(unit="line") if on_bare_lines else None
     return Task(
+        request=request or next(iter(sentences), None),
         subjects=subjects,
-        several_texts=any(_asks_for_another(each, subjects) for each in sentences),
+        several_texts=any(_asks_for_another(sentence, subjects) for sentence in sentences),
         variants=variants is not None,
-        variants_are_lines=bool(variants) and not any(map(_ANNOTATED.within, sentences)),
+        variant_count=variants[0] if variants else None,
+        each=each,
         separator=separator,
         separated_in=separated_in,
     )
 
 
 def _subjects(request: Sentence) -> Iterator[str]:
-    verb = _REQUEST.within(request)
     if _SUMMARIZE.within(request):
         yield from ("summary", "摘要", "总结")
-    if verb and (text := _TEXT.within(request, verb.end())):
-        if not _ATTACHED.before(request, text.start()) or request.language == "zh":
-            yield text["noun"]
+    verb = _REQUEST.within(request)
+    text = verb and _TEXT.within(request, verb.end())
+    if text and not _ATTACHED.before(request, text.start()):
+        yield text["noun"]
+
+
+def _lone_subject(sentences: Sequence[Sentence]) -> set[str]:
+    """A brief with no verb, such as "Blog intro, 100 words", is about the one text it names."""
+    nouns = {text["noun"] for sentence in sentences for text in _TEXT.all_in(sentence)}
+    opens_with_it = sentences and _TEXT.within(sentences[0], 0, 30)
+    is_a_heading = opens_with_it and not re.search("should|must|不|应|须", sentences[0].text)
+    return nouns if len(nouns) == 1 and is_a_heading and " the " not in sentences[0].text else set()
 
 
 def _asks_for_another(sentence: Sentence, subjects: frozenset[str]) -> bool:
-    if not _REQUEST.within(sentence):
-        return False
-    return any(
-        another["noun"] not in subjects
-        and not _ONE_LINER.after(sentence, another.start("noun"))
-        and (
-            _TEXT.within(sentence, 0, another.start()) or _REQUEST.within(sentence, *another.span())
+    for another in _ANOTHER_TEXT.all_in(sentence):
+        if another["noun"] in subjects or ONE_LINER.after(sentence, another.start("noun")):
+            continue
+        # In "a report with a chart and a summary" the summary is no second text.
+        coordinated = _REQUEST.within(sentence, 0, another.start()) and not (
+            _ATTACHED.before(sentence, another.start())
+            and PIECE.after(sentence, another.start("noun"))
         )
-        and not _is_a_piece(sentence, another)
-        for another in _ANOTHER_TEXT.all_in(sentence)
-    )
+        if another["verb"] or coordinated:
+            return True
+    return False
 
 
-def _is_a_piece(sentence: Sentence, another: re.Match[str]) -> bool:
-    """In "a report with a chart and a summary" the summary is no second text."""
-    attached = _ATTACHED.before(sentence, another.start())
-    return (
-        attached is not None
-        and re.fullmatch(getattr(PIECE, sentence.language), another["noun"]) is not None
-    )
+def _variants(sentence: Sentence) -> Iterator[tuple[int | None, bool]]:
+    """For each set of variants asked for: how many, if that is said, and whether of one line."""
+    for number in (*NUMBER.all_in(sentence), *_SOME.all_in(sentence)):
+        low, high = numbers_in(number, sentence.language) if number.groups() else (2, 9)
+        named = _VARIANTS.after(sentence, number.end())
+        if named and 1 < high <= _MOST_VARIANTS and _ASKED_FOR.before(sentence, number.start()):
+            yield low if low == high else None, bool(ONE_LINER.within(sentence, *named.span()))
 
 
-def _variants(sentence: Sentence) -> Iterator[bool]:
-    """For each set of variants that a sentence asks for, whether they are one line each."""
-    for number in NUMBER.all_in(sentence):
-        if 1 < numbers_in(number, sentence.language)[1] <= 50:
-            named = _VARIANTS.after(sentence, number.end())
-            if named and _ASKED_FOR.before(sentence, number.start()):
-                yield _ONE_LINER.within(sentence, *named.span()) is not None
+def _counted_unit(sentences: Sequence[Sentence]) -> Part | None:
+    """The unit that a brief asks for several of, if there is just one such."""
+    units = [
+        unit_named(sentence, counted.start("unit"))
+        for sentence in sentences
+        for number in NUMBER.all_in(sentence)
+        if (counted := _COUNTED_UNIT.after(sentence, number.end()))
+        and numbers_in(number, sentence.language)[0] > 1
+    ]
+    # In "3 paragraphs, each of 2 sentences" the second unit is what is counted in each.
+    return Part(unit=units[0]) if units and set(units[1:]) <= {units[0], "sentence"} else None
 
 
 def _separator(sentence: Sentence) -> str:
     if not _SEPARATES.within(sentence):
         return ""
-    for rule in _RULE.all_in(sentence):
+    for rule in _RULE.finditer(sentence.text):
         typed = "".join(sentence.quotations(*rule.span())) if rule[0] == QUOTE else rule[0]
-        if len(typed) > 1 and re.fullmatch(r"[^\w\s\\]+|_+", typed):
+        if re.fullmatch(r"[^\w\s\\]{2,}|_{2,}", typed):
             return typed
     for number in NUMBER.all_in(sentence):
         count = numbers_in(number, sentence.language)[0]

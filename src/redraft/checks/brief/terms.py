@@ -1,6 +1,6 @@
 """Reads required, repeated, banned and preferred words, phrases and letters."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from redraft.checks.algebra import Check
@@ -19,14 +19,14 @@ _LETTERS = ("letter", "letters", "字母", "character", "characters", "symbol", 
 _ANY_FORM = Cue(
     en=r"\b(?:any|other|different) (?:form|tense)s?\b|\b(?:variant|variation|inflect|plural)\w*"
 )
-_EXACT_FORM = Cue(en=r"\b(?:exact|exactly as|verbatim)\b")
+_EXACT_FORM = Cue(en=r"\b(?:exact (?:words|keywords|forms?)|exactly as|verbatim)\b")
 _ONE_OF = Cue(
-    en=r"\b(?:at least |any )?one of (?:the |these |following |exact )*|\beither (?:the )?",
+    en=r"(?<!every )(?<!each )\b(?:at least |any )?one of (?:the |these |following |exact )*|\beither (?:the )?",
     zh=r"(?:以下|下列)?(?:任意|任一|其中)一?个?",
 )
 _KEYWORDS_FIELD = Cue(
     en=r"^(?:(?:seo|target|primary|secondary|main|focus) )*(?:key ?words?|concepts)(?: to (?:use|include))?:"
-    r"|^(?:words|terms|phrases) to (?:use|include):",
+    r"|^(?:words|terms|phrases)(?: to (?:use|include))?:|^word list:",
     zh=r"^(?:seo|核心|必含)关键词:",
 )
 _BANNED_FIELD = Cue(
@@ -36,13 +36,18 @@ _BANNED_FIELD = Cue(
 # A quotation with no noun before it is a term only if the clause does not go on to describe it.
 _LEAVES_IT_LITERAL = Cue(
     en=rf"{CLAUSE_END.en}| (?:in|at|and|or|but|anywhere|somewhere|throughout|exactly|verbatim|\d|no|more"
-    r"|less|fewer|only|should|must|is|are|appears?|does|please|as (?:an? |the )?key|word for word"
+    r"|less|fewer|only|should|must|may|can|is|are|appears?|does|please|as (?:an? |the )?key|word for word"
     r"|naturally|for at|when|while|under|up to|a (?:max|min))",
     zh=rf"(?!的?(?:风格|语气|口吻|格式|结构|方式|手法|形式|概念|理念|精神|主题|元素|部分|板块|为[主标]?题|作为(?!关键)|[来做开结标分隔]))",
 )
 _WEAK_VERB = Cue(
     en=r"(?:with|give|provide|want|need|has|have|put|says?|saying|using|featuring)\b|\w+ an? ",
     zh=r"[用有说写带要需配加]|融入|采用",
+)
+_EXAMPLES = Cue(en=r"\b(?:like|such as|e\.g)\b", zh="例如|比如|诸如|类似")
+# "End with the phrase X" is read as an ending, not as a phrase that may stand anywhere.
+_AT_AN_EDGE = Cue(
+    en=r"\b(?:start|begin|open|end|finish|close|conclude)\w*(?: (?!and\b)[\w#]+){0,6} "
 )
 _IN_PLACE_OF = Cue(
     en=r",? \(?(?:instead of|rather than|in place of|not|never|over)(?: (?:the )?(?:word|term))? ",
@@ -60,14 +65,29 @@ _PREFERS = Cue(
     en=r"\b(?:use|say|write|prefer|call (?:\w+ ){1,2}?|refer to (?:\w+ ){1,2}as|it is) ?(?:the )?",
     zh="(?:使用|用|说|写|称呼?为?|叫)",
 )
+# Unquoted, "use humour instead of facts" is advice; it takes "say" or "the word" to make it literal.
 _BARE_PREFERENCE = Cue(
-    en=r"\b(?:use|say|write) the (?:word|term) (\w+) (?:instead of|rather than) (?:the (?:word|term) )?(\w+)"
-    r"|\bsay (\w+),? (?:instead of|rather than|not) (\w+)(?=[,;.]|$)"
+    en=r"\b(?:say|(?:use|write)(?= the (?:word|term) | □))(?: the (?:word|term))? (\w+|□),? "
+    r"(?:instead of|rather than|not) (?:the (?:word|term) )?(\w+)(?=[,;.]|$| (?:and|throughout)\b)"
 )
 
 
-def read_terms(sentence: Sentence, task: Task) -> Iterator[Reading]:
-    """What a sentence asks of the terms that it mentions."""
+def read_terms(sentences: Sequence[Sentence], task: Task) -> Iterator[Reading]:
+    """What a brief asks of the terms that it mentions."""
+    readings = [reading for sentence in sentences for reading in _read_sentence(sentence, task)]
+    is_vocabulary = sum(_is_a_required_word(reading.check) for reading in readings) >= _VOCABULARY
+    any_form = is_vocabulary and not any(map(_EXACT_FORM.within, sentences))
+    for reading in readings:
+        inflect = any_form and _is_a_required_word(reading.check)
+        yield reading._replace(check=reading.check.but(inflected=True)) if inflect else reading
+
+
+def _is_a_required_word(check: Check) -> bool:
+    is_word = check.count == "phrase" and check.of[0].isascii() and check.of[0].isalpha()
+    return is_word and check.max is None
+
+
+def _read_sentence(sentence: Sentence, task: Task) -> Iterator[Reading]:
     found = list(mentions(sentence))
     preferences = [*_preferences(sentence, found), *_bare_preferences(sentence)]
     for start, end, check in preferences:
@@ -93,10 +113,9 @@ def _preferences(sentence: Sentence, found: list[Mention]) -> Iterator[tuple[int
 
 def _bare_preferences(sentence: Sentence) -> Iterator[tuple[int, int, Check]]:
     for match in _BARE_PREFERENCE.all_in(sentence):
-        groups = (1, 2) if match[1] else (3, 4)
-        preferred, banned = (sentence.typed(*match.span(group)) for group in groups)
+        preferred = "".join(sentence.quotations(*match.span(1))) or sentence.typed(*match.span(1))
         if is_binding(sentence, match.start()):
-            yield match.start(), match.end(), _glossary(banned, preferred)
+            yield *match.span(), _glossary(sentence.typed(*match.span(2)), preferred)
 
 
 def _glossary(banned: str, preferred: str) -> Check:
@@ -122,7 +141,7 @@ def _read_mention(sentence: Sentence, mention: Mention, task: Task) -> Iterator[
     if scope is None or (least is None and most is None):
         return
     if amount and not scope.part and (task.variants or task.several_texts):
-        most = None if most else most
+        most = None if most else most  # the limit may be for each of them
     any_will_do = least is not None and (mention.either or one_of is not None)
     for terms in [mention.terms] if any_will_do else [(term,) for term in mention.terms]:
         check = _counting(sentence, mention, terms, required=least is not None)
@@ -143,6 +162,10 @@ def _stance_by_field(sentence: Sentence, mention: Mention) -> Stance | None:
 
 
 def _is_literal(sentence: Sentence, mention: Mention, stance: Stance) -> bool:
+    if sentence.text.startswith("with ", stance.start) and _AT_AN_EDGE.before(
+        sentence, stance.start
+    ):
+        return False
     if _EXAMPLES.within(sentence, stance.start, mention.end) and not stance.forbids:
         return False
     if mention.noun:
@@ -154,25 +177,15 @@ def _is_literal(sentence: Sentence, mention: Mention, stance: Stance) -> bool:
     return _LEAVES_IT_LITERAL.after(sentence, mention.end) is not None
 
 
-_EXAMPLES = Cue(en=r"\b(?:like|such as|e\.g)\b", zh="例如|比如|诸如|类似")
-
-
 def _counting(
     sentence: Sentence, mention: Mention, terms: tuple[str, ...], *, required: bool
 ) -> Check | None:
     """The check for at least one use of some terms."""
-    has_letters = all(any(character.isalnum() for character in term) for term in terms)
     if mention.noun in _LETTERS:
-        return (
-            Check(count="symbol", of=terms, min=1)
-            if all(len(term) == 1 for term in terms)
-            else None
-        )
-    if not has_letters:
+        are_letters = all(len(term) == 1 for term in terms)
+        return Check(count="symbol", of=terms, min=1) if are_letters else None
+    if not all(any(map(str.isalnum, term)) for term in terms):
         # A required "*" or "---" is usually a format being described.
         return None if required and not mention.noun else Check(count="symbol", of=terms, min=1)
-    is_vocabulary = (
-        required and len(mention.terms) >= _VOCABULARY and not _EXACT_FORM.within(sentence)
-    )
-    inflected = is_vocabulary or mention.noun == "concepts" or bool(_ANY_FORM.within(sentence))
-    return Check(count="phrase", of=terms, min=1, inflected=inflected and sentence.language == "en")
+    inflected = mention.noun == "concepts" or _ANY_FORM.within(sentence) is not None
+    return Check(count="phrase", of=terms, min=1, inflected=inflected)

@@ -30,7 +30,7 @@ _LISTED = Cue(
     zh="列表|项目符号|分点|分条|编号",
 )
 _PASSAGE = r"(?:\w+ ){0,2}?(?:sections?|parts?|phrases?|words?|terms?|passages?|texts?|points?)"
-_ZH_PASSAGE = r"[个处][^,;。\d]{0,8}?(?:部分|段落|文本|内容|词语?|重点|特点|篇章|短语)|处"
+_ZH_PASSAGE = r"[个处][^,;。\d]{0,16}?(?:部分|段落|文本|内容|词语?|重点|特点|篇章|短语)|处"
 
 CAPITAL_WORDS = Cue(
     en=r"(?:words?|phrases?) (?:(?:that|which|are|be|should|must|written|with|in) ){1,4}"
@@ -115,7 +115,9 @@ UNITS = (
     Unit(
         Check(count="items", min=1),
         Cue(zh=r"[个条][^,;。\d]{0,12}?要[点素]"),
-        needs=Cue(zh=r"列出|列举|写下|罗列|格式|列表|markdown|\*|[用以分成为].{1,5}个要点"),
+        needs=Cue(
+            zh=r"列出|列举|写下|罗列|格式|列表|markdown|\*|(?:[用以分成为]|含).{1,5}个要点(?!:)"
+        ),
     ),
     Unit(
         Check(count="headings", min=1),

@@ -1,6 +1,8 @@
 """Classes of words that several readers share. Each is a bare alternation, to be put in a group."""
 
-from redraft.checks.brief.sentence import Cue
+from typing import Literal
+
+from redraft.checks.brief.sentence import Cue, Sentence
 
 NOT = Cue(
     en="not|never",
@@ -53,7 +55,7 @@ PIECE = Cue(
     "|sign-?off|signature|postscript|p\\.s\\.?|quote|testimonial|disclaimer|boilerplate|chorus|verse"
     "|stanza|slide|scene|question|explanation|rationale|example|field|key|label|alt text|bio|faq",
     zh="小?标题|题目|主题行|开头|开篇|引言|导语|前言|结尾|结语|结论|摘要|正文|部分|章节|章|小节|板块|附言|称呼|落款|问题"
-    "|理由|解释|案例|致谢|简介",
+    "|理由|解释|案例|致谢|简介|开场",
 )
 # Texts that a brief may come with.
 MATERIAL = Cue(
@@ -67,3 +69,21 @@ MATERIAL = Cue(
 
 # Where a clause stops, as a lookahead.
 CLAUSE_END = Cue(en=r"(?= ?[,;:.!?()—]| - |$)", zh=r"(?=[,;:。.!?()、—]|$)")
+
+# The parts of a text that a check can address.
+Addressable = Literal["paragraph", "sentence", "line", "item"]
+ADDRESSABLE: dict[Addressable, Cue] = {
+    "paragraph": Cue(en="paragraph", zh="自然段|段落|段话?"),
+    "sentence": Cue(en="sentence", zh="句子|句话?"),
+    "line": Cue(en="line", zh="行"),
+    "item": Cue(en="bullet(?:[ -]point)?|(?:list )?item|point", zh="要点|点|项"),
+}
+UNIT = Cue(
+    en="|".join(cue.en for cue in ADDRESSABLE.values()),
+    zh="|".join(cue.zh for cue in ADDRESSABLE.values()),
+)
+
+
+def unit_named(sentence: Sentence, position: int) -> Addressable:
+    """Which unit a match of `UNIT` names."""
+    return next(unit for unit, cue in ADDRESSABLE.items() if cue.after(sentence, position))
