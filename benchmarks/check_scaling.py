@@ -22,8 +22,8 @@ CHINESE = (
 )
 # A piece of text, and how many words or stray marks it stands for.
 SHAPES = {
-    "english": (ENGLISH, 37),
-    "chinese": (CHINESE, 43),
+    "english": (ENGLISH, 35),
+    "chinese": (CHINESE, 39),
     "one line": ("The build ships on Friday, and it is faster. ", 9),
     "one sentence": ("word ", 1),
     "one word": ("a", 1),

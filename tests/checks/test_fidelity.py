@@ -59,12 +59,18 @@ def test_a_finding_releases_the_facts_that_it_names():
         ('"It is a fine day today."', '"The weather is good."'),
         ('{"text": "It is a fine day"}', '{"text": "Good weather"}'),
         ("See https://www.example.com/.", "See [our site](http://example.com)."),
+        ("We sell to firms on 555-1234.", "We sell B2B, 24/7, on 555 1234."),
+        ("She said no.", "The answer was no."),
         ("One of us left.", "Someone left, for two reasons."),
         ("我们十分重视，千万不要忘记。", "我们很重视，请一定记住。"),
     ],
 )
 def test_no_false_alarms(before, after):
     assert faults(before, after, allowed="") == []
+
+
+def test_a_speaker_a_signature_and_a_code_are_names():
+    assert len(faults("Maria approved plan R7.\n\nBest,\nAlex", "The plan is approved.")) == 3
 
 
 def test_chinese_names_and_numbers_are_kept():

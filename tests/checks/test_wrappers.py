@@ -18,6 +18,10 @@ BRIEF = "Write an email to Sam."
         "{}\n\n**Changes made:**\n- Cut a line\n- Warmer\n\nLet me know if you need anything else!",
         "{}\n\nKey changes:\n1. Softened the tone",
         "{}\n\n(Word count: 14)",
+        "{}\n\n---\n\n**Explanation:**\nI removed a word.",
+        "{}\n\nChanges made:\n- Cut a line\n\nThat should do.",
+        "{}\n\nThis version is more concise.",
+        'Here is the new version:\n\n"{}"',
         "{}\n\nNote: I have shortened the email.",
         "好的，以下是修改后的版本：\n\n{}\n\n修改说明：\n1. 精简措辞\n\n如需修改，请告诉我。",
         "{}\n\n（全文共120字）",
@@ -39,6 +43,8 @@ def test_wrappers_come_off(wrapping):
         ("Write a post.", "Here is the story of our town. It began with a mill.\n\nIt grew."),
         ("Write a post.", "Here are five ways to sleep better:\n\n- Read"),
         ("Answer in a code block.", "```\nHello\n```"),
+        ("Set a riddle.", "What runs?\n\nExplanation:\nThe word is a river."),
+        ("Announce 2.0.", "It is out.\n\nThis version adds a dark mode."),
         ("Write a sorter.", "```python\nsorted(x)\n```"),
         ("Explain.", "```\na\n```\nthen\n```\nb\n```"),
         ("Wrap it in <text> tags.", "<text>Hello</text>"),
@@ -50,6 +56,18 @@ def test_wrappers_come_off(wrapping):
 )
 def test_the_text_s_own_lines_stay(brief, text):
     assert unwrapped(text, brief=brief) == text
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "Rain fell. (Word count: 2)",
+        "Rain fell.\n\nI hope this helps! Let me know if you have other questions.",
+        "Sure!\n\nHere is the post:\n\nRain fell.\n\nI hope you like it!",
+    ],
+)
+def test_a_sign_off_after_a_text_with_no_signature(reply):
+    assert unwrapped(reply, brief="Write about rain.") == "Rain fell."
 
 
 def test_what_the_previous_text_had_stays():

@@ -22,6 +22,8 @@ from redraft.text.counting import count_words, estimate_tokens
         ("one<br>two <!-- not this --> <<three>>", 3),
         ("\tAn indented paragraph.\n\n\tAnd another.", 5),
         ("Code:\n\n    x = f(y)\n", 1),
+        ("    wholly indented\n    text", 3),
+        ("---\nSubject: Hi\n\nBetween rules.\n---", 4),
         ("[Anna]: Hello", 2),
         ("你好，世界。", 6),
         ("他说：“你好。”", 8),

@@ -67,7 +67,7 @@ _OFFER = re.compile(
     r"[*_(]*(?:(?:please |just )?let me know|(?:I )?hope (?:this|that|these|you (?:like|enjoy))|"
     r"feel free to|would you like|(?:do you )?want me to|if you(?:['’]d| would)? "
     r"(?:like|want|need)|"
-    r"is there anything else|I can also|希望(?:这|以上|对[您你]|能)|如果?[您你]?还?(?:需|有)"
+    r"is there anything else|I can also|希望(?:这|以上|对?[您你]|能)|如果?[您你]?还?(?:需|有)"
     r"|需要我|[您你]可以根据)",
     _I,
 )
@@ -78,7 +78,7 @@ _OFFERS_EDITING = re.compile(
     r"rewrite|customi[sz]e|make it)|(?:another|different|shorter|longer|formal|casual) "
     r"(?:version|tone)|"
     r"(?:it|this|anything) (?:shorter|longer|changed|adjusted)|this (?:version|draft|revision)|"
-    r"meets your (?:needs|requirements))\b|^\W*(?:I )?hope (?:this|that) helps\W*$"
+    r"meets your (?:needs|requirements))\b|^\W*(?:I )?hope (?:this|that) helps(?:\W*$|[.!] )"
     r"|(?:进一步|其他|再|继续|需要?)的?(?:修改|调整|润色)|(?:修改|调整)(?:意见|需求)"
     r"|符合[您你]的要求"
     r"|^希望(?:这|以上)[^，。]{0,12}帮助[。！]?$",
@@ -90,9 +90,16 @@ _NOTE = re.compile(
     r"(?:is|keeps|maintains|meets|uses|has|now|removes|avoids))\b",
     _I,
 )
+_SELF_REVIEW = re.compile(
+    r"[*_(]*(?:note\W{1,4})?(?:(?:this|the revised) version|these (?:edits|changes|revisions)"
+    r"|I(?:['’]ve| have)? (?:removed|replaced|avoided) (?:the|all))\b",
+    _I,
+)
+_WISH = re.compile(r"(?:I )?hope you (?:like|enjoy) (?:it|this)\W*|希望[您你]能?喜欢\W*", _I)
 _CHANGES = re.compile(
     r"^[#*_ ]*(?:(?P<plain>(?:(?:key|main|summary of|list of|explanation of)(?: the)? )?"
-    r"(?:changes|edits|revisions|improvements)|what changed|主要(?:改动|修改|变化)|改动)"
+    r"(?:changes|edits|revisions|improvements)|what changed|explanation|主要"
+    r"(?:改动|修改|变化)|改动)"
     r"|(?:(?:key|main|summary of|here are) (?:the )?)?"
     r"(?:changes|edits|revisions|improvements) (?:I )?made"
     r"|(?:here(?:['’]s| is) )?what I changed|I(?:['’]ve| have)? made the following "
@@ -101,8 +108,13 @@ _CHANGES = re.compile(
     _I | re.MULTILINE,
 )
 _EDITING_WORDS = re.compile(
-    r"\b(?:tone|wording|sentences?|paragraphs?|words?|grammar|clarity|concise|commas?|greeting|"
+    r"\b(?:tone|wording|sentences?|paragraphs?|words?|grammar|clarity|clearer|jargon|concise"
+    r"|commas?|greeting|"
     r"phras\w+|readability|shortened|reworded|typos?)\b|语气|措辞|句|段落|字数|表达|用词",
+    _I,
+)
+_FIRST_PERSON_EDIT = re.compile(
+    rf"\bI(?:['’]ve| have)? (?:{_EDITED}|removed|replaced|changed)\b|\bthese (?:edits|revisions)",
     _I,
 )
 _ASKS_FOR_CHANGES = re.compile(
@@ -169,19 +181,20 @@ def sign_off_start(text: str, brief: str = "", *, has_preamble: bool = False) ->
 
 def _last_remark(text: str, tail: Span, brief: str, has_preamble: bool) -> int | None:
     start = text.rfind("\n", *tail) + 1
-    if not start:
-        return None
     line, before = text[start : tail.end].strip(), text[tail.start : start]
-    if _WORD_COUNT.fullmatch(line) and not _ASKS_FOR_COUNT.search(brief):
+    if start and _WORD_COUNT.fullmatch(line) and not _ASKS_FOR_COUNT.search(brief):
         return start
+    aside = text.rfind(" (", max(start, tail.end - 40), tail.end)
+    is_after_sentence = aside > 0 and text[aside - 1] in ".!?"
+    if is_after_sentence and _WORD_COUNT.fullmatch(text, aside, tail.end):
+        return None if _ASKS_FOR_COUNT.search(brief) else aside
     stands_apart = re.search(r"\n[ \t\r]*\n\Z|---\s*\Z", before[-12:])
     if stands_apart and len(line) < 400 and _is_remark(line, text, before, has_preamble):
         return start
     if not _ASKS_FOR_CHANGES.search(brief):
         for heading in _CHANGES.finditer(text, max(tail.start, 1), tail.end):
             listed = text[heading.end() : tail.end]
-            is_own = heading["plain"] and not (has_preamble or _EDITING_WORDS.search(listed))
-            if not is_own and _is_list(listed):
+            if _lists_changes(heading["plain"], listed, has_preamble):
                 return heading.start()
     return None
 
@@ -195,17 +208,24 @@ def _is_remark(line: str, text: str, before: str, has_preamble: bool) -> bool:
     is_letter = any(GREETING.fullmatch(row.strip()) for row in text[:300].splitlines()[:4])
     if is_letter and not is_outside:
         return False
-    if _NOTE.match(line):
+    if _NOTE.match(line) or (_SELF_REVIEW.match(line) and _EDITING_WORDS.search(line)):
         return True
-    is_framed = is_signed or (has_preamble and is_outside)
+    is_framed = is_signed or (has_preamble and (is_outside or _WISH.fullmatch(line)))
     return bool(_OFFER.match(line) and (is_framed or _OFFERS_EDITING.search(line)))
 
 
-def _is_list(text: str) -> bool:
-    """List items, after at most the rest of the heading's line."""
-    first, *rows = text.splitlines() or [""]
-    rows = [row for row in rows if row.strip()]
-    return bool(first.strip() or rows) and all(_ITEM.match(row) for row in rows)
+def _lists_changes(plain_heading: str | None, listed: str, has_preamble: bool) -> bool:
+    """Under "Changes made:" any list does. "Key changes:" may head the text's own list."""
+    rows = [row for row in listed.splitlines()[1:] if row.strip()]
+    unmarked = [row for row in rows if not _ITEM.match(row)]
+    if not listed.strip() or unmarked not in ([], rows[-1:]):
+        return False
+    if not plain_heading:
+        return not any(SIGNATURE.match(f"{row}\n") for row in unmarked)
+    is_about_editing = bool(_EDITING_WORDS.search(listed))
+    if unmarked or plain_heading.lower() == "explanation":
+        return is_about_editing and bool(_FIRST_PERSON_EDIT.search(listed))
+    return has_preamble or is_about_editing
 
 
 @lru_cache(maxsize=2)

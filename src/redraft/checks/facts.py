@@ -7,8 +7,9 @@ from typing import Literal, NamedTuple
 
 from redraft.checks.chatter import remarks
 from redraft.checks.figures import Value, figures, values
+from redraft.checks.parts import SIGNATURE
 from redraft.text import inline
-from redraft.text.document import HAN, Document
+from redraft.text.document import HAN, OPAQUE, Document
 from redraft.text.spans import Span, covers, inside, masked, merged
 
 _NOT_FACTS = re.compile(
@@ -16,10 +17,13 @@ _NOT_FACTS = re.compile(
     r"|^[ \0]*+\d{1,2}(?:(?:\.\d{1,2})*[.)、]|(?:\.\d{1,2})+(?= \0*(?-i:[A-Z])))(?!\d)"
     r"|\b(?:section|step|part|chapter|option|version|phase|tip|verse|paragraph|figure|table) "
     r"\d{1,2}\b(?!\.\d)|^[ \0]*+(?:day|week|q) ?\d{1,2}(?=\0*[:.])|(?<!\S)\(\d\)"
-    r"|第 ?\d+ ?(?:[章节步条点段]|部分)",
+    r"|\b24/7\b|第 ?\d+ ?(?:[章节步条点段]|部分)",
     re.IGNORECASE | re.MULTILINE,
 )
 _HEADING_NUMBER = re.compile(r"\0*\d{1,2}(?:\.\d{1,2})*\s")
+# The digits of "R7" or "COVID-19" are part of a name.
+_IDENTIFIER = re.compile(r"\b(?!USD|EUR|GBP|RMB|CNY)[A-Z]{1,6}-?\d[A-Z\d]*+\b(?!\.\d)", re.ASCII)
+_SPEAKS = re.compile(r" (?:said|says|wrote|told|asked|replied|approved|signed|joined|joins)\b")
 _QUOTATION = re.compile(r'"[^"\n]++"|“[^“”]++”|「[^「」]++」')
 _WORD = re.compile(rf"[^\W\d_{HAN}]+")
 _STARTS_AFRESH = re.compile(r"""[:"“‘'(—–|\n.!?>-][\s\0]*$|\s\s$""")
@@ -30,7 +34,8 @@ _CHINESE_NAME = re.compile(
 )
 _NOT_NAMES = re.compile(
     r"mr|mrs|ms|dr|sir|madam|team|all|everyone|regards|wishes|customers?|colleagues|valued|hiring|"
-    r"manager|you|am|pm|ok|ps|asap|fyi|not?|now|new|free|very|must|do|only|never|and|the|sale|big"
+    r"manager|you|am|pm|ok|ps|asap|fyi|not?|now|new|free|very|must|do|only|never|and|the|sale|big|"
+    r"he|she|we|they|it|who|this|that|some|many|one|(?:some|no|every)(?:one|body)|people|experts"
 )
 _CALENDAR = re.compile(
     r"(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?|jan(?:uary)?|feb(?:ruary)?|"
@@ -97,12 +102,16 @@ def facts(document: Document) -> list[Fact]:
     """Each fact once, at its first place."""
     text = document.text
     prose = masked(document.prose, [*_numbering_and_blanks(document), *remarks(document)])
+    identifiers = [Span(*match.span()) for match in _IDENTIFIER.finditer(prose)]
+    prose = masked(prose, identifiers, OPAQUE)
     found = [
         Fact("number", span, span.of(text), readings)
         for span, readings, is_fact in figures(prose)
         if is_fact
     ]
-    found += (Fact("name", span, span.of(text)) for span in _names(document, prose))
+    found += (
+        Fact("name", span, span.of(text)) for span in [*identifiers, *_names(document, prose)]
+    )
     found += (Fact("link", span, span.of(text)) for span in _links(document))
     found += (Fact("quotation", span, span.of(text)) for span in quotations(document))
     code = [*document.code_blocks, *document.inline_code]
@@ -160,8 +169,19 @@ def _names(document: Document, prose: str) -> Iterator[Span]:
                 is_name = len(name) <= 5 and not covers(titled, start)
             else:
                 is_name = not name[1:].islower() or (name[0].isupper() and not opens)
+                is_name = is_name or _is_person(prose, word)
             if is_name and name != name.lower():
                 yield Span(*word.span())
+
+
+def _is_person(prose: str, word: re.Match[str]) -> bool:
+    """Whether a word that opens a sentence or a line speaks, or signs a letter."""
+    line_before = prose[max(word.start() - 30, 0) : word.start()].removesuffix("\n")
+    signs = prose[word.start() - 1 : word.start()] == "\n" and SIGNATURE.fullmatch(
+        line_before.rpartition("\n")[2] + "\n"
+    )
+    is_last = len(prose) - word.end() < 80 and "." not in prose[word.end() :].partition("\n")[0]
+    return bool(_SPEAKS.match(prose, word.end()) or (signs and is_last))
 
 
 def _is_title_case(words: list[str], sentence: str) -> bool:

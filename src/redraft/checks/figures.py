@@ -79,8 +79,10 @@ def figures(text: str) -> Iterator[Figure]:
 def values(text: str) -> set[Value]:
     """Every value that the text could be said to give, so that a rewording raises no alarm."""
     given = {value for figure in figures(text) for value in figure.readings}
-    # "100,200" may be two numbers.
+    # "100,200" may be two numbers, and "555 1234" one.
     given |= {Decimal(digits) for digits in re.findall(r"(?<=\d[,，])\d+|\d++(?=[,，]\d)", text)}
+    phones = re.findall(r"(?<!\d)\d{2,4}(?:[ -]\d{3,4}){1,3}(?!\d)", text)
+    given |= {Decimal(re.sub("[ -]", "", phone)) for phone in phones}
     words = set(re.findall("[a-z]+", text.lower()))
     return given | {Decimal(_IMPLIED[word]) for word in words & _IMPLIED.keys()}
 

@@ -4,10 +4,14 @@ import re
 import unicodedata
 from functools import cache, lru_cache
 
-from redraft.text.document import HAN, HIDDEN, KANA
+from redraft.text.document import HAN, HIDDEN
 
-# A letter of a script that puts spaces between words. Thai and Korean attach particles to theirs.
-LETTER = rf"[^\W_{HAN}{KANA}\u0e00-\u0eff\uac00-\ud7af]"
+# A digit or letter of a script that puts spaces around words, as Chinese, Thai and Korean do not.
+# Naming these few ranges compiles many times faster than leaving out the tens of thousands.
+LETTER = (
+    r"(?-i:[0-9A-Za-zÀ-ÖØ-öø-\u0587\u05d0-\u05ea\u0620-\u0669\u066e-\u06d3\u0900-\u0963"
+    r"\u0966-\u0dff\u10a0-\u10ff\u1200-\u135f\u1e00-\u1fff])"
+)
 _IS_LETTER = re.compile(LETTER).match
 _LOOKALIKES = {"'": "['’]", "’": "['’]", '"': '["“”]', "“": '["“”]', "”": '["“”]'}
 _PLAIN = str.maketrans("“”„‘’–—。", '"""\'\'--.', f"*_`{HIDDEN}")

@@ -4,6 +4,7 @@ import re
 
 from redraft.checks.chatter import preamble_end, sign_off_start
 from redraft.checks.phrases import folded
+from redraft.text.blocks import TEXT_LANGUAGES
 from redraft.text.document import parsed
 from redraft.text.spans import Span, covers, spliced
 
@@ -11,7 +12,6 @@ _I = re.IGNORECASE
 _THOUGHT = re.compile(r"<(/?)(?:think|thinking|reasoning|thought)>", _I)
 _TAG = re.compile(r"<(/?)((?:revised_|final_)?(?:draft|text|passage)|revision|replacement)>", _I)
 _FENCE = re.compile(r"(`{3,}+|~{3,}+)[ \t]*([\w-]*)[ \t\r]*\n(.*)\n\1", re.DOTALL)
-_TEXT_LANGUAGES = ("", "text", "txt", "plain", "plaintext", "markdown", "md", "email", "json")
 _ASKS_FOR_FENCE = re.compile(r"code[ -]?(?:block|fence)|fenced|backticks|代码块", _I)
 _ASKS_FOR_CODE = re.compile(r"\b(?:function|snippet|sql|regex|python|bash|shell)\b|代码|函数", _I)
 _OPENING_RULE = re.compile(r"(?:-{3,}|\*{3,}|_{3,}|\"{3})[ \t\r]*\n")
@@ -88,7 +88,7 @@ def unwrapped(reply: str, *, brief: str, previous: str = "") -> str:
         text = _without_sign_off(text, brief, known, has_preamble)
         for unwrap in (_without_tags, _without_rules, _without_fence):
             text = unwrap(text, brief, previous.strip()).strip()
-    return text
+    return _without_quotation_marks(text, brief, previous) if has_preamble else text
 
 
 def _without_sign_off(text: str, brief: str, known: str, has_preamble: bool) -> str:
@@ -127,10 +127,20 @@ def _without_fence(text: str, brief: str, previous: str) -> str:
     if not fenced or _ASKS_FOR_FENCE.search(brief) or _FENCE.fullmatch(previous):
         return text
     fence, language, inner = fenced[1], fenced[2].lower(), fenced[3]
-    is_code = language not in _TEXT_LANGUAGES or (not language and _ASKS_FOR_CODE.search(brief))
+    is_code = language not in TEXT_LANGUAGES or (not language and _ASKS_FOR_CODE.search(brief))
     # Two code blocks with prose between them also start and end with a fence.
     is_two_blocks = f"\n{fence}" in inner and language not in ("markdown", "md")
     return text if is_code or is_two_blocks else inner
+
+
+def _without_quotation_marks(text: str, brief: str, previous: str) -> str:
+    """After "Here is the new sentence:", the marks are the model's way of showing it."""
+    is_wanted = re.search("quot|引号|slogan|dialog", brief, _I) or previous.lstrip()[:1] in (
+        '"',
+        "“",
+    )
+    quoted = re.fullmatch('["“]([^"“”]+)["”]', text)
+    return quoted[1] if quoted and not is_wanted else text
 
 
 def not_a_draft(text: str, *, brief: str, previous: str = "") -> str | None:

@@ -29,7 +29,7 @@ _MARKER = re.compile(
 _TITLE_LINE = re.compile(r"<<[^<>]+>>|《[^《》]+》|(\*\*|__)[^*_]{0,80}[^*_.,!?。，！？]\1")
 _PROSE_OPENING = re.compile(r"""\s*(?:[-*+•] |\d+[.)] )?[*"“'‘]*[^\W\d_a-z]""")
 _CODE_SIGNS = re.compile(r"[={}\\]|\w\(|\w_\w|;\s*$|^\s*[A-Z]{3,} [*/]", re.M)
-_TEXT_LANGUAGES = {"", "text", "txt", "plain", "plaintext", "markdown", "md", "json"}
+TEXT_LANGUAGES = ("", "text", "txt", "plain", "plaintext", "markdown", "md", "email", "json")
 
 
 class Line(NamedTuple):
@@ -53,7 +53,8 @@ def _parser() -> MarkdownIt:
 
 def layout(text: str) -> Layout:
     front = _FRONT_MATTER.match(text)
-    start = front.end() if front else 0
+    # With no text after it, this is an email between two rules.
+    start = front.end() if front and (text[front.end() :].strip() or "\n\n" not in front[0]) else 0
     ends = list(LINE_END.finditer(text, start))
     starts = [start, *(end.end() for end in ends)]
     rows = list(map(Span, starts, [*(end.start() for end in ends), len(text)]))
@@ -73,12 +74,12 @@ def _blocks(rows: list[str], unwrap: bool = True) -> Iterator[tuple[Kind, int, i
     for token in tokens:
         first, stop = token.map or (0, 0)
         if token.type == "fence":
-            whole = unwrap and len(tokens) == 1 and token.info.strip().lower() in _TEXT_LANGUAGES
+            whole = unwrap and len(tokens) == 1 and token.info.strip().lower() in TEXT_LANGUAGES
             if whole:
                 yield from _fenced_text(rows, first, stop)
             else:
                 yield "code", first, stop
-        elif token.type == "code_block" and _is_code(token.content):
+        elif token.type == "code_block" and len(tokens) > 1 and _is_code(token.content):
             yield "code", first, stop
         elif token.type == "hr":
             yield "rule", first, stop
