@@ -83,7 +83,7 @@ def chinese_rules(split: str, listing: bool) -> None:
                 any(_fits(check, wanted) for check in checks)
                 for wanted in _wanted(rule.partition(":")[2], values)
             )
-            named = any(name in row["prompt"] for name in ("中文", "汉语"))
+            named = any(name in row["prompt"] for name in ("用中文", "用汉语", "中文回答"))
             is_unstated = values.get("language") == "zh-cn" and not named
             (unstated if is_unstated else stated).append(found)
             if listing and not found and not is_unstated:

@@ -23,6 +23,7 @@ _BEFORE = Cue(
     en=r"(?:(?P<at_most>\b(?:at (?:the |very )*most|max\.?|up to|within|as many as|upper limit"
     rf"|(?:limit|restrict|cap|confine)(?:ed|ped|s)? {_KEPT}(?:to|at)(?! about| around| approx)"
     rf"|(?:keep|kept|hold) {_KEPT}to(?! about| around| approx)|limit|cap|ceiling|budget"
+    r"|fits? (?:in|into|on)(?: an? \w+)?"
     r"|less than or equal to)\b|≤|<=|=<)"
     r"|(?P<at_least>\b(?:at (?:the |very )*least|min\.?|upwards of|lower limit"
     r"|(?:more|greater) than or equal to)\b|≥|>=)"
@@ -31,7 +32,7 @@ _BEFORE = Cue(
     r"|(?P<less>\b(?:(?:less|fewer|shorter|lower) than|under|below|sub)\b|(?<!<)<)"
     r"|(?P<exactly>\b(?:exactly|precisely)\b)"
     r"|(?P<about>\b(?:about|around|approximately|close to|near|nearly|some|ca)\b|~|≈))"
-    rf"[ .:=-]*{_LINKING}~?",
+    rf"[ .:=(-]*{_LINKING}~?",
     zh=rf"(?P<at_least>至少|最少|起码|最低|最短|下限){_ZH_LINKING}|(?P<at_least_sign>≥|>=|大于等于)"
     rf"|(?P<at_most>至多|最多|最长|顶多|上限){_ZH_LINKING}"
     r"|(?P<at_most_sign>≤|<=|小于等于|限制?[在为于:]?|限定[在为]?)"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from redraft.checks.algebra import Check
 from redraft.checks.brief.amounts import INFIX, Amount, amount_at
-from redraft.checks.brief.lengths import is_a_length, is_pointed_at
+from redraft.checks.brief.lengths import HAS_ITS_OWN_SUBJECT, is_a_length, is_pointed_at
 from redraft.checks.brief.numbers import NUMBER, numbers_in
 from redraft.checks.brief.scope import Scope, scope_of_contents, scope_of_size
 from redraft.checks.brief.sentence import Cue, Reading, Sentence, run_of
@@ -25,13 +25,15 @@ _NO_NOUN = Cue(
 )
 # The unit of "min 100, max 200 words" serves both numbers.
 _SHARES_UNIT = Cue(
-    en=r",? (?:and |but |to )?"
+    en=r"(?: long)?,? (?:and |but |to )?"
     + run_of(r"no|not|at|most|least|a|of|max\.?|min\.?|more|less|fewer|than|under|over|up|to", 4),
     zh=r",?[且但并]?(?:不?(?:超过|多于|少于|低于)|最多|至多|至少|最少)",
 )
 _FIELD_GAP = r"[ :=(~<>≤≥.-]*" + run_of(
     r"is|of|should|must|be|to|at|a|the|no|not|more|less|than|under|below|over|exceed|most|least"
     r"|max\.?|min\.?|about|around|approximately|exactly|up|within|stay"
+    r"|in|your|range|response|answer|reply",
+    12,
 )
 _FIELDS = {
     "words": Cue(
@@ -47,9 +49,7 @@ _FIELDS = {
         en=rf"\b(?:paragraph count|number of paragraphs|paragraphs(?=:)){_FIELD_GAP}",
         zh=r"段落?数[^\d,;。]{0,8}",
     ),
-    "capital_words": Cue(
-        en=rf"\bnumber of (?:{CAPITAL_WORDS.en})(?: in (?:your|the) \w+)?{_FIELD_GAP}"
-    ),
+    "capital_words": Cue(en=rf"\bnumber of (?:{CAPITAL_WORDS.en}){_FIELD_GAP}"),
     "hashtags": Cue(en=rf"\bhashtags(?=:){_FIELD_GAP}"),
     "emoji": Cue(en=rf"\bemojis?(?=:){_FIELD_GAP}"),
 }
@@ -78,7 +78,9 @@ def read_counts(sentence: Sentence, task: Task) -> Iterator[Reading]:
             previous = unit, amount.end
             if check := _check(sentence, unit, amount, scope, task):
                 start, end = scope.covering(amount.start, amount.end)
-                yield sentence.reading(start, end, check, tentative=not amount.is_firm)
+                reading = sentence.reading(start, end, check, tentative=not amount.is_firm)
+                on_a_topic = HAS_ITS_OWN_SUBJECT.after(sentence, amount.end) is not None
+                yield reading._replace(on_a_topic=on_a_topic)
 
 
 def _unit_after(sentence: Sentence, number: re.Match[str]) -> tuple[Unit, int] | None:
@@ -142,8 +144,10 @@ def _scope(sentence: Sentence, amount: Amount, unit: Unit, task: Task) -> Scope 
         is_required = is_a_length(sentence, amount, unit.check.count)
         return scope_of_size(sentence, amount, task) if is_required else None
     denied = not amount.is_firm and is_negated(sentence, amount.start)
-    is_required = is_binding(sentence, amount.start) and not denied
-    return scope_of_contents(sentence, amount, task) if is_required else None
+    if denied or not is_binding(sentence, amount.start):
+        return None
+    lists_the_variants = unit.check.count == "items" and amount.max == (task.variant_count or -1)
+    return Scope() if lists_the_variants else scope_of_contents(sentence, amount, task)
 
 
 def _check(

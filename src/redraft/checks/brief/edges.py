@@ -24,21 +24,22 @@ _OBJECT = r"(?P<object>(?: (?!with\b|and\b)[\w#'-]+){0,6}?)"
 _ZH_PHRASE = r"(?:[这]?[句个]?(?:话|词|短语|单词))?(?P<quoted>□(?:或□)*)(?:[这一二两三四]?[句个]?(?:话|词语?|字|名字|短语))?"
 _OPENS = Cue(
     en=rf"\b(?:(?:start|begin|open|lead)(?:s|ing|ning)?{_OBJECT} (?:with|by saying)"
-    r"|(?:first|opening) (?:words?|line|sentence)(?P<whose>(?: (?:of|in)(?: [\w#]+){1,4}?)?) (?:should|must|has to|needs to|is to) (?:be|read))"
+    r"|(?:first|opening) (?:words?|line|sentence)(?P<whose>(?: (?:of|in)(?: [\w#]+){1,4}?)?) (?:is|(?:should|must|has to|needs to) (?:be|read))"
+    r"|first,? (?:repeat|say|write))"
     rf":? {_INTRO}{_PHRASE}"
     r"|(?P<quoted_last>□) as (?:the|your) (?:very )?(?:first|opening) (?:word|line|sentence)s?"
     r"(?P<place> (?:of|in)(?: [\w#]+){1,4})?",
-    zh=rf"[以用]{_ZH_PHRASE}(?:来|作为|为|做)?(?:开头|开始|开篇|起头|开场)"
-    r"|(?:开头|第一句话?|首句)(?:必须|应该?|要|请|固定)?(?:是|为|写上?|用):?(?P<quoted_last>□)",
+    zh=rf"[以用]{_ZH_PHRASE}(?:来|作为|为|做)?(?P<object>[^,;。□]{{1,5}}的)?(?:开头|开始|开篇|起头|开场)"
+    r"|(?:开头|第一句话?|首句|第一个[词字])(?:必须|应该?|要|请|固定)?(?:是|为|写上?|用):?(?P<quoted_last>□)",
 )
 _CLOSES = Cue(
     en=rf"\b(?:(?:end|finish|close|conclude|sign off|sign|wrap up)(?:e?s|ing)?{_OBJECT} (?:with|by saying|as)"
-    r"|(?:very end|(?:last|final|closing) (?:words?|line|sentence))(?P<whose>(?: (?:of|in)(?: [\w#]+){1,4}?)?) (?:should|must|has to|needs to|is to) (?:be|read|say))"
+    r"|(?:very end|(?:last|final|closing) (?:words?|line|sentence))(?P<whose>(?: (?:of|in)(?: [\w#]+){1,4}?)?) (?:is|(?:should|must|has to|needs to) (?:be|read|say)))"
     rf":? {_INTRO}{_PHRASE}"
     r"|(?P<quoted_last>□) as (?:the|your) (?:very )?(?:last|final|closing) (?:word|line|sentence)s?"
     r"(?P<place> (?:of|in)(?: [\w#]+){1,4})?",
-    zh=rf"[以用]{_ZH_PHRASE}(?:来|作为|为|做)?(?:结尾|结束语?|收尾|作结)"
-    r"|(?:结尾|最后一句话?|末句|文末)(?:必须|应该?|要|请|固定|完全)*(?:是|为|写上?|用|加上|像这样):?(?P<quoted_last>□)"
+    zh=rf"[以用]{_ZH_PHRASE}(?:来|作为|为|做)?(?P<object>[^,;。□]{{1,5}}的)?(?:结尾|结束语?|收尾|作结)"
+    r"|(?:结尾|最后(?:一句话?)?|末句|文末)(?:必须|应该?|要|请|固定|完全)*(?:是|为|写上?|用|加上|像这样)(?:这句话)?:?(?P<quoted_last>□)"
     r"|(?:(?:短语|这句话|句子)(?:结束|结尾)[^:,。]{0,6}|结尾(?:必须|应该?|完全)+(?:是|为|像这样)):(?P<rest>[^□]+)$",
 )
 # What follows the phrase shows that it is not quite at the edge: 'end with "Best," and my name'.
@@ -47,7 +48,7 @@ _GOES_ON = Cue(
     zh=r"的|之类|等",
 )
 _OF_SOMETHING_ELSE = Cue(
-    en=r"\b(?:post[ -]?script|p\.s\.?|words|names?|that (?:all )?|which |highlight\w*[^,;]*) ?",
+    en=r"\b(?:post[ -]?script|p\.s\.?|words|names?|(?:second|third|last|other) one|that (?:all )?|which |highlight\w*[^,;]*) ?",
 )
 _IS_A_TEMPLATE = re.compile(r"\[.*\]|\{.*\}|<.*>|\b[XN]\b|XX|^\W*$|^P\.(?:P\.)?S")
 _DESCRIBES = re.compile(r"(?:an?|some|your|my|our) [a-z]|\d+\W*$")
@@ -58,7 +59,7 @@ _CHOOSES = Cue(
     r"\b(?:one of|from|following (?:options|answers|choices))\b[^:□]{0,40}(?::|(?=□))"
     rf"|\b(?:answer|reply|respond|response|(?:just|only) say|say (?:just|only))(?: (?:only|just|with|either|using|must|should|be))*:? (?=□(?:,? □)*,? or □)",
     zh=r"(?:回答|答案|回复)[^:□]{0,20}?(?:之一|中的一个|中选)[^:□]{0,6}(?::|(?=□))"
-    r"|(?:只|仅)能?[用以]?(?:回答|回复)?(?=□(?:、□)*或者?□)",
+    r"|从[^:□]{0,8}中选[^:□]{0,6}:|(?:只|仅)能?[用以]?(?:回答|回复)?(?=□(?:、□)*或者?□)",
 )
 _YES_OR_NO = Cue(
     en=r"\b(?:answer|reply|respond)(?: (?:only|just|with|either|a|simple))* (yes) or (no)\b",

@@ -30,7 +30,7 @@ def _pattern(label: str, pattern: str, en: str, zh: str = "(?!)") -> Feature:
 
 
 FEATURES = (
-    _marks(",，", r"(?<!oxford )(?<!serial )(?<!inverted )commas?(?! splice)", "逗号"),
+    _marks(",，", r"(?<!oxford )(?<!serial )(?<!inverted )commas?(?: character| symbol)?", "逗号"),
     _marks("、", "enumeration commas?", "顿号"),
     _marks("!！", r"exclamation(?:s| marks?| points?)", "[感惊]?叹号"),
     _marks("?？", "question marks?", "问号"),
@@ -53,6 +53,12 @@ FEATURES = (
     _marks("0123456789", "digits|numerals", "阿拉伯数字"),
     Feature(Cue(en=r"\bellips[ei]s\b", zh="省略号"), Check(count="symbol", of=("…", "..."), min=1)),
     _pattern("No links", r"https?://\S+|\bwww\.\S+", "links|urls?|hyperlinks", "链接|网址"),
+    _pattern(
+        "No Markdown",
+        r"^#{1,6} |\*\*|\]\(",
+        "markdown(?: formatting| syntax)?",
+        "markdown(?:格式|语法)?",
+    ),
     _pattern(
         "No contractions",
         r"(?i)\b(?:\w+n['’]t|\w+['’](?:re|ve|ll|d|m)|(?:it|that|there|here|what|let|he|she)['’]s)\b",
@@ -112,7 +118,7 @@ _STANDS_ALONE = Cue(
     r" (?:and|or|nor|but|in|at|to|for|of any|anywhere|whatsoever|please|is|are|should|must|allowed"
     r"|permitted|throughout|as|like|such|with|appears?|represented|only|\d+|no|more|less|fewer|either|on"
     r"|under|about|instead)\b",
-    zh="(?!的(?:历史|用法|文化|使用))",
+    zh="(?!的(?:历史|用法|文化|使用)|代码|表格)",
 )
 _SOFTENED = Cue(
     en=r" (?:sparingly|as needed|as appropriate|to (?:break|separate))|.{0,20}\bonly (?:if|when)"

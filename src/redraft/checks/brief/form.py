@@ -50,8 +50,9 @@ _ANGLES = Cue(en=r"double (?:angular|angle|angled) brackets?|<<[^<>]*>>", zh=r"�
 RULES = (
     Rule(
         Cue(
-            en=_case(_LOWER) + r"|\band lower case letters",
-            zh="(?:全部?|[只仅都均]|使用|用|为|成)(?:英文)?小写",
+            en=_case(_LOWER)
+            + r"|\band lower case letters|\bno (?:word|letter)s? (?:\w+ ){1,2}capitalized",
+            zh="(?:全部?|[只仅都均][要须]?|使用|用|为|成)(?:英文)?小写",
         ),
         Check(count="uppercase", max=0),
         _SOME_WORDS,
@@ -59,8 +60,9 @@ RULES = (
     Rule(
         Cue(
             en=_case(_UPPER)
-            + r"|\bcapitalize (?:every|all(?: the)?) letters?|\bletters? (?:\w+ ){1,5}capitalized",
-            zh="(?:全部?|[只仅都均]|使用|用|为|成)(?:英文)?大写",
+            + r"|\bcapitalize (?:every|all(?: the)?) letters?"
+            + r"|\b(?:every|all|each)(?: \w+)? letters? (?:\w+ ){1,5}capitalized",
+            zh="(?:全部?|[只仅都均][要须]?|使用|用|为|成)(?:英文)?大写",
         ),
         Check(count="lowercase", max=0),
         _SOME_WORDS,
@@ -68,7 +70,7 @@ RULES = (
     Rule(
         Cue(
             en=rf"\b{_ALL} {run_of('should|must|needs|has|to|be|is|wrapped|enclosed|surrounded|put|placed')}"
-            rf"(?:in|with|within|inside|by|between)(?: of)? (?:a pair of )?{_SPEECH_MARKS}"
+            rf"(?:in|with|within|inside|by|between|using)(?: of)? (?:a pair of )?{_SPEECH_MARKS}"
             rf"|{_SPEECH_MARKS} (?:around|to (?:wrap|enclose)) (?:the|your) {_ALL}"
             rf"|\b(?:start|begin)s? and ends? with (?:a )?{_SPEECH_MARKS}",
             zh=rf"(?:{WHOLE.zh})[^,;。]{{0,4}}?[用在]双?引号|双?引号[^,;。]{{0,8}}?(?:{WHOLE.zh})",
@@ -77,7 +79,8 @@ RULES = (
     ),
     Rule(
         Cue(
-            en=r"\b(?:in|as|into|return|output|only|be|use|using|with|contains?|format:)(?: only)?(?: an?| one)?"
+            en=r"\b(?:in|as|into|return|output|only|be|use|using|with|contains?|format:"
+            r"|write|give me|generate|produce)(?: only)?(?: an?| one)?"
             r"(?: (?:single|valid|strict|raw|pure|plain))* json\b(?! (?:files?|schema|pars\w+|web|api|and|or|vs)\b)"
             r"|\bjson (?:only|output)\b|\bjson-formatted|^json(?: format)?(?=[,.;]|$)",
             zh=r"(?:[以用为成]|输出|返回|包含|按照?)(?:一个|合法的?|有效的?|纯)*json|json格式",
@@ -122,7 +125,8 @@ RULES = (
     ),
     Rule(
         Cue(
-            en=r"\b(?:in|as|into|of) (?:an? )?(?:list of )?bullet(?:s|[ -]points?|(?:ed)? list)\b",
+            en=r"\b(?:in|as|into|of) (?:an? )?(?:list of )?bullet(?:s|[ -]points?|(?:ed)? list)\b"
+            r"|\bbullet(?:s| points) only\b",
             zh="(?:以|用)(?:项目)?(?:要点|项目符号)列表",
         ),
         Check(count="items", of=("bullet",), min=1),

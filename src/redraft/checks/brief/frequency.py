@@ -4,7 +4,7 @@ from redraft.checks.brief.amounts import INFIX, Amount, amount_at
 from redraft.checks.brief.numbers import NUMBER
 from redraft.checks.brief.sentence import Cue, Sentence, run_of
 from redraft.checks.brief.stance import Stance, is_binding
-from redraft.checks.brief.vocabulary import DELIVERABLE, WHOLE
+from redraft.checks.brief.vocabulary import CLAUSE_END, DELIVERABLE, WHOLE
 
 _TIMES = Cue(
     en=r" ?(?:times?|x|occurrences?|instances?|uses?|mentions?)\b(?! (?:you|the|it|we|they)\b)",
@@ -18,12 +18,13 @@ _LINK = Cue(
         f"|naturally|and|use|but|{WHOLE.en}|{DELIVERABLE.en}",
         10,
     ),
-    zh=r"(?:在[^,;。□]{1,8}?[中里])?(?:[(,的都各均应该须需要只仅能可]|必须|出现|使用|次数|频率|重复|提及|提到|来?突出重点)*",
+    zh=r"(?:在[^,;。□]{1,8}?[中里])?(?:[(,但的都各均应该须需要只仅能可]|必须|出现|使用|次数|频率|重复|提及|提到|来?突出重点)*",
 )
 # In Chinese the count may come first: 至少使用3次“环保”.
 _COUNT_FIRST = Cue(
     en=r" (?:times|occurrences|instances|mentions|uses) of (?:the )?", zh="[次遍个]的?"
 )
+_BUT = Cue(en=r",? but (?!\d)", zh=",但")
 _NOT_AT_ALL = Cue(zh="或不出现")
 
 
@@ -47,6 +48,8 @@ def _after(sentence: Sentence, end: int, *, negated: bool) -> Amount | None:
         return None
     infix = INFIX.after(sentence, number.end())
     times = _TIMES.after(sentence, infix.end() if infix else number.end())
+    if times is None and _BUT.after(sentence, end):
+        times = CLAUSE_END.after(sentence, number.end())  # "use emojis, but no more than three"
     amount = times and amount_at(sentence, number, times.end(), negated=negated)
     link = _LINK.after(sentence, end)
     return amount if amount and link and link.end() >= amount.start else None

@@ -53,13 +53,14 @@ _ORDER = (
 _ASKS = Cue(
     en=rf"(?:^|[,;:] ){_POLITE}(?:{_ORDER})\b|\b(?:should|must|please|make sure|needs? to|has to"
     r"|(?:i|we) (?:just )?(?:need|want|would like|do not want|a[mr]e? (?:writing|drafting))|(?:can|could|would) you|your (?:task|job)"
-    r"|allowed|permitted|banned|forbidden|prohibited|required|limit|count|length|max|min)\b",
+    r"|important|allowed|permitted|banned|forbidden|prohibited|required|limit|count|length|max|min)\b",
     zh=r"请|帮|要求|需要?|应|须|务必|确保|不[要得能超少]|禁|别|避免|字数|篇幅|控制|至少|最多|以[内上]|左右"
     r"|(?:写|改|缩|扩|压|生成|创作)(?![了过的着])",
 )
 _NARRATES = Cue(
-    en=r"\b(?:is|are|was|were|has|had|have|wrote|said|says|did|got|took|ran|runs|came|sent"
-    r"|(?:i|we|he|she|they) \w+)\b",
+    en=r"^(?:(?!\b(?:that|which|where|who|what|how|why|if|when|and)\b)[^,;:])*?"
+    r"\b(?:is|are|was|were|has|had|have|wrote|said|says|did|got|took|ran|runs|came|sent"
+    r"|(?:i|we|he|she|they) \w+)\b(?! (?:separated|divided|marked|wrapped))",
     zh=r"[写用花发读看说]了|[写用说]过|已经?|曾|目前|现在|现有|原文|原稿|(?<!其)[他她]",
 )
 _RULES = Cue(
@@ -148,7 +149,7 @@ class _Reader:
 
     def _continues_lead_in(self, line: re.Match[str], *, after_blank: bool) -> bool:
         lead_in = self.lead_in
-        is_next = lead_in is not None and not self.brief[lead_in.end : line.start()][:80].strip()
+        is_next = lead_in is not None and lead_in.end >= self.read_to - 2
         if lead_in and is_next and _NAMES_TERMS.before(lead_in, len(lead_in.text)):
             return True
         return len(line["content"]) < _LONGEST_BARE_ITEM and not after_blank

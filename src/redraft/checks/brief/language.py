@@ -37,7 +37,7 @@ _INTRODUCES = Cue(
 _NOT_THE_REPLY = Cue(
     en=r"\b(?:interested|fluent|proficient|degree|major\w*|skills?|lessons?|class(?:es)?|courses?"
     r"|say|said|means?|called|words?(?: for \S+)?(?<!\d words)|names?|terms?|quotes?|is|are|was|were|learn\w*|teach\w*"
-    r"|(?:is|are|was) written|new|introduction|guide|how) (?=in|to|use)\w+ (?:the )?",
+    r"|(?:is|are|was) written|new|introduction|guide|how|including) (?=in|to|use)\w+ (?:the )?",
     zh=r"(?:学习?|教|会|擅长|可以|能够|如何|怎么|开头|结尾|标题|摘要)[使]?用?",
 )
 _ALL_OF_IT = Cue(en=rf"\b(?:{WHOLE.en}|it|sure \w+ \w+) is (?:written )?in ")

@@ -11,12 +11,7 @@ from redraft.checks.brief.sentence import Cue, Sentence
 from redraft.checks.brief.stance import is_conditional, is_negated, is_reported
 from redraft.checks.brief.vocabulary import (
     CLAUSE_END,
-    DELIVERABLE,
-    PIECE,
     REWORK,
-    UNIT,
-    VARIANT,
-    WHOLE,
     WRITE,
 )
 
@@ -29,11 +24,16 @@ _POINTS_AT_IT = Cue(
     r"|existing|current|currently|top|first|last|next|same|extra|additional|another|every|other"
     rf"|(?:{REWORK.en}|(?:i|we) (?:have|got)|(?:summary|review|critique|analysis) of|based on"
     r"|about|from|for) (?:an?|the)|wrote(?: an?)?|written|(?:top|first|last) \w+"
+    r"|(?<!sure )(?<!that )(?:it|this|draft) (?:is|was)(?: now| currently| already)?"
+    r"|(?:summary|review|critique|analysis) of .*(?:that|which) is"
     r"|by|cut|remove|delete|drop|trim|lose)(?: long| short)? ",
     zh=r"(?:[这那该此][篇份段封个本部]?|以下|下面|上面|上述|原文|原稿|[把将从]一?[篇份段封]?|[前后□等]"
     r"|删[掉除减去]|减少|增加|(?:阅读|总结|概括|分析|点评|根据|基于|我有)一[篇份段封]|写了一?[篇份段封]?)[约的]?",
 )
 _THE = Cue(en=r"\bthe ")
+# "A post comparing 280-character tweets with 2,000-word articles".
+_A_CLASS_OF_TEXTS = Cue(en=r" [a-z]+[^su]s\b")
+_BRINGS_UP = Cue(en=r"\b(?:\w+ing|with|about|on|and|than|of|these|those|the|our|my|for) ")
 _FROM = Cue(en=r"\bfrom ")
 _A_RATE_OR_A_CHANGE = Cue(
     en=r" (?:a|an|per|every|each) (?:day|week|month|minute|hour|second)\b"
@@ -53,14 +53,11 @@ _ENDS_THE_CLAUSE = Cue(en=rf"{CLAUSE_END.en}| (?:each|long|per|and|or|please)\b"
 _IS_THE_MANNER = Cue(en=r"\b(?:in|using|with|of)(?: only| just| an?)? ", zh="用")
 _GOVERNED_BY_A_VERB = Cue(
     en=rf"\b(?:{WRITE.en}|submit|(?:keep|limit) \w+(?: \w+)?|use|be|is|are|was|were|has|have|had"
-    r"|read|worth|writing|wrote|using)s? (?:an? |only |just )?",
-    zh=r"(?:写好?|提交|交|读|控制在)一?[篇份封]?",
+    r"|read|worth|wrote|require|(?!using)\w+ing|(?<=that )\w+|(?<=which )\w+)s? "
+    r"(?:an? |only |just )?",
+    zh=r"(?:写好?|生成|提交|交|读|控制在)一?[篇份封]?",
 )
-_OF_THE_TEXT = Cue(en=r"\b(?:that|which|it) (?:should |must )?")
-_OTHER_PLURAL_SUBJECT = Cue(
-    en=rf"\b(?!(?:{WHOLE.en}|{DELIVERABLE.en}|{PIECE.en}|{UNIT.en}|{VARIANT.en}|word|character)s )"
-    r"[a-z]+[^su]s (?:that are|(?:must|should|need to|have to|can) (?:not )?be|are) "
-)
+_OF_THE_TEXT = Cue(en=r"\b(?:that|which|it) (?:should |must )?(?:is|be|has|have|uses?) (?:an? )?")
 _ADDS = Cue(
     en=r"(?<!should )(?<!must )\b(?:add|include|including|insert|append|plus|then|followed by"
     r"|(?:devote|dedicate|spend)(?: [^.;]* and)?|(?:separated|divided) (?:by|with)"
@@ -68,7 +65,7 @@ _ADDS = Cue(
     r"(?: an?| only| just)? ",
     zh=r"加上?|添加|附上?|补充|插入|配上?|最后用?|再[用写]|先用|空",
 )
-_HAS_ITS_OWN_SUBJECT = Cue(
+HAS_ITS_OWN_SUBJECT = Cue(
     en=r" (?:about|on|for|explaining|describing|that|to|summar\w+|intro\w*|conclu\w+|at the)\b"
 )
 _ZH_ARTICLE = Cue(zh=r"一(?:段|句|行|个?[字词])")
@@ -82,6 +79,8 @@ def is_pointed_at(sentence: Sentence, amount: Amount) -> bool:
     if amount.is_firm:
         return False
     is_plural = sentence.text[amount.end - 1] == "s"
+    if not is_plural and _A_CLASS_OF_TEXTS.after(sentence, amount.end):
+        return _BRINGS_UP.before(sentence, amount.start) is not None
     return bool(
         _POINTS_AT_IT.before(sentence, amount.start)
         or (is_plural and _THE.before(sentence, amount.start))
@@ -98,8 +97,8 @@ def is_a_length(sentence: Sentence, amount: Amount, counted: Counted) -> bool:
     size = amount.max or amount.min or 0
     if counted == "characters":
         return size >= _FEW_CHARACTERS
-    if amount.is_firm:
-        return True
+    if amount.is_firm or size == 0:
+        return size > 0
     if _ZH_ARTICLE.after(sentence, amount.number):
         # 写一段话 is "write a passage"; only 只写一段 counts it.
         return _ZH_ONLY.before(sentence, amount.start) is not None
@@ -107,10 +106,8 @@ def is_a_length(sentence: Sentence, amount: Amount, counted: Counted) -> bool:
 
 
 def _binds_someone_else(sentence: Sentence, amount: Amount) -> bool:
-    if _OTHER_PLURAL_SUBJECT.before(sentence, amount.start):
-        return True
     verb = _GOVERNED_BY_A_VERB.before(sentence, amount.start)
-    if verb is None or _OF_THE_TEXT.before(sentence, verb.start()):
+    if verb is None or _OF_THE_TEXT.before(sentence, verb.end()):
         return False
     return is_reported(sentence, verb.end())
 
@@ -125,14 +122,16 @@ def _is_denied(sentence: Sentence, amount: Amount) -> bool:
 def _is_an_addition(sentence: Sentence, amount: Amount) -> bool:
     if not _ADDS.before(sentence, amount.start):
         return False
-    return not amount.is_firm or _HAS_ITS_OWN_SUBJECT.after(sentence, amount.end) is not None
+    return not amount.is_firm or HAS_ITS_OWN_SUBJECT.after(sentence, amount.end) is not None
 
 
 def _are_the_topic(sentence: Sentence, amount: Amount, size: int) -> bool:
     names_a_topic = _NAMES_A_TOPIC.after(sentence, amount.end) is not None
     if _LEADS_TO_A_LENGTH.before(sentence, amount.start):
         return names_a_topic and size < _FEW_WORDS
-    if sentence.language == "zh" or sentence.text.endswith("word", 0, amount.end):
-        return size < 5  # 四字成语, "a two-word name"
+    if sentence.language == "zh":
+        return size < 5  # 四字成语
+    if sentence.text.endswith("word", 0, amount.end):
+        return False
     stands_alone = _ENDS_THE_CLAUSE.after(sentence, amount.end) and not amount.comparator
     return names_a_topic or (size < _FEW_WORDS and not stands_alone)

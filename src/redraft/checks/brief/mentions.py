@@ -15,7 +15,7 @@ _MOST_WORDS_UNQUOTED = 5
 
 NOUN = Cue(
     en=r"key ?(?:words?|phrases?|terms?)|(?:buzz)?words?|phrases?|terms?|expressions?|letters?"
-    r"|strings?|concepts|hashtags?|codes?|sentence|line|name|link|url|characters?|symbols?",
+    r"|strings?|concepts|hashtags?|codes?|sentence|line|names?|link|url|characters?|symbols?",
     zh=r"关键[词字]|禁用词|违禁词|词语|词汇|单词|字眼|短语|用语|术语|字母|汉字|字样|优惠码|折扣码|代码|[词字]",
 )
 _QUOTED = Cue(
@@ -32,13 +32,14 @@ _NOT_A_TERM = (
 )
 _BARE_TERM = rf"(?!(?:{_NOT_A_TERM})\b){_TOKEN}"
 _LISTED = Cue(
-    en=rf"\b(?P<noun>{NOUN.en}|these items)(?: (?!are\b)[\w'(),-]+){{0,14}}?(?: are)?: ?\[?"
-    r"(?P<terms>[^□:()\[\]]+?)\]?(?:\.?$|(?= ?\())",
+    en=rf"\b(?P<noun>{NOUN.en}|these items)(?:(?: [\w'(),-]+){{0,14}}?: ?\[?"
+    r"|(?:(?<=buzzwords)|(?<=keywords)) \(|(?<=buzzwords) (?:like|such as) )"
+    r"(?P<terms>[^□:()\[\]]+?)(?:\)|\]?(?:\.?$|(?= ?\()))",
     zh=rf"(?P<noun>{NOUN.zh})(?:如下|有|为|是|包括)?:\[?(?P<terms>[^□:;。()\[\]]+)",
 )
 _NAMED = Cue(
     en=rf"\b(?:the letter (?P<letter>[a-z])\b(?!')(?! \w+(?:ing|ly|al)\b)"
-    rf"|(?P<noun>(?:(?<=the )(?:word|term|phrase)|key ?word|hashtag)s?|words|code) (?P<terms>{_BARE_TERM}"
+    rf"|(?P<noun>(?:(?<=the )(?:word|term|phrase|name|letter(?=s))|key ?word|hashtag)s?|words|code|(?:order|ticket|reference) number) (?P<terms>{_BARE_TERM}"
     rf"(?:(?:, {_BARE_TERM})*,? (?:and|or|nor) {_BARE_TERM}|(?:, {_BARE_TERM}){{2,}})?"
     r"(?=[,;.!?)]|$| (?:in|at|anywhere|should|must|appears?|does|is|are|to|and|or|but|\d|no|not|more"
     r"|less|fewer|exactly|somewhere|throughout|for|only|as|when|while)\b)))"
@@ -95,8 +96,8 @@ def _listed(sentence: Sentence) -> Iterator[Mention]:
         spans = _split(sentence, *match.span("terms"))
         short = all(sentence.text.count(" ", *span) < _MOST_WORDS_UNQUOTED for span in spans)
         is_prose = len(spans) < 8 and any(_PROSE.within(sentence, *span) for span in spans)
-        has_digits_only = all(sentence.text[slice(*span)].isdigit() for span in spans)
-        if short and not is_prose and not has_digits_only:
+        has_letters = any(map(str.isalpha, match["terms"]))
+        if short and not is_prose and has_letters:
             yield _mention(sentence, match, [sentence.typed(*span) for span in spans])
 
 
@@ -116,8 +117,10 @@ def _named(sentence: Sentence) -> Iterator[Mention]:
 
 
 def _are_terms(noun: str, terms: list[str]) -> bool:
-    if noun == "code":
+    if noun.endswith(("code", "number")):
         return all(re.search(r"\d", term) or term.isupper() for term in terms)
+    if noun.startswith("name") and not all(map(str.istitle, terms)):
+        return False
     return len(terms) > 1 or not noun.endswith("s")
 
 

@@ -41,7 +41,7 @@ _PREDICATE = Cue(
 )
 _PLACES = Cue(
     en=r"(?: long)?(?:,? (?=each\b(?! (?:with|of|on|separated|under|no|at|\d))|apiece|per )"
-    r"|(?: anywhere)? (?:in|for|on|within|to|of|under|at the (?:end|start|beginning) of) "
+    r"|(?: anywhere)? (?:in|for|on|about|within|to|of|under|at the (?:end|start|beginning) of) "
     r"(?:the |your |its )?|(?P<per> ?/ ?))",
     zh="(?P<per>/)",
 )
@@ -60,6 +60,7 @@ class Name(NamedTuple):
     start: int
     end: int
     each: bool = False
+    governs: bool = False  # "each line" rules the clauses after it; "no line" only its own
     plural: bool = False
     part: Part | None = None  # for a unit
 
@@ -81,7 +82,7 @@ def name_before(sentence: Sentence, start: int, inside_to: int | None = None) ->
         predicate = _PREDICATE.after(sentence, name.end)
         # "Add a title, no emojis" is two rules; "in the title, no emojis" is one.
         separate = re.search(r",|\band\b", sentence.text[name.end : start])
-        joined = not separate or name.each or _FRONTED.before(sentence, name.start)
+        joined = not separate or name.governs or _FRONTED.before(sentence, name.start)
         if predicate and predicate.end() >= start and joined:
             return name
     return None
@@ -97,7 +98,7 @@ def name_after(sentence: Sentence, end: int) -> Name | None:
     if link["per"]:
         return name._replace(each=True)
     # In "200 words on questions of style" the noun is the topic.
-    is_topic = link[0].endswith((" on ", " of ", " for ", " to ")) or name.kind == "unit"
+    is_topic = link[0].endswith((" on ", " about ", " of ", " for ", " to ")) or name.kind == "unit"
     return name if name.picks_out or not is_topic else None
 
 
@@ -115,7 +116,8 @@ def _name(sentence: Sentence, match: re.Match[str]) -> Name:
     groups = match.groupdict()
     kind = next(kind for kind in ("unit", "piece", "whole", "text", "bare") if groups[kind])
     each = bool(groups["each"] or groups["bare"])
-    name = Name(kind, match[kind], *match.span(), each, bool(groups.get("plural")))
+    governs = each and groups["each"] not in ("no", "any")
+    name = Name(kind, match[kind], *match.span(), each, governs, bool(groups.get("plural")))
     if kind != "unit":
         return name
     position = groups["ordinal"] or groups.get("number")

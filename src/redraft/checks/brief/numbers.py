@@ -23,7 +23,9 @@ _SCALES = {"dozen": 12, "hundred": 100, "thousand": 1000, "k": 1000} | {
     "w": 10_000,
 }
 
-_DIGITS = r"(?:\d{1,3}(?:,\d{3}){1,2}(?!\d)|\d{1,7}(?:\.\d{1,2})?)(?!\d)"
+_DIGITS = (
+    r"(?:\d{1,3}(?:,\d{3}){1,2}|\d\d?[ .]\d00(?= words| characters)|\d{1,7}(?:\.\d{1,2})?)(?!\d)"
+)
 _SMALL = (
     rf"(?:(?:{_TENS.replace(' ', '|')})(?:[ -](?:{'|'.join(_UP_TO_NINETEEN.split()[1:10])}))?"
     rf"|{_UP_TO_NINETEEN.replace(' ', '|')})\b"
@@ -43,6 +45,7 @@ NUMBER = Cue(
     rf"(?:(?:个?字|[个句段行条])?(?:[-~—]{{1,2}}|到|至|或)(?P<high>{_CHINESE}))?",
 )
 _PIECES = re.compile(r"\d+(?:\.\d+)?|[a-z]+|[^\W\d]")
+_THOUSANDS = re.compile(r"[, .](?=\d{3})")
 _TWO_DIGITS = re.compile(r"(.*?)([一二两三四五六七八])([二两三四五六七八九])([十百千万]?)")
 
 
@@ -63,7 +66,7 @@ def numbers_in(match: re.Match[str], language: Language) -> tuple[int, int]:
 
 
 def _value(number: str, language: Language) -> float:
-    pieces = _PIECES.findall(number.replace(",", ""))
+    pieces = _PIECES.findall(_THOUSANDS.sub("", number))
     terms: list[float] = []
     for piece in pieces:
         if scale := _SCALES.get(piece):

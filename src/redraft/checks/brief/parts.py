@@ -1,5 +1,6 @@
 """Reads how a text is divided: "two versions separated by ***", "4 sections marked Section X"."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from redraft.checks.algebra import Check
@@ -16,7 +17,8 @@ _PART = Cue(
     zh=rf"(?:[个种篇条封则首份](?:(?!星号)[^,;。\d]){{0,6}}?)?(?P<noun>段落?|{_SECTION.zh}|{VARIANT.zh}|{DELIVERABLE.zh}|批评)",
 )
 _SECTIONS = Cue(
-    en=rf"[ -](?:\w+ )?(?:{_SECTION.en}|paragraph|day)s?\b", zh=f"个?(?:{_SECTION.zh}|段落?)"
+    en=rf"[ -](?:\w+ )?(?:{_SECTION.en}|paragraph|day|{DELIVERABLE.en}|{VARIANT.en})s?\b",
+    zh=f"个?(?:{_SECTION.zh}|段落?)",
 )
 _MARKS = Cue(
     en=r"\b(?:mark|label|head|begin|start|not(?:e|ed) |denot|introduc|titl|prefix|number)\w*",
@@ -75,6 +77,8 @@ def _section_label(sentence: Sentence) -> str | None:
         return None
     for example in _LABEL.all_in(sentence):
         words = sentence.typed(*example.span()).strip("\"'“”‘’「」`:：.").split()
+        if numbered := re.fullmatch(r"第[XxN1一](\w{1,2})", "".join(words)):
+            return numbered[1]
         if len(words) >= 2 and words[-1] in ("X", "x", "N", "1") and words[-2].isalpha():
             return words[-2]
     return None

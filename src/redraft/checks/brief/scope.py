@@ -11,11 +11,16 @@ from redraft.checks.brief.amounts import Amount
 from redraft.checks.brief.names import Name, name_after, name_before, name_described, names_in
 from redraft.checks.brief.sentence import Cue, Sentence
 from redraft.checks.brief.task import Task
-from redraft.checks.brief.vocabulary import PIECE, WHOLE
+from redraft.checks.brief.vocabulary import PIECE, WHOLE, WRITE
 
-_TITLES = ("title", "headline", "标题")
+_TITLES = {"title", "headline", "标题"}
+_BODIES = {"body", "正文"}
+_OUTLINES = {"outline", "大纲"}
+_LONG_BODY = 500
+_BOOK_LENGTH = 9000  # beside an outline, this is the length of the work that it outlines
 
-_NEW_CLAUSE = Cue(en=r"\b(?:it|and|but)\b|;", zh=r";|字数|篇幅|,(?!约?[\d不])")
+_ABSTRACT = Cue(en="abstract|summary", zh="摘要")
+_NEW_CLAUSE = Cue(en=r"\b(?:it|and|but)\b|;", zh=r";|字数|篇幅|,(?!约?[\d不])|[,、].*,")
 _TOTAL = Cue(
     en=r"\b(?:total|overall|altogether|combined|in all|entire|whole|complete)\b",
     zh="总(?!结)|共|合计|全文|全篇|整[体个篇]",
@@ -30,7 +35,7 @@ _PIECE_LABEL = Cue(
 )
 _LABELS_THE_WHOLE = Cue(
     en=rf"\b(?:it|short|concise\w*|brief\w*|length|long|words?|limits?|size|format|note|important"
-    rf"|style|tone|structure|requirements?|constraints?|rules?|target|write|{WHOLE.en})\b",
+    rf"|style|tone|structure|requirements?|constraints?|rules?|target|{WRITE.en}|{WHOLE.en})\b",
     zh="简|字数|篇幅|长度|要求|格式|注意|限制|写|结构",
 )
 
@@ -78,15 +83,15 @@ def scope_of_size(sentence: Sentence, amount: Amount, task: Task) -> Scope | Non
     if name and name.each:
         return _each(name, task)
     if name and name.kind == "piece" and not _is_the_text(name, task):
-        is_the_title = name.noun in _TITLES and not (task.variants or name.plural)
-        return Scope(Part(unit="title"), name) if is_the_title else None
+        return _piece(sentence, name, amount, task)
     if _is_total(sentence, amount):
         return Scope()
     if task.several_texts or _is_an_outline_entry(sentence, amount, task):
         return None
     if task.variants and not (name and name.kind == "whole" and not name.plural):
         return Scope(task.each, each_variant=True)
-    return Scope()
+    sizes_the_book = task.subjects & _OUTLINES and (amount.min or 0) >= _BOOK_LENGTH
+    return None if sizes_the_book else Scope()
 
 
 def scope_of_edge(
@@ -107,6 +112,16 @@ def scope_of_edge(
     return None if is_piece or task.several_texts else Scope()
 
 
+def _piece(sentence: Sentence, name: Name, amount: Amount, task: Task) -> Scope | None:
+    if task.variants or name.plural:
+        return None
+    if name.noun in _TITLES:
+        return Scope(Part(unit="title"), name)
+    # A long body is the whole text, but for a title that is too short to matter.
+    is_long_body = name.noun in _BODIES and (amount.min or 0) >= _LONG_BODY
+    return Scope() if is_long_body and not _ABSTRACT.within(sentence) else None
+
+
 def _is_the_text(name: Name, task: Task) -> bool:
     return name.kind == "whole" or name.noun in task.subjects
 
@@ -118,14 +133,15 @@ def _is_total(sentence: Sentence, amount: Amount) -> bool:
 
 
 def _last_each(sentence: Sentence, amount: Amount) -> Name | None:
-    """An "each" earlier in the sentence governs all that follows it."""
-    names = [name for name in names_in(sentence, 0, amount.number) if name.each]
+    """The "each ..." that an amount falls under, even from several clauses away."""
     adjacent = name_before(sentence, amount.start, amount.number)
-    for name in names[-1:]:
-        negative = sentence.text.startswith(("no ", "any "), name.start)
-        if name == adjacent or not (negative or _is_total(sentence, amount)):
-            return name if name == adjacent or name.kind != "bare" else name._replace(kind="piece")
-    return None
+    if adjacent and adjacent.each:
+        return adjacent
+    earlier = [name for name in names_in(sentence, 0, amount.number) if name.governs]
+    if not earlier or _is_total(sentence, amount):
+        return None
+    # Far from its rule, a bare "each" has a noun of its own: "each speaker gets 50 words".
+    return earlier[-1]._replace(kind="piece") if earlier[-1].kind == "bare" else earlier[-1]
 
 
 def _subject_of_size(sentence: Sentence, amount: Amount, task: Task) -> Name | None:
@@ -139,7 +155,8 @@ def _subject_of_size(sentence: Sentence, amount: Amount, task: Task) -> Name | N
         if _NEW_CLAUSE.within(sentence, name.end, amount.start):
             return None
         if name.kind == "piece" or name.picks_out:
-            return name
+            is_one_of_a_list = sentence.text.endswith("、", 0, name.start)
+            return None if is_one_of_a_list else name
     return None
 
 

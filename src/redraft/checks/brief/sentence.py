@@ -32,10 +32,15 @@ QUOTATION = (
 _TOKEN = re.compile(
     rf"(?P<quotation>{QUOTATION})|(?P<book>《[^《》\n]++》)|(?P<space>\s+)"
     r"|(?P<bold>(?<![*\s])\*\*(?!\*)|(?<!\*)\*\*(?=\w))"
-    r"|(?P<word>[A-Za-z]+(?:['’][A-Za-z]+)?)|.",
+    r"|(?P<word>w/o\b|[A-Za-z]+(?:['’][A-Za-z]+)?)|.",
 )
-_PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans(
-    "–−‑〜【】≦≧⩽⩾□", "---~[]≤≥≤≥ "
+_PLAIN = (
+    {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}  # full-width forms
+    | str.maketrans("–−‑〜【】≦≧⩽⩾□", "---~[]≤≥≤≥ ")
+    | str.maketrans(  # the traditional characters that cues would otherwise miss
+        "數過個於為應須請寫約內號標題關鍵詞語結開頭嘆點單與總長現將後複話兩萬條別許這準確覆譯",
+        "数过个于为应须请写约内号标题关键词语结开头叹点单与总长现将后复话两万条别许这准确复译",
+    )
 )
 
 
@@ -45,6 +50,7 @@ class Reading(NamedTuple):
     position: int
     check: Check
     tentative: bool = False  # gives way to any reading that it would contradict
+    on_a_topic: bool = False  # "100 words on the causes"; two such are the sizes of pieces
 
 
 @dataclass(frozen=True)

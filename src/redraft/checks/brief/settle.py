@@ -2,54 +2,56 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
+from math import inf
 
 from redraft.checks.algebra import Check
 from redraft.checks.brief.sentence import Reading
-
-_UNBOUNDED = float("inf")
 
 
 def settle(readings: Iterable[Reading]) -> tuple[Check, ...]:
     """The checks in the brief's order, without duplicates or doubtful readings."""
     ordered = sorted(readings, key=lambda reading: (reading.position, len(reading.check.quote)))
-    distinct: dict[Hashable, Reading] = {}
-    for reading in _not_superseded(ordered):
-        distinct.setdefault(
-            (_subject(reading.check), reading.check.min, reading.check.max), reading
-        )
     rivals = defaultdict(list)
-    for reading in distinct.values():
+    for reading in _not_superseded(ordered):
         rivals[_subject(reading.check)].append(reading)
-    doubted = {id(reading) for group in rivals.values() for reading in _doubted(group)}
-    return tuple(reading.check for reading in distinct.values() if id(reading) not in doubted)
+    kept = {id(reading) for group in rivals.values() for reading in _trusted(group)}
+    return tuple(reading.check for reading in ordered if id(reading) in kept)
 
 
 def _subject(check: Check) -> Hashable:
     return check.count, tuple(term.casefold() for term in check.of), check.within
 
 
-def _doubted(rivals: list[Reading]) -> list[Reading]:
-    """Bare sizes that disagree are the sizes of pieces: "200 words on X, 300 words on Y"."""
-    least = max(reading.check.min or 0 for reading in rivals)
-    most = min(_UNBOUNDED if reading.check.max is None else reading.check.max for reading in rivals)
-    tentative = [reading for reading in rivals if reading.tentative]
+def _trusted(rivals: list[Reading]) -> list[Reading]:
+    """Of the readings that count the same thing, those that the others cast no doubt on."""
+    if sum(reading.on_a_topic for reading in rivals) > 1:
+        rivals = [reading for reading in rivals if not reading.on_a_topic]
+    by_range: dict[tuple[int, float], Reading] = {}
+    for reading in rivals:
+        check = reading.check
+        by_range.setdefault((check.min or 0, inf if check.max is None else check.max), reading)
+    if not by_range:
+        return []
+    least, most = max(low for low, _ in by_range), min(high for _, high in by_range)
     if least > most:
-        # One bare size against a firm limit is a contradiction, and is left to be reported.
-        lone_size = len(tentative) == 1 and tentative[0] is rivals[0]
-        return [] if lone_size else tentative
-    # "Use hashtags" adds nothing to "three hashtags".
-    implied = [
-        reading for reading in tentative if (reading.check.min, reading.check.max) == (1, None)
-    ]
-    return implied if least > 1 or any(r.check.min for r in rivals if r not in implied) else []
+        # Bare sizes that disagree are the sizes of pieces. But an opening size against a firm
+        # limit, "a 500-word essay in under 100 words", is a contradiction to be reported.
+        firm = [reading for reading in by_range.values() if not reading.tentative]
+        is_lone = rivals[0].tentative and len(firm) == len(by_range) - 1
+        return [rivals[0], *firm] if is_lone else firm
+    if sum(low > 0 for low, _ in by_range) > 1:
+        by_range.pop((1, inf), None)  # "use hashtags" adds nothing to "three hashtags"
+    return list(by_range.values())
 
 
 def _not_superseded(readings: list[Reading]) -> list[Reading]:
     """Where two readers took the same words, keep the more specific reading."""
     kinds = {reading.check.count for reading in readings}
     divided = {r.position for r in readings if r.check.count in ("parts", "sections")}
-    answers = {term for r in readings if r.check.count == "answer" for term in r.check.of}
-    answers |= {term.rstrip(".。") for term in answers}
+    fixed = [
+        r.check for r in readings if r.check.count in ("answer", "start", "end") and r.check.min
+    ]
+    wordings = {term.rstrip(".。") for check in fixed for term in check.of}
     has_bracketed_title = any(r.check.count == "titles" and r.check.of for r in readings)
 
     def is_superseded(reading: Reading) -> bool:
@@ -58,7 +60,7 @@ def _not_superseded(readings: list[Reading]) -> list[Reading]:
             case "paragraphs":
                 return reading.position in divided
             case "phrase":
-                return bool(check.min) and answers.issuperset(check.of)
+                return (check.min, check.max) == (1, None) and wordings.issuperset(check.of)
             case "titles":
                 return not check.of and (has_bracketed_title or "json" in kinds)
         return False

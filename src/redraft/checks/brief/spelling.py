@@ -22,6 +22,7 @@ _SPELLINGS = {
     "3 times": "thrice",
     "at least": "atleast",
     "at most": "atmost",
+    "without": "w/o",
     "up to": "upto",
     "than": "thn",
     "max": "maximum maximal maximally maxium maximun",

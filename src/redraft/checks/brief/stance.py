@@ -8,12 +8,12 @@ hashtags" and "a guide to hashtags" say nothing.
 from typing import NamedTuple
 
 from redraft.checks.brief.sentence import HAN, Cue, Sentence, run_of
-from redraft.checks.brief.vocabulary import NOT, WHOLE
+from redraft.checks.brief.vocabulary import DELIVERABLE, NOT, PIECE, UNIT, VARIANT, WHOLE
 
 _USE = (
     r"(?:us(?:e|es|ing)|includ(?:e|es|ing)|contain(?:s|ing)?|mention(?:s|ing)?|say(?:ing)?|have|has"
     r"|add(?:ing)?|insert|put|incorporat(?:e|ing)|featur(?:e|es|ing)|(?:work|weave) in|employ|repeat"
-    r"|want|need)"
+    r"|want|need|offer|call (?:us|it|them|\w+s)|(?:refer to|describe) \w+(?: \w+)? as)"
 )
 _SMALL_WORDS = (
     "the|an?|any|all|all of|each of|both|these|this|those|following|exact|exactly|specific|such"
@@ -41,7 +41,7 @@ _FORBIDS = Cue(
     rf"(?:{_ZH_USE})?{_ZH_SMALL}{_ZH_ITEMS}{_ZH_SMALL}",
 )
 _DEMANDS = Cue(
-    en=rf"\b(?:{_USE}|with|required|mandatory|must-have|give it|give|provide)[ :]+"
+    en=rf"\b(?:{_USE}|with|not forget|required|mandatory|must-have|give it|give|provide)[ :]+"
     + run_of(_SMALL_WORDS)
     + rf"(?:(?:{_ITEM}(?:,? and |, )){{1,8}}{run_of(_SMALL_WORDS)})?",
     zh=rf"(?:{_ZH_USE}|要|需|必备|必含){_ZH_SMALL}{_ZH_ITEMS}{_ZH_SMALL}",
@@ -68,6 +68,11 @@ _PERMITTED = Cue(
     r"| (?:too (?:much|often)|excessively|repeatedly|a lot|as an? (?:verb|noun))\b",
     zh=r"[^;。]{0,12}(?:除非|除了|除外)|可有可无|可选|太多|过多",
 )
+# "No dashes for bullets" and "no full stop at the end" allow them elsewhere.
+_IN_ONE_ROLE = Cue(
+    en=r" (?:at the (?:start|beginning|end)|for (?!this|the|your|now)|to separate|as bullets?)",
+    zh="(?:来|作为?)?(?:结尾|开头|收尾)",
+)
 _DOUBLE_NEGATIVE = Cue(
     en=r"\b(?:not|never) (?:forget|fail|hesitate|neglect) to |\bnot (?=only )",
     zh=r"(?:不要|别|勿)忘[记了]*",
@@ -77,13 +82,24 @@ _NEGATION_EARLIER = Cue(
     r"|\bno ",
     zh=rf"(?:{NOT.zh}|避免|而不是|不)[^,;:(但并且]{{0,6}}",
 )
+_OF_THE_TEXT = (
+    f"{WHOLE.en}|{DELIVERABLE.en}|{PIECE.en}|{UNIT.en}|{VARIANT.en}|word|character|keyword|term"
+    "|phrase|hashtag|emoji|requirement|rule|thi|part"
+)
 _REPORTED = Cue(
-    en=r"\b(?:why|how|whether|who|when|if|unless|(?:ask|tell|remind|urg|advis|warn|teach|instruct"
-    r"|encourag|invit|announc)(?:e?s|ing)|(?:explaining|saying|arguing) that|(?:about|on|of|for) \w+ing"
+    en=r"\b(?:why|how|whether|who|when|where(?! each)|if|unless"
+    r"|(?:ask|tell|remind|urg|advis|warn|teach|instruct|encourag|invit|announc)(?:e?s|ing)"
+    r"|(?:explaining|saying|arguing) that|(?:about|on|of|for) \w+ing|comparing"
+    r"|(?:that|which) (?!(?:i|ha|doe|use|include|contain|mention|feature|avoid|start|begin|end|fit"
+    r"|stay|run|repeat|incorporate)s\b)[a-z]+s"
     r"|(?:(?:our|my|their|most|many) \w+|he|she|they) (?:do|does|did|will|always|often)"
     r"|(?:tips|guide|advice|rules|reasons|ways) (?:on|for|to))\b(?! possible| you can\b)"
-    rf"(?:(?! and | but |\b(?:your|the) (?:entire |whole )?(?:{WHOLE.en})\b)[^,;:(—])*",
-    zh=r"(?:为什么|为何|如何|怎么|怎样|是否|如果|提醒|告诉|劝|试图|呼吁|通知[大员同各])[^,;:(]*",
+    rf"(?:(?! and | but |\b(?:your|the) (?:entire |whole )?(?:{WHOLE.en})\b)"
+    r"(?:[^,;:(—]|,(?=\d)))*"
+    # A plural subject that is no part of the text: "passwords need 16 characters".
+    rf"|(?:^|: |\babout )(?!(?:{_OF_THE_TEXT})s )[a-z]+[^su ]s "
+    r"(?:that are|must|should|need|require|have|can)\b[^;]*",
+    zh=r"(?:为什么|为何|如何|怎么|怎样|是否|如果|提醒|告诉|劝|试图|呼吁|支持|通知[大员同各])[^,;:(]*",
 )
 _CONDITIONAL = Cue(
     en=r"(?:if|unless|in case)\b(?! (?:at all )?possible| you (?:can|could)\b)|otherwise\b",
@@ -108,20 +124,21 @@ def stance_on(sentence: Sentence, start: int, end: int) -> Stance | None:
     stance = _stated(sentence, start, end)
     if stance is None or not is_binding(sentence, stance.start):
         return None
-    return stance if stance.forbids or not is_negated(sentence, stance.start) else None
+    if stance.forbids:
+        return None if _IN_ONE_ROLE.after(sentence, end) else stance
+    return None if is_negated(sentence, stance.start) else stance
 
 
 def _stated(sentence: Sentence, start: int, end: int) -> Stance | None:
-    forbids, demands = _FORBIDS.before(sentence, start), _DEMANDS.before(sentence, start)
-    if forbids:
+    forbids, demanded = _FORBIDS.before(sentence, start), _DEMANDED.after(sentence, end)
+    # In 'no fluff, and "Acme" must appear' the list of bans has stopped short of the thing.
+    if forbids and not (demanded and (" and " in forbids[0] or "," in forbids[0])):
         return Stance(True, forbids.start(), end)
-    if predicate := _FORBIDDEN.after(sentence, end):
-        return Stance(True, start, predicate.end())
-    if demands:
+    if forbidden := _FORBIDDEN.after(sentence, end):
+        return Stance(True, start, forbidden.end())
+    if demands := _DEMANDS.before(sentence, start):
         return Stance(False, demands.start(), end)
-    if predicate := _DEMANDED.after(sentence, end):
-        return Stance(False, start, predicate.end())
-    return None
+    return Stance(False, start, demanded.end()) if demanded else None
 
 
 def is_binding(sentence: Sentence, position: int) -> bool:

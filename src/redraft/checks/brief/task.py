@@ -34,9 +34,14 @@ _SUMMARIZE = Cue(en=r"\b(?:summarize|sum up|tldr|condense)\b", zh="总结|概括
 _ANOTHER_TEXT = Cue(
     en=r"(?:\b(?:and|plus|then|also|as well as|along with|followed by)|\+)(?: also| then)?"
     rf"(?P<verb> (?:{WRITE.en}))? (?:an?|one|two|three|\d) {_MODIFIERS}"
-    rf"(?P<noun>{DELIVERABLE.en})s?\b",
+    rf"(?P<noun>{DELIVERABLE.en}|version)s?\b",
     zh=r"(?:和|以及|及|并|再|另外|还要|外加|同时)(?P<verb>写|生成|提供)?[一两二三\d][篇条封份段则首个]"
     rf"[^,。]{{0,12}}?(?P<noun>{DELIVERABLE.zh})",
+)
+_TWO_TEXTS = Cue(
+    en=rf"\b(?P<first>{DELIVERABLE.en})s?(?: \([^()]*\))? (?:and|\+) (?:(?!{_REQUEST.en})\w+ )?"
+    rf"(?P<second>{DELIVERABLE.en})s?(?=[,.:]|$| \(| for\b)",
+    zh=rf"(?P<first>{DELIVERABLE.zh})(?:\([^()]*\))?[和及](?P<second>{DELIVERABLE.zh})",
 )
 _ATTACHED = Cue(
     en=r"\b(?:with|includ\w+|has|have|about|on|between)\b[^,;]*", zh="(?:包含|包括|其中|带有)[^,;]*"
@@ -123,6 +128,9 @@ def _lone_subject(sentences: Sequence[Sentence]) -> set[str]:
 
 
 def _asks_for_another(sentence: Sentence, subjects: frozenset[str]) -> bool:
+    pair = _TWO_TEXTS.within(sentence)
+    if pair and pair["first"] in subjects and not ONE_LINER.after(sentence, pair.start("second")):
+        return True
     for another in _ANOTHER_TEXT.all_in(sentence):
         if another["noun"] in subjects or ONE_LINER.after(sentence, another.start("noun")):
             continue

@@ -30,8 +30,14 @@ _KEYWORDS_FIELD = Cue(
     zh=r"^(?:seo|核心|必含)关键词:",
 )
 _BANNED_FIELD = Cue(
-    en=r"(?:words?|terms?|phrases?) (?:to avoid|not to use|(?:that )?are (?:banned|forbidden|not allowed))",
+    en=r"(?:(?:key)?words?|terms?|phrases?) (?:to avoid|not to use"
+    r"|(?:that )?(?:are (?:banned|forbidden|not allowed)|(?:must|should|may|can) not \w+(?: \w+){0,4}))"
+    r"(?=:|$)",
     zh="禁用词|违禁词",
+)
+_REQUIRED_FIELD = Cue(
+    en=r"(?:(?:key)?words?|terms?|phrases?) (?:that )?(?:must|should) (?:all )?"
+    r"(?:appear|be used|be included)(?: \w+){0,4}(?=:|$)"
 )
 # A quotation with no noun before it is a term only if the clause does not go on to describe it.
 _LEAVES_IT_LITERAL = Cue(
@@ -44,6 +50,7 @@ _WEAK_VERB = Cue(
     en=r"(?:with|give|provide|want|need|has|have|put|says?|saying|using|featuring)\b|\w+ an? ",
     zh=r"[用有说写带要需配加]|融入|采用",
 )
+_ADJECTIVE = Cue(en=r"\b[a-z-]+ ")
 _EXAMPLES = Cue(en=r"\b(?:like|such as|e\.g)\b", zh="例如|比如|诸如|类似")
 # "End with the phrase X" is read as an ending, not as a phrase that may stand anywhere.
 _AT_AN_EDGE = Cue(
@@ -129,6 +136,7 @@ def _read_mention(sentence: Sentence, mention: Mention, task: Task) -> Iterator[
     one_of = _ONE_OF.before(sentence, mention.start)
     start = one_of.start() if one_of else mention.start
     stance = _stance_by_field(sentence, mention) or stance_on(sentence, start, mention.end)
+    stance = stance or _stance_on_a_class(sentence, mention)
     amount = frequency_of(sentence, start, mention.end, stance)
     if amount:
         start, end, least, most = amount.start, amount.end, amount.min or None, amount.max
@@ -144,21 +152,28 @@ def _read_mention(sentence: Sentence, mention: Mention, task: Task) -> Iterator[
         most = None if most else most  # the limit may be for each of them
     any_will_do = least is not None and (mention.either or one_of is not None)
     for terms in [mention.terms] if any_will_do else [(term,) for term in mention.terms]:
-        check = _counting(sentence, mention, terms, required=least is not None)
+        check = _counting(sentence, mention, terms, merely_named=bool(least and not amount))
         if check and (least or most is not None):
             check = check.but(min=least, max=most, within=scope.part)
             yield sentence.reading(*scope.covering(start, end), check)
 
 
 def _stance_by_field(sentence: Sentence, mention: Mention) -> Stance | None:
-    if _BANNED_FIELD.after(sentence, mention.start) or _BANNED_FIELD.before(
-        sentence, len(sentence.text[: mention.start].rstrip(": "))
-    ):
-        return Stance(True, mention.start, mention.end)
+    """The stance of a heading such as "Words to avoid:", which may be part of the mention."""
+    colon = len(sentence.text[: mention.start].rstrip(": "))
+    for cue in (_BANNED_FIELD, _REQUIRED_FIELD):
+        if cue.after(sentence, mention.start) or cue.before(sentence, colon):
+            return Stance(cue is _BANNED_FIELD, mention.start, mention.end)
     field = _KEYWORDS_FIELD.after(sentence, 0)
-    if field and mention.start <= field.end() + 1:
-        return Stance(False, 0, mention.end)
-    return None
+    return Stance(False, 0, mention.end) if field and mention.start <= field.end() + 1 else None
+
+
+def _stance_on_a_class(sentence: Sentence, mention: Mention) -> Stance | None:
+    """Examples of a banned class are banned: 'no gloomy words such as "sad"'."""
+    adjective = _ADJECTIVE.before(sentence, mention.start)
+    if not adjective or not _EXAMPLES.within(sentence, mention.start, mention.end):
+        return None
+    return stance_on(sentence, adjective.start(), mention.end)
 
 
 def _is_literal(sentence: Sentence, mention: Mention, stance: Stance) -> bool:
@@ -178,7 +193,7 @@ def _is_literal(sentence: Sentence, mention: Mention, stance: Stance) -> bool:
 
 
 def _counting(
-    sentence: Sentence, mention: Mention, terms: tuple[str, ...], *, required: bool
+    sentence: Sentence, mention: Mention, terms: tuple[str, ...], *, merely_named: bool
 ) -> Check | None:
     """The check for at least one use of some terms."""
     if mention.noun in _LETTERS:
@@ -186,6 +201,6 @@ def _counting(
         return Check(count="symbol", of=terms, min=1) if are_letters else None
     if not all(any(map(str.isalnum, term)) for term in terms):
         # A required "*" or "---" is usually a format being described.
-        return None if required and not mention.noun else Check(count="symbol", of=terms, min=1)
+        return None if merely_named and not mention.noun else Check(count="symbol", of=terms, min=1)
     inflected = mention.noun == "concepts" or _ANY_FORM.within(sentence) is not None
     return Check(count="phrase", of=terms, min=1, inflected=inflected)

@@ -21,7 +21,7 @@ _PLAIN = run_of(
     3,
 )
 _ZH_PLAIN = r"(?:非常|简短|简洁|完整|相关|核心|主要|关键|重要|不同|markdown|格式|使用|的)*"
-_ZH_STOP = r"(?=[\W左以之内的为或及即就来和且并]|$|概括|总结|回答|回复|介绍|说明|描述|写|组成|构成|式|结构)"
+_ZH_STOP = r"(?=[\W左以之内的为或及即就来和且并但]|$|概括|总结|回答|回复|介绍|说明|描述|写|组成|构成|式|结构)"
 _MARKDOWN = Cue(
     en=r"markdown|\*|asterisk|\bbold|italic", zh=r"markdown|\*|星号|加粗|粗体|斜体|突出显示"
 )
@@ -29,7 +29,9 @@ _LISTED = Cue(
     en=r"\b(?:bullet(?:ed|s)?|numbered)\b|\b(?:as|in) a list\b",
     zh="列表|项目符号|分点|分条|编号",
 )
-_PASSAGE = r"(?:\w+ ){0,2}?(?:sections?|parts?|phrases?|words?|terms?|passages?|texts?|points?)"
+_PASSAGE = (
+    r"(?:\w+ ){0,2}?(?:sections?|parts?|phrases?|(?:key)?words?|terms?|passages?|texts?|points?)"
+)
 _ZH_PASSAGE = r"[个处][^,;。\d]{0,16}?(?:部分|段落|文本|内容|词语?|重点|特点|篇章|短语)|处"
 
 CAPITAL_WORDS = Cue(
@@ -76,7 +78,7 @@ UNITS = (
     Unit(Check(count="characters", min=1), Cue(en="characters?", zh="个?字符"), is_size=True),
     Unit(
         Check(count="sentences", min=1),
-        Cue(en=rf"{_PLAIN}sentences?", zh=rf"个?{_ZH_PLAIN}句子|句话?{_ZH_STOP}"),
+        Cue(en=rf"{_PLAIN}sentences?", zh=rf"个?{_ZH_PLAIN}句子|句(?:话|{_ZH_STOP})"),
         is_size=True,
     ),
     Unit(
@@ -126,7 +128,7 @@ UNITS = (
     ),
     Unit(
         Check(count="placeholders", min=1),
-        Cue(en=r"(?:\w+ )?placeholders?", zh=r"个[^,;。\d]{0,10}?占位符"),
+        Cue(en=r"(?:\w+ )?placeholders?|\w+ in square brackets", zh=r"个[^,;。\d]{0,10}?占位符"),
         bare_is_minimum=True,
     ),
     Unit(

@@ -26,7 +26,7 @@ REWORK = Cue(
 # Names for all of the reply, whatever it is.
 WHOLE = Cue(
     en="response|answer|reply|output|text|piece|draft|content|thing|everything|result",
-    zh="回答|回复|答案|答复|输出|全文|全篇|整篇|通篇|响应|文中|内容",
+    zh="回答|回复|答案|答复|回应|输出|全文|全篇|整篇|通篇|响应|文中|内容",
 )
 # Texts that are often one line long.
 ONE_LINER = Cue(
@@ -38,9 +38,9 @@ DELIVERABLE = Cue(
     en="e-?mail|post|article|essay|stor(?:y|ie)|poem|letter|tweet|report|speech|script|description"
     "|summar(?:y|ie)|bio|review|release|announcement|newsletter|memo|message|ad|advert|caption"
     "|proposal|song|haiku|limerick|joke|blurb|note|paper|pitch|copy|sms|notification|abstract"
-    f"|toast|riddle|{ONE_LINER.en}",
+    f"|toast|riddle|outline|{ONE_LINER.en}",
     zh="邮件|文章|作文|故事|小说|诗歌?|信(?![息任心用号])|微博|推文|报告|演讲稿|发言稿|新闻稿|脚本|文案|简介|摘要"
-    f"|总结|通知|公告|短信|帖子|日记|论文|评论|描述|笔记|朋友圈|{ONE_LINER.zh}",
+    f"|总结|通知|公告|短信|帖子|日记|论文|评论|描述|笔记|朋友圈|大纲|{ONE_LINER.zh}",
 )
 # Names for one of several attempts at the same text.
 VARIANT = Cue(
@@ -54,8 +54,8 @@ PIECE = Cue(
     "|section|chapter|body|preheader|preview text|tagline|teaser|excerpt|tl;?dr|footer|greeting"
     "|sign-?off|signature|postscript|p\\.s\\.?|quote|testimonial|disclaimer|boilerplate|chorus|verse"
     "|stanza|slide|scene|question|explanation|rationale|example|field|key|label|alt text|bio|faq",
-    zh="小?标题|题目|主题行|开头|开篇|引言|导语|前言|结尾|结语|结论|摘要|正文|部分|章节|章|小节|板块|附言|称呼|落款|问题"
-    "|理由|解释|案例|致谢|简介|开场",
+    zh="小?标题|题目|主题行|开头|开篇|引言|导语|前言|结尾|结语|结论|摘要|正文|部分|章节|章|小节|板块|附言|称呼|落款"
+    "|理由|解释|案例|致谢|简介|开场|中间|主体",
 )
 # Texts that a brief may come with.
 MATERIAL = Cue(
