@@ -34,6 +34,7 @@ def text_of(tmp_path):
         ),
         ("<title>T</title><style>p{}</style><script>x()</script><p>a<p hidden>b", "a"),
         ("<?xml version='1.0' encoding='utf-8'?><p><![if x]>a<![endif]><!-- b -->", "a"),
+        ("<table><thead><tr><th>a<tbody><tr><td>1</table>", "| a |\n| --- |\n| 1 |"),
         ("<header>a</header><footer>b</footer>", "a\n\nb"),
         ("<p>a<br>\n b <del>c</del><ins>d</ins>", "a  \nb d"),
         ("<p>中文\n换行", "中文换行"),
@@ -47,6 +48,11 @@ def text_of(tmp_path):
 )
 def test_html_becomes_markdown(text_of, html, markdown):
     assert text_of(html.encode(), "a.html") == markdown
+
+
+def test_a_huge_embedded_picture_hides_nothing_after_it(text_of):
+    html = b'<p>a<img src="data:image/png;base64,' + b"A" * 11_000_000 + b'"><p>b'
+    assert text_of(html, "a.html") == "a\n\nb"
 
 
 def test_html_nested_too_deeply_is_refused(text_of):

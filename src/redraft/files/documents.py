@@ -26,11 +26,11 @@ _FORMAT_BY_SUFFIX: dict[str, Format] = {
 _FRONT_MATTER = re.compile(
     r"""
       ---[ \t]*\n
-      (?: (?= (?:[ \t]*(?:\#.*)?\n)*+ ["']?[\w$][\w .$/-]*["']?:\s ) (?:.*\n)*? )??
+      (?: (?= (?:[ \t]*(?:\#.*)?\n)*+ ["']?[\w$][\w .$/-]*["']?:\s ) (?s:.*?) ^ )??
       (?:---|\.\.\.)[ \t]*(?:\n|\Z)
-    | \+\+\+[ \t]*\n (?:.*\n)*? \+\+\+[ \t]*(?:\n|\Z)
+    | \+\+\+[ \t]*\n (?s:.*?) ^ \+\+\+[ \t]*(?:\n|\Z)
     """,
-    re.VERBOSE,
+    re.VERBOSE | re.MULTILINE,
 )
 _BLANK_LINES = re.compile(r"(?:[ \t]*\n)*+")
 _LINE_END = re.compile(r"(\r\n|\r|\n)")

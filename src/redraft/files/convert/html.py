@@ -52,12 +52,25 @@ class _Converter(MarkdownConverter):
         item = re.sub(r"\n(?=.)", "\n" + " " * len(marker), text.strip())
         return f"{marker}{item}\n" if item else ""
 
+    def convert_tr(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        # Likewise for rows, in looking for the header. Here the first row is the header.
+        return f"|{text}\n"
+
+    def convert_table(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        def underlined(row: re.Match[str]) -> str:
+            return f"{row[0]}\n|" + " --- |" * len(re.findall(r"(?<=[^\\])\|", row[0]))
+
+        if "_inline" in parent_tags:  # a table within a cell lays out a page, and holds no data
+            return re.sub(r"(?<!\\)\|", "", text)
+        return "\n\n" + re.sub(r"(?m)^\|.*", underlined, text.strip(), count=1) + "\n\n"
+
 
 def html_to_markdown(html: str, name: str) -> str:
     with parsing(name, "HTML"):
-        soup = _ShallowSoup(html, "lxml")
+        # Without `huge_tree`, lxml silently drops a value of over 10 MB.
+        soup = _ShallowSoup(html, "lxml", huge_tree=True)
         _simplify(soup)
-        converter = _Converter(heading_style=ATX, table_infer_header=True)
+        converter = _Converter(heading_style=ATX)
         return converter.convert_soup(soup).strip()
 
 
@@ -78,6 +91,6 @@ def _simplify(soup: BeautifulSoup) -> None:
 
 def _is_unseen(tag: Tag) -> bool:
     if tag.name == "img":  # an embedded picture is megabytes of base64
-        return str(tag.get("src", "data:")).startswith("data:")
+        return str(tag.get("src") or "data:").startswith("data:")
     hidden = tag.has_attr("hidden") or _HIDING_STYLE.search(str(tag.get("style", "")))
     return tag.name in _UNSEEN or bool(hidden)
