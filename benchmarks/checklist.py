@@ -72,8 +72,8 @@ def lengths(listing: bool) -> None:
 def chinese_rules(split: str, listing: bool) -> None:
     """Recovered: a check of the key's kind has the key's values, off by nothing.
 
-    The key asks for a Chinese reply to nearly every brief, though the brief does not say so. Redraft
-    checks a language only where one is named, so the share is given without those rules and with.
+    The key asks for a Chinese reply to nearly every brief, though the brief does not say so.
+    A language is checked only where one is named, so the share is given without those and with.
     """
     stated, unstated = [], []
     for row in rows("ifeval-zh", split):

@@ -7,7 +7,7 @@ asks whether what one check demands already breaks the other.
 from collections.abc import Sequence
 from itertools import combinations
 
-from redraft.checks.algebra import Check, Counted
+from redraft.checks.algebra import Check, Counted, Part
 from redraft.checks.describe import describe
 from redraft.checks.phrases import folded
 from redraft.checks.run import run_checks
@@ -45,7 +45,7 @@ def _named(check: Check) -> str:
 
 
 def _exclude_each_other(first: Check, second: Check) -> bool:
-    if first.within != second.within:
+    if first.within != second.within or _may_be_idle(first):
         return False
     if {first.count, second.count} == set(_CASES):
         return first.max == second.max == 0
@@ -58,6 +58,11 @@ def _exclude_each_other(first: Check, second: Check) -> bool:
         ours, theirs = ([_letters(phrase) for phrase in check.of] for check in (first, second))
         return not any(edge(one, other) or edge(other, one) for one in ours for other in theirs)
     return False
+
+
+def _may_be_idle(check: Check) -> bool:
+    """A rule for each list item holds in a text that has no list."""
+    return check.within == Part(unit="item")
 
 
 def _letters(phrase: str) -> str:
@@ -75,6 +80,8 @@ def _breaks(demand: Check, limit: Check) -> bool:
 
 def _is_inside(demand: Check, limit: Check) -> bool:
     """Whether what is demanded is sure to lie where the limit applies."""
+    if _may_be_idle(demand):
+        return False
     if demand.within == limit.within:
         return True
     return limit.within is None and demand.count not in ("language", "grade", "json", "quoted")

@@ -48,9 +48,11 @@ _AFTER = Cue(
     r"|(?P<at_least>or (?:more|longer|over|above)|and (?:up|above|over)|min|at (?:the )?least)"
     r"|(?P<exactly>exactly|precisely|no more,? (?:and )?no less)|(?P<about>or so))"
     # In "100 words, max 3 emojis" the comparator belongs to the next number.
-    r"\b(?![ .:]*(?:of )?(?:\d|one\b|two\b|three\b|four\b|five\b))|(?P<at_least_sign> ?\+(?![/ ]?[-\d]| a))",
+    r"\b(?![ .:]*(?:of )?(?:\d|one\b|two\b|three\b|four\b|five\b))"
+    r"|(?P<at_least_sign> ?\+(?![/ ]?[-\d]| a))",
     zh=r"(?P<at_most>[及或]?以[内下]|之内|内(?!容)|为限|封顶|或更少|为上限)"
-    r"|(?P<at_least>[及或]?以上|起步?(?![\u4e00-\u9fff])|或更多|打底|\+)|(?P<about>左右|上下)|(?P<exactly>整(?![\u4e00-\u9fff]))",
+    r"|(?P<at_least>[及或]?以上|起步?(?![\u4e00-\u9fff])|或更多|打底|\+)|(?P<about>左右|上下)"
+    r"|(?P<exactly>整(?![\u4e00-\u9fff]))",
 )
 # Comparators that stand between a number and its unit: "500+ words", "45 or fewer words".
 INFIX = Cue(
@@ -69,7 +71,8 @@ _NEGATION = Cue(
     zh=rf"(?:{NOT.zh}|不|避免)(?:使用|出现|写|用|包含)?",
 )
 _MARGIN = Cue(
-    en=r"[ ,(]*(?:±|\+/?-|plus or minus|give or take) ?(?P<size>\d{1,4}) ?(?P<percent>%| ?percent)?",
+    en=r"[ ,(]*(?:±|\+/?-|plus or minus|give or take) ?(?P<size>\d{1,4}) ?"
+    r"(?P<percent>%| ?percent)?",
     zh=r"[,(]*(?:±|\+/?-|上下浮动|误差)(?:不超过)?(?P<size>\d{1,4})(?P<percent>%)?",
 )
 _CHANGES_FROM = Cue(en=rf"\b(?:{REWORK.en})\b.* from ", zh="从")

@@ -37,7 +37,8 @@ _FIELD_GAP = r"[ :=(~<>≤≥.-]*" + run_of(
 )
 _FIELDS = {
     "words": Cue(
-        en=rf"\b(?:word (?:count|limit|length|cap|target|range)|number of words|words(?=:)){_FIELD_GAP}",
+        en=r"\b(?:word (?:count|limit|length|cap|target|range)|number of words"
+        rf"|words(?=:)){_FIELD_GAP}",
         zh=r"(?:字数|词数)[^\d,;。]{0,8}",
     ),
     "characters": Cue(
@@ -84,13 +85,12 @@ def read_counts(sentence: Sentence, task: Task) -> Iterator[Reading]:
 
 
 def _unit_after(sentence: Sentence, number: re.Match[str]) -> tuple[Unit, int] | None:
-    infix = INFIX.after(sentence, number.end())
-    gap = _GAP.after(sentence, infix.end() if infix else number.end())
+    gap = _GAP.after(sentence, (INFIX.after(sentence, number.end()) or number).end())
     for unit in UNITS:
         name = gap and unit.name.after(sentence, gap.end())
-        if name and _WORD_END.after(sentence, name.end()):
-            if unit.needs is None or unit.needs.within(sentence):
-                return unit, name.end()
+        is_whole_word = name and _WORD_END.after(sentence, name.end())
+        if name and is_whole_word and (unit.needs is None or unit.needs.within(sentence)):
+            return unit, name.end()
     return None
 
 

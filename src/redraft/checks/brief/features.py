@@ -61,7 +61,8 @@ FEATURES = (
     ),
     _pattern(
         "No contractions",
-        r"(?i)\b(?:\w+n['’]t|\w+['’](?:re|ve|ll|d|m)|(?:it|that|there|here|what|let|he|she)['’]s)\b",
+        r"(?i)\b(?:\w+n['’]t|\w+['’](?:re|ve|ll|d|m)"
+        r"|(?:it|that|there|here|what|let|he|she)['’]s)\b",
         "contractions",
     ),
     Feature(
@@ -116,7 +117,8 @@ FEATURES = (
 _STANDS_ALONE = Cue(
     en=rf"{CLAUSE_END.en}|/|-free|"
     r" (?:and|or|nor|but|in|at|to|for|of any|anywhere|whatsoever|please|is|are|should|must|allowed"
-    r"|permitted|throughout|as|like|such|with|appears?|represented|only|\d+|no|more|less|fewer|either|on"
+    r"|permitted|throughout|as|like|such|with|appears?|represented|only|\d+|no|more|less|fewer"
+    r"|either|on"
     r"|under|about|instead)\b",
     zh="(?!的(?:历史|用法|文化|使用)|代码|表格)",
 )

@@ -1,12 +1,10 @@
-"""Reads the form of the text as a whole: its case, title, postscript, JSON and reading level."""
+"""Reads the form of the text as a whole: its case, title, postscript, wrapping and JSON."""
 
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from redraft.checks.algebra import Check
-from redraft.checks.brief.amounts import amount_at
-from redraft.checks.brief.numbers import NUMBER, numbers_in
 from redraft.checks.brief.scope import Scope, scope_of
 from redraft.checks.brief.sentence import QUOTE, Cue, Reading, Sentence, run_of
 from redraft.checks.brief.stance import is_binding, is_negated, stance_on
@@ -23,10 +21,11 @@ class Rule(NamedTuple):
 
 
 def _case(name: str) -> str:
-    """ "In lower case", "all lower case" or "lower case only", for a name of a case."""
+    """A pattern for "in lower case", "all lower case", "lower case only" and the like."""
+    leading = "in|all|only|entirely|completely|fully|strictly|use|using|be|are|is|it|everything|to"
     return (
-        rf"\b(?:(?:in|all|only|entirely|completely|fully|strictly|use|using|be|are|is|it|everything|to)[ -])+"
-        rf"(?:{name})\b(?! (?:like|such|across|around)\b)|\b(?:{name}) only\b|^(?:{name})(?=[,.;!]|$)"
+        rf"\b(?:(?:{leading})[ -])+(?:{name})\b(?! (?:like|such|across|around)\b)"
+        rf"|\b(?:{name}) only\b|^(?:{name})(?=[,.;!]|$)"
     )
 
 
@@ -38,13 +37,16 @@ _UPPER = (
 _SOME_WORDS = Cue(
     en=r"\b(?:words?|phrases?|names?|terms?|nouns?|headings?|acronyms?|warnings?|some|first letter)"
     r"(?: \w+){0,4} (?:in|with) (?:all[ -])?(?:cap|upper|lower)"
-    r"|(?:caps|capitals|letters|case) (?:words?|for|to (?:highlight|emphasize|stress)|at (?:least|most)|when|on|sparingly)\b",
-    zh=r"(?:单词|词语|词汇|词|首字母|名称?|缩写)[^,;。]{0,3}[大小]写|[大小]写(?:字母)?的?(?:英文|强调)?(?:单?词|来|至少|金额|数字)",
+    r"|(?:caps|capitals|letters|case) "
+    r"(?:words?|for|to (?:highlight|emphasize|stress)|at (?:least|most)|when|on|sparingly)\b",
+    zh=r"(?:单词|词语|词汇|词|首字母|名称?|缩写)[^,;。]{0,3}[大小]写"
+    r"|[大小]写(?:字母)?的?(?:英文|强调)?(?:单?词|来|至少|金额|数字)",
 )
 _ALL = rf"(?:(?:entire|whole|full|complete|final) )?(?:{WHOLE.en}|{DELIVERABLE.en}|it)"
 _SPEECH_MARKS = (
     r"(?:double (?:quotation|quote|speech) marks?|double quot(?:e|ation)s?|quotation marks|quotes)"
 )
+_IS_WRAPPED = run_of("should|must|needs|has|to|be|is|wrapped|enclosed|surrounded|put|placed")
 _ANGLES = Cue(en=r"double (?:angular|angle|angled) brackets?|<<[^<>]*>>", zh=r"双尖括号|<<[^<>]*>>")
 
 RULES = (
@@ -69,7 +71,7 @@ RULES = (
     ),
     Rule(
         Cue(
-            en=rf"\b{_ALL} {run_of('should|must|needs|has|to|be|is|wrapped|enclosed|surrounded|put|placed')}"
+            en=rf"\b{_ALL} {_IS_WRAPPED}"
             rf"(?:in|with|within|inside|by|between|using)(?: of)? (?:a pair of )?{_SPEECH_MARKS}"
             rf"|{_SPEECH_MARKS} (?:around|to (?:wrap|enclose)) (?:the|your) {_ALL}"
             rf"|\b(?:start|begin)s? and ends? with (?:a )?{_SPEECH_MARKS}",
@@ -81,13 +83,15 @@ RULES = (
         Cue(
             en=r"\b(?:in|as|into|return|output|only|be|use|using|with|contains?|format:"
             r"|write|give me|generate|produce)(?: only)?(?: an?| one)?"
-            r"(?: (?:single|valid|strict|raw|pure|plain))* json\b(?! (?:files?|schema|pars\w+|web|api|and|or|vs)\b)"
+            r"(?: (?:single|valid|strict|raw|pure|plain))* json\b"
+            r"(?! (?:files?|schema|pars\w+|web|api|and|or|vs)\b)"
             r"|\bjson (?:only|output)\b|\bjson-formatted|^json(?: format)?(?=[,.;]|$)",
             zh=r"(?:[以用为成]|输出|返回|包含|按照?)(?:一个|合法的?|有效的?|纯)*json|json格式",
         ),
         Check(count="json", min=1),
         Cue(
-            en=r"\b(?:example|snippet|sample|function|script|program|tutorial|guide|article|post|docs?)\b.*json|\bwhat is\b.{0,12}json",
+            en=r"\b(?:example|snippet|sample|function|script|program|tutorial|guide|article|post"
+            r"|docs?)\b.*json|\bwhat is\b.{0,12}json",
             zh="(?:介绍|解释|什么是|函数|脚本|教程).{0,8}json|json格式的(?:优|历史|教程|文章)",
         ),
     ),
@@ -108,16 +112,19 @@ RULES = (
     Rule(_ANGLES, Check(count="titles", of=("<<", ">>"), min=1)),
     Rule(
         Cue(
-            en=r"\b(?:give it|add|include|with|have|has|needs?|provide)(?: \w+)? an? (?:\w+ ){0,2}?(?<!job )(?<!meta )(?<!seo )(?:title|headline)"
+            en=r"\b(?:give it|add|include|with|have|has|needs?|provide)(?: \w+)? an? (?:\w+ ){0,2}?"
+            r"(?<!job )(?<!meta )(?<!seo )(?:title|headline)"
             rf"(?:{CLAUSE_END.en}|(?= (?:and|at the top|for it)\b))",
-            zh=r"自拟(?:标题|题目)|(?:标题|题目)自拟|(?:包含|带|加上?|要有|附上|[起拟取]一?个)(?:一个)?(?:吸引人的|醒目的)?标题",
+            zh=r"自拟(?:标题|题目)|(?:标题|题目)自拟"
+            r"|(?:包含|带|加上?|要有|附上|[起拟取]一?个)(?:一个)?(?:吸引人的|醒目的)?标题",
         ),
         Check(count="titles", min=1),
         Cue(en=f"{_ANGLES.en}|json|each", zh=f"{_ANGLES.zh}|json|每"),
     ),
     Rule(
         Cue(
-            en=r"\b(?:(?:output|return|give(?: me)?|(?:reply|respond) with) (?:only|just)|(?:only|just) (?:output|return|give me))"
+            en=r"\b(?:(?:output|return|give(?: me)?|(?:reply|respond) with) (?:only|just)"
+            r"|(?:only|just) (?:output|return|give me))"
             rf" the (?:\w+ )?(?:{WHOLE.en}|{DELIVERABLE.en})s?\b|\bwithout any additional text",
             zh=r"(?:只|仅|直接)(?:输出|返回|给出)(?:正文|结果|最终|文案|内容)",
         ),
@@ -138,7 +145,8 @@ RULES = (
 _CASE_NAMES = (
     (
         Cue(
-            en=rf"(?<!all )(?<!all-)\b(?:{_UPPER}|capitalization|capitalize any(?:thing| letters?| words?))\b(?! words)",
+            en=rf"(?<!all )(?<!all-)\b(?:{_UPPER}|capitalization"
+            r"|capitalize any(?:thing| letters?| words?))\b(?! words)",
             zh="(?<![全部])大写(?:字母)?(?![的单金])",
         ),
         "uppercase",
@@ -155,15 +163,6 @@ _ADDS = Cue(
     r"(?: \w+){0,2}? (?:an? |the )?(?:\w+ )?",
     zh=r"(?:[加附带]上?|添加|包含|以|写)[^,;。]{0,12}",
 )
-_GRADE_FIRST = Cue(
-    en=r"(?:st|nd|rd|th)[ -]grade (?:reading )?level|(?:st|nd|rd|th)[ -]grade read\w+"
-)
-_GRADE_LAST = Cue(
-    en=r"\b(?:(?:reading|readability)(?: level| grade)?|flesch[ -]kincaid)(?: \w+){0,3}?[ :(]+(?:\w+ ){0,3}?grade(?: level)?[ :]+(?:of )?"
-    r"|\b(?:flesch[ -]kincaid|reading) grade(?: level)?[ :]+(?:\w+ ){0,3}?|\bgrade[ -](?=\S+ (?:reading )?level)"
-)
-_ORDINAL_GRADES = "first second third fourth fifth sixth seventh eighth ninth tenth".split()
-_GRADE_IN_WORDS = Cue(en=rf"\b({'|'.join(_ORDINAL_GRADES)})[ -]grade (?:reading )?level")
 
 
 def read_form(sentence: Sentence, task: Task) -> Iterator[Reading]:
@@ -174,7 +173,6 @@ def read_form(sentence: Sentence, task: Task) -> Iterator[Reading]:
             check = check.but(within=scope.part)
             is_only_presence = check.count in ("items", "emphasis")
             yield sentence.reading(*scope.covering(start, end), check, tentative=is_only_presence)
-    yield from _reading_level(sentence)
 
 
 def _rules(sentence: Sentence) -> Iterator[tuple[int, int, Check]]:
@@ -207,21 +205,3 @@ def _postscript(sentence: Sentence) -> Iterator[tuple[int, int, Check]]:
     elif not is_negated(sentence, name.start()):
         of = (marker[0].upper(),) if marker else ()
         yield verb.start(), len(sentence.text), Check(count="postscripts", of=of, min=1)
-
-
-def _reading_level(sentence: Sentence) -> Iterator[Reading]:
-    """A reading level is a ceiling: nobody minds a text that is easier than they asked."""
-    if "grade" not in sentence.text:
-        return
-    if match := _GRADE_IN_WORDS.within(sentence):
-        check = Check(count="grade", max=_ORDINAL_GRADES.index(match[1]) + 1)
-        yield sentence.reading(*match.span(), check)
-    for number in NUMBER.all_in(sentence):
-        after = _GRADE_FIRST.after(sentence, number.end())
-        before = _GRADE_LAST.before(sentence, number.start())
-        end = after.end() if after else number.end()
-        amount = amount_at(sentence, number, end)
-        if amount and (after or before) and is_binding(sentence, 0):
-            grade = amount.max if amount.is_firm else numbers_in(number, sentence.language)[1]
-            check = Check(count="grade", max=grade, min=amount.min if grade is None else None)
-            yield sentence.reading(before.start() if before else amount.start, amount.end, check)

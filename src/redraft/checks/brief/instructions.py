@@ -27,7 +27,8 @@ _FENCED = re.compile(
     re.MULTILINE,
 )
 _LINE = re.compile(
-    r"^[^\S\n]*+(?P<bullet>(?:[-*•·–+]|#{1,6})[ \t]+|[-•·](?=[^\d\W])|[(（]?\d{1,2}(?:[.．](?!\d)|[)）、])[ \t]*)?"
+    r"^[^\S\n]*+(?P<bullet>(?:[-*•·–+]|#{1,6})[ \t]+|[-•·](?=[^\d\W])"
+    r"|[(（]?\d{1,2}(?:[.．](?!\d)|[)）、])[ \t]*)?"
     r"(?P<content>\S.*)",
     re.MULTILINE,
 )
@@ -38,7 +39,8 @@ _ABBREVIATIONS = "".join(
 )
 _STOP = re.compile(
     rf"(?P<quotation>{QUOTATION})(?P<closes>(?<=[.!?].)(?= +[A-Z]))?"
-    rf"|[。！？]+|(?i:{_ABBREVIATIONS})(?<![:：] \d)(?<![.!?])[.!?]++(?=\s)(?!(?<=[Mm](?:ax|in)\.) \d)"
+    rf"|[。！？]+|(?i:{_ABBREVIATIONS})(?<![:：] \d)(?<![.!?])[.!?]++(?=\s)"
+    r"(?!(?<=[Mm](?:ax|in)\.) \d)"
     r"|(?<=P\.S)\.?(?= +[A-Z][a-z])|；"
 )
 
@@ -52,9 +54,12 @@ _ORDER = (
 )
 _ASKS = Cue(
     en=rf"(?:^|[,;:] ){_POLITE}(?:{_ORDER})\b|\b(?:should|must|please|make sure|needs? to|has to"
-    r"|(?:i|we) (?:just )?(?:need|want|would like|do not want|a[mr]e? (?:writing|drafting))|(?:can|could|would) you|your (?:task|job)"
-    r"|important|allowed|permitted|banned|forbidden|prohibited|required|limit|count|length|max|min)\b",
-    zh=r"请|帮|要求|需要?|应|须|务必|确保|不[要得能超少]|禁|别|避免|字数|篇幅|控制|至少|最多|以[内上]|左右"
+    r"|(?:i|we) (?:just )?(?:need|want|would like|do not want|a[mr]e? (?:writing|drafting))"
+    r"|(?:can|could|would) you|your (?:task|job)"
+    r"|important|allowed|permitted|banned|forbidden|prohibited|required|limit|count|length|max"
+    r"|min)\b",
+    zh=r"请|帮|要求|需要?|应|须|务必|确保|不[要得能超少]|禁|别|避免|字数|篇幅|控制|至少|最多"
+    r"|以[内上]|左右"
     r"|(?:写|改|缩|扩|压|生成|创作)(?![了过的着])",
 )
 _NARRATES = Cue(
@@ -76,7 +81,8 @@ _ANNOUNCES = Cue(
     rf"|\b(?:{REWORK.en}|based on) (?:this|these|my|our|the following)\b(?! (?:{_RULES.en}))"
     rf"|^(?:\w+ )?(?!{_NO_LABEL})(?:{MATERIAL.en})s?(?: \d)?(?=:)"
     r"|(?P<example>\b(?:for example|such as|like (?:this|so|below)|e\.g\.|format below)(?=:$))",
-    zh=rf"(?:以下|下面|下列|如下|下方)[^,:。]{{0,8}}?(?:{MATERIAL.zh})(?!要求)|(?:{MATERIAL.zh})如下"
+    zh=rf"(?:以下|下面|下列|如下|下方)[^,:。]{{0,8}}?(?:{MATERIAL.zh})(?!要求)"
+    rf"|(?:{MATERIAL.zh})如下"
     rf"|(?:{REWORK.zh})(?:一下)?(?:这|以下|下面)|写道(?=:)"
     rf"|^[^,:。]{{0,4}}(?!背景|内容|信息)(?:{MATERIAL.zh})\d?(?=:)"
     r"|(?P<example>(?:例如|比如|如下所示)(?=:$))",
@@ -89,12 +95,14 @@ _PRESCRIBES = Cue(
 _SPEAKS_UP = Cue(
     en=rf"{_POLITE}(?:(?:\w+ )?(?:{_RULES.en}|task|length|word count|word limit)(?::|$)"
     rf"|keep (?:it|(?:the|your) (?:{WHOLE.en}|summary|rewrite))\b"
-    rf"|(?:in )?(?:your|the) (?:entire |whole |final )?(?:{WHOLE.en}|summary|rewrite)(?:,| should| must)"
+    rf"|(?:in )?(?:your|the) (?:entire |whole |final )?(?:{WHOLE.en}|summary|rewrite)"
+    r"(?:,| should| must)"
     rf"|(?:based on|using|from|given) (?:the|this|these)\b.{{0,80}}\b(?:{WRITE.en}|{REWORK.en})\b"
     rf"|(?:{WRITE.en}|{REWORK.en})\b.{{0,120}}\babove\b|(?:{REWORK.en}) (?:it|this)\b"
     rf"|(?:write|draft|compose) (?:me )?an? .{{0,40}}\b(?:{DELIVERABLE.en}|reply|response)\b)",
     zh=rf"[^,:。]{{0,4}}(?:{_RULES.zh}|任务)(?:如下)?(?::|$)|要求|字数|篇幅"
-    r"|请?你?(?:根据|结合|基于|参考|按照|依据|[把将对])(?:以上|上述|上面|这些?|材料)|(?:[你您]的|在?整个)(?:回答|回复|答案)"
+    r"|请?你?(?:根据|结合|基于|参考|按照|依据|[把将对])(?:以上|上述|上面|这些?|材料)"
+    r"|(?:[你您]的|在?整个)(?:回答|回复|答案)"
     rf"|请?(?:根据|结合|基于).{{0,30}},请?(?:帮我)?(?:{WRITE.zh})"
     rf"|(?:请你?|帮我|请帮我)(?:{WRITE.zh}|{REWORK.zh})|(?:{REWORK.zh})[为成到至]",
 )

@@ -31,22 +31,28 @@ _NAME = Cue(
 )
 _INTRODUCES = Cue(
     en=r"\b(?:in|into|use|using|(?<=\w )to|language:|only)(?: only| entirely)?(?: the)?"
-    r"(?: (?:simplified|traditional|british|american|us|uk|brazilian|mexican|formal|simple|plain|fluent))? ",
-    zh=r"(?:用|以|译[成为]|写成|改成|语言[:为是]|[篇封首份段则]|(?<=[\d百千万][字词])的?|(?<=左右|以[内上])的)(?:简体|繁体|纯|全)?",
+    r"(?: (?:simplified|traditional|british|american|us|uk|brazilian|mexican|formal|simple|plain"
+    r"|fluent))? ",
+    zh=r"(?:用|以|译[成为]|写成|改成|语言[:为是]|[篇封首份段则]|(?<=[\d百千万][字词])的?"
+    r"|(?<=左右|以[内上])的)(?:简体|繁体|纯|全)?",
 )
 _NOT_THE_REPLY = Cue(
     en=r"\b(?:interested|fluent|proficient|degree|major\w*|skills?|lessons?|class(?:es)?|courses?"
-    r"|say|said|means?|called|words?(?: for \S+)?(?<!\d words)|names?|terms?|quotes?|is|are|was|were|learn\w*|teach\w*"
+    r"|say|said|means?|called|words?(?: for \S+)?(?<!\d words)|names?|terms?|quotes?|is|are|was"
+    r"|were|learn\w*|teach\w*"
     r"|(?:is|are|was) written|new|introduction|guide|how|including) (?=in|to|use)\w+ (?:the )?",
     zh=r"(?:学习?|教|会|擅长|可以|能够|如何|怎么|开头|结尾|标题|摘要)[使]?用?",
 )
 _ALL_OF_IT = Cue(en=rf"\b(?:{WHOLE.en}|it|sure \w+ \w+) is (?:written )?in ")
 _CLOSES = Cue(
-    en=rf"{CLAUSE_END.en}| (?:only|please|about|for|to|that|with|without|using|in|on|at|and|under|throughout|the|an?)\b",
-    zh=rf"{CLAUSE_END.zh}|{WRITE.zh}|{DELIVERABLE.zh}|回答|回复|作答|书写|输出|表达|介绍|小写|大写|且|并|以|短文|重新|进行|完成",
+    en=rf"{CLAUSE_END.en}| (?:only|please|about|for|to|that|with|without|using|in|on|at|and|under"
+    r"|throughout|the|an?)\b",
+    zh=rf"{CLAUSE_END.zh}|{WRITE.zh}|{DELIVERABLE.zh}|回答|回复|作答|书写|输出|表达|介绍|小写|大写"
+    r"|且|并|以|短文|重新|进行|完成",
 )
 _SEVERAL = Cue(
-    en=r"\bbilingual|\bboth languages|\bwith (?:an? )?(?:\w+ )?translation|\btranslat\w+ .{0,60} and (?:then )?\w+ (?:it|the)\b",
+    en=r"\bbilingual|\bboth languages|\bwith (?:an? )?(?:\w+ )?translation"
+    r"|\btranslat\w+ .{0,60} and (?:then )?\w+ (?:it|the)\b",
     zh="双语|中英|英汉|对照|附.{0,4}翻译|翻译.{0,20}然后",
 )
 _JOINS = Cue(en=r",? (?:and|or) (?:then )?(?:in )?|/|, ", zh="[和与及或、]")

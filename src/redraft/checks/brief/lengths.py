@@ -27,8 +27,10 @@ _POINTS_AT_IT = Cue(
     r"|(?<!sure )(?<!that )(?:it|this|draft) (?:is|was)(?: now| currently| already)?"
     r"|(?:summary|review|critique|analysis) of .*(?:that|which) is"
     r"|by|cut|remove|delete|drop|trim|lose)(?: long| short)? ",
-    zh=r"(?:[这那该此][篇份段封个本部]?|以下|下面|上面|上述|原文|原稿|[把将从]一?[篇份段封]?|[前后□等]"
-    r"|删[掉除减去]|减少|增加|(?:阅读|总结|概括|分析|点评|根据|基于|我有)一[篇份段封]|写了一?[篇份段封]?)[约的]?",
+    zh=r"(?:[这那该此][篇份段封个本部]?|以下|下面|上面|上述|原文|原稿|[把将从]一?[篇份段封]?"
+    r"|[前后□等]"
+    r"|删[掉除减去]|减少|增加|(?:阅读|总结|概括|分析|点评|根据|基于|我有)一[篇份段封]"
+    r"|写了一?[篇份段封]?)[约的]?",
 )
 _THE = Cue(en=r"\bthe ")
 # "A post comparing 280-character tweets with 2,000-word articles".
@@ -39,7 +41,8 @@ _A_RATE_OR_A_CHANGE = Cue(
     en=r" (?:a|an|per|every|each) (?:day|week|month|minute|hour|second)\b"
     r"| (?:shorter|longer|fewer|less|more|too|above|below|earlier|ago)\b(?! \d)"
     r"| of (?:code|dialogue|advice|wisdom|credit|business|defen[cs]e|context|introduction)\b",
-    zh=r"的?(?:原文|原稿|材料|成语|路口|真言|方针|箴言|不差|不漏|不改|代码|/?每?分钟)|[文经](?![案章字稿本])",
+    zh=r"的?(?:原文|原稿|材料|成语|路口|真言|方针|箴言|不差|不漏|不改|代码|/?每?分钟)"
+    r"|[文经](?![案章字稿本])",
 )
 _NAMES_A_TOPIC = Cue(
     en=r" (?:every\w*|you|we|i|people|that|which|who|to (?:avoid|know|learn|use|describe|say)"

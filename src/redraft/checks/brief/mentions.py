@@ -16,7 +16,8 @@ _MOST_WORDS_UNQUOTED = 5
 NOUN = Cue(
     en=r"key ?(?:words?|phrases?|terms?)|(?:buzz)?words?|phrases?|terms?|expressions?|letters?"
     r"|strings?|concepts|hashtags?|codes?|sentence|line|names?|link|url|characters?|symbols?",
-    zh=r"关键[词字]|禁用词|违禁词|词语|词汇|单词|字眼|短语|用语|术语|字母|汉字|字样|优惠码|折扣码|代码|[词字]",
+    zh=r"关键[词字]|禁用词|违禁词|词语|词汇|单词|字眼|短语|用语|术语|字母|汉字|字样|优惠码|折扣码"
+    r"|代码|[词字]",
 )
 _QUOTED = Cue(
     en=rf"(?:\b(?P<noun>{NOUN.en})(?: like| such as|,? e\.g\.,?)?[ :(\[]+)?"
@@ -38,14 +39,17 @@ _LISTED = Cue(
     zh=rf"(?P<noun>{NOUN.zh})(?:如下|有|为|是|包括)?:\[?(?P<terms>[^□:;。()\[\]]+)",
 )
 _NAMED = Cue(
-    en=rf"\b(?:the letter (?P<letter>[a-z])\b(?!')(?! \w+(?:ing|ly|al)\b)"
-    rf"|(?P<noun>(?:(?<=the )(?:word|term|phrase|name|letter(?=s))|key ?word|hashtag)s?|words|code|(?:order|ticket|reference) number) (?P<terms>{_BARE_TERM}"
+    en=r"\b(?:the letter (?P<letter>[a-z])\b(?!')(?! \w+(?:ing|ly|al)\b)"
+    r"|(?P<noun>(?:(?<=the )(?:word|term|phrase|name|letter(?=s))|key ?word|hashtag)s?|words|code"
+    rf"|(?:order|ticket|reference) number) (?P<terms>{_BARE_TERM}"
     rf"(?:(?:, {_BARE_TERM})*,? (?:and|or|nor) {_BARE_TERM}|(?:, {_BARE_TERM}){{2,}})?"
-    r"(?=[,;.!?)]|$| (?:in|at|anywhere|should|must|appears?|does|is|are|to|and|or|but|\d|no|not|more"
+    r"(?=[,;.!?)]|$| (?:in|at|anywhere|should|must|appears?|does|is|are|to|and|or|but|\d|no|not"
+    r"|more"
     r"|less|fewer|exactly|somewhere|throughout|for|only|as|when|while)\b)))"
     r"|(?:\b(?:the |our |this )?(?:link|url):? )?(?P<url>https?://[^\s,;()]*[\w/])"
     r"|(?:\bthe hashtags? |(?<![\w#]))(?P<tags>#[a-z]\w+(?:(?:,? (?:and|or) |,? )#[a-z]\w+)*)",
-    zh=rf"字母(?P<letter>[a-z])(?![a-z])|(?P<noun>优惠码|折扣码|单词|关键[词字])(?P<terms>[a-z][a-z\d-]+)"
+    zh=r"字母(?P<letter>[a-z])(?![a-z])"
+    r"|(?P<noun>优惠码|折扣码|单词|关键[词字])(?P<terms>[a-z][a-z\d-]+)"
     r"|(?:链接|网址)?(?P<url>https?://[!-+./-~-]*[a-z\d/])"
     rf"|(?P<tags>#[{HAN}a-z\d]+#)",
 )

@@ -1,11 +1,13 @@
 """Finds the name of the text, or of a part of it, that stands next to a requirement."""
 
 import re
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from redraft.checks.algebra import Part
 from redraft.checks.brief.sentence import Cue, Sentence, run_of
 from redraft.checks.brief.vocabulary import DELIVERABLE, PIECE, UNIT, VARIANT, WHOLE, unit_named
+
+Kind = Literal["unit", "piece", "whole", "text", "bare"]
 
 _REACH = 120
 _ORDINALS = {
@@ -25,7 +27,7 @@ _NAME = Cue(
     zh=r"(?:(?P<each>[每各单])一?[个条]?"
     r"|第?(?P<ordinal>(?<=第)(?:[1-9]\d?|[一二三四五六七八九十])|首|开头|最后|末|结尾)一?个?)"
     rf"(?P<unit>{UNIT.zh})"
-    rf"|(?P<bare>每|各(?=\d))(?![天年月周日次])一?[个条篇封则首种份组]?"
+    r"|(?P<bare>每|各(?=\d))(?![天年月周日次])一?[个条篇封则首种份组]?"
     rf"(?:{DELIVERABLE.zh}|{VARIANT.zh})?"
     rf"|(?P<piece>{PIECE.zh})|(?P<whole>{WHOLE.zh})|(?P<text>{DELIVERABLE.zh})",
 )
@@ -37,7 +39,8 @@ _PREDICATE = Cue(
         "|includes?|uses?|only|just|kept|keep|stay|do|does|not|never|also|always|short|length|one"
         "|at|all|in|written|consists?|run|may|limited|and|them|a|exactly"
     ),
-    zh=r"(?:[:(,的中里内都均应该需要须必得只仅请在为是写用有约]|字数|长度|篇幅|控制|保持|包含|使用|部分|严格)*",
+    zh=r"(?:[:(,的中里内都均应该需要须必得只仅请在为是写用有约]|字数|长度|篇幅|控制|保持|包含|使用"
+    r"|部分|严格)*",
 )
 _PLACES = Cue(
     en=r"(?: long)?(?:,? (?=each\b(?! (?:with|of|on|separated|under|no|at|\d))|apiece|per )"
@@ -53,9 +56,9 @@ _FRONTED = Cue(en=r"(?:^|, )(?:in|for) (?:the |your )?", zh="在")
 
 
 class Name(NamedTuple):
-    """ "Each bullet", "the subject line", "your reply", or a bare "each"."""
+    """A name such as "each bullet", "the subject line" or "your reply", or a bare "each"."""
 
-    kind: Literal["unit", "piece", "whole", "text", "bare"]
+    kind: Kind
     noun: str
     start: int
     end: int
@@ -114,7 +117,7 @@ def name_described(sentence: Sentence, end: int) -> Name | None:
 
 def _name(sentence: Sentence, match: re.Match[str]) -> Name:
     groups = match.groupdict()
-    kind = next(kind for kind in ("unit", "piece", "whole", "text", "bare") if groups[kind])
+    kind: Kind = next(kind for kind in get_args(Kind) if groups[kind])
     each = bool(groups["each"] or groups["bare"])
     governs = each and groups["each"] not in ("no", "any")
     name = Name(kind, match[kind], *match.span(), each, governs, bool(groups.get("plural")))

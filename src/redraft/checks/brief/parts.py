@@ -12,9 +12,10 @@ from redraft.checks.brief.vocabulary import DELIVERABLE, VARIANT
 
 _SECTION = Cue(en="section|part|chapter|scene|stanza|verse", zh="部分|章节|小节|场景|章|节|板块")
 _PART = Cue(
-    en=rf"[ -](?:(?!words?\b|asterisk)[\w-]+,? ){{0,3}}?"
+    en=r"[ -](?:(?!words?\b|asterisk)[\w-]+,? ){0,3}?"
     rf"(?P<noun>paragraph|{_SECTION.en}|{VARIANT.en}|{DELIVERABLE.en}|way|repl(?:y|ie))s?\b",
-    zh=rf"(?:[个种篇条封则首份](?:(?!星号)[^,;。\d]){{0,6}}?)?(?P<noun>段落?|{_SECTION.zh}|{VARIANT.zh}|{DELIVERABLE.zh}|批评)",
+    zh=r"(?:[个种篇条封则首份](?:(?!星号)[^,;。\d]){0,6}?)?"
+    rf"(?P<noun>段落?|{_SECTION.zh}|{VARIANT.zh}|{DELIVERABLE.zh}|批评)",
 )
 _SECTIONS = Cue(
     en=rf"[ -](?:\w+ )?(?:{_SECTION.en}|paragraph|day|{DELIVERABLE.en}|{VARIANT.en})s?\b",

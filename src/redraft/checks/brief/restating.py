@@ -3,21 +3,24 @@
 from collections.abc import Iterator, Sequence
 
 from redraft.checks.algebra import Check
-from redraft.checks.brief.sentence import Cue, Reading, Sentence
+from redraft.checks.brief.sentence import Cue, Reading, Sentence, run_of
 from redraft.checks.brief.stance import is_binding, is_negated
 
 _LONGEST_REQUEST = 2000
 
+_WHICH = run_of("back|the|this|my|all|of|exact,?|entire|whole|original|full|above|following")
 _RESTATE = Cue(
-    en=r"\b(?:rep[l]?eat|restat(?:e)|echo|copy|reproduce)(?:ing)? (?:back )?(?:(?:the|this|my|all|of|exact,?|entire|whole|original|full|above|following) )*"
-    r"(?:(?P<first>first (?:line|sentence))|request|prompt|question|sentence|text|instructions?|task|query|line)s?\b",
-    zh=r"(?:重复|复述|照抄|抄写)[^,;。]{0,10}?(?:(?P<first>第一[行句])|请求|要求|问题|句子|文字|提示|指令|这句话)",
+    en=rf"\b(?:repeat|restat|echo|copy|reproduc)(?:e|ing)? {_WHICH}"
+    r"(?:(?P<first>first (?:line|sentence))"
+    r"|request|prompt|question|sentence|text|instruction|task|query|line)s?\b",
+    zh=r"(?:重复|复述|照抄|抄写)[^,;。]{0,10}?"
+    r"(?:(?P<first>第一[行句])|请求|要求|问题|句子|文字|提示|指令|这句话)",
 )
 _AT_THE_START = Cue(
     en=r"\b(?:first|before|then|start|begin|beginning)\b", zh="先|之前|然后|开头|再"
 )
 _VERBATIM = Cue(
-    en=r"\b(?:word[ -](?:for|by)[ -]word|verbatim|exact|unchanged|chang|as is|rep[l]?eat)",
+    en=r"\b(?:word[ -](?:for|by)[ -]word|verbatim|exact|unchanged|chang|as is|repeat)",
     zh="逐字|一字不|原样|原封不动|重复",
 )
 _BELOW = Cue(en=r"\b(?:below|following|at the end)\b", zh="下面|以下|下列|下方")

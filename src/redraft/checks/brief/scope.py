@@ -34,7 +34,7 @@ _PIECE_LABEL = Cue(
     zh=rf"[^:(,]{{0,4}}(?:{PIECE.zh})[^:(,]{{0,2}}[:(]",
 )
 _LABELS_THE_WHOLE = Cue(
-    en=rf"\b(?:it|short|concise\w*|brief\w*|length|long|words?|limits?|size|format|note|important"
+    en=r"\b(?:it|short|concise\w*|brief\w*|length|long|words?|limits?|size|format|note|important"
     rf"|style|tone|structure|requirements?|constraints?|rules?|target|{WRITE.en}|{WHOLE.en})\b",
     zh="简|字数|篇幅|长度|要求|格式|注意|限制|写|结构",
 )
@@ -81,7 +81,8 @@ def scope_of_size(sentence: Sentence, amount: Amount, task: Task) -> Scope | Non
     if name and name.part and (name.picks_out or _sizes_each(sentence, name, amount)):
         return Scope(name.part, name)
     if name and name.each:
-        return _each(name, task)
+        is_a_piece = name.end <= sentence.inherited and _is_an_outline_entry(sentence, amount, task)
+        return None if is_a_piece else _each(name, task)
     if name and name.kind == "piece" and not _is_the_text(name, task):
         return _piece(sentence, name, amount, task)
     if _is_total(sentence, amount):
@@ -90,7 +91,8 @@ def scope_of_size(sentence: Sentence, amount: Amount, task: Task) -> Scope | Non
         return None
     if task.variants and not (name and name.kind == "whole" and not name.plural):
         return Scope(task.each, each_variant=True)
-    sizes_the_book = task.subjects & _OUTLINES and (amount.min or 0) >= _BOOK_LENGTH
+    nouns = task.subjects | {each.noun for each in names_in(sentence, 0, amount.start)}
+    sizes_the_book = nouns & _OUTLINES and (amount.min or 0) >= _BOOK_LENGTH
     return None if sizes_the_book else Scope()
 
 
@@ -179,7 +181,8 @@ def _is_an_outline_entry(sentence: Sentence, amount: Amount, task: Task) -> bool
     label = _LABEL.after(sentence, sentence.inherited)
     if label is None or label.end() > amount.number:
         return False
-    if any(name.noun in task.subjects for name in names_in(sentence, *label.span())):
+    named = {name.noun for name in names_in(sentence, *label.span())}
+    if named & task.subjects and not task.variants:
         return False
     if _PIECE_LABEL.after(sentence, sentence.inherited):
         return True

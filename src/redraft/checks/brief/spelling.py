@@ -68,15 +68,15 @@ _SLIPS = {
     "w": (" words", ("0", "5", "0k")),
 }
 
-# Long enough that a word one slip away from them is no other English word.
+# Any word one slip away from these is taken for them, unless it is a real word too.
 _OFTEN_MISSPELT = (
-    *("sentence", "sentences", "paragraph", "paragraphs", "character", "characters"),
-    *("approximately", "exactly", "between", "hashtags", "separate", "separated", "asterisk"),
-    *("asterisks", "exclamation", "placeholder", "placeholders", "semicolons", "include"),
+    *("sentence", "sentences", "paragraph", "paragraphs", "character", "characters", "hashtags"),
+    *("approximately", "exactly", "between", "separate", "separated", "asterisk", "asterisks"),
+    *("exclamation", "placeholder", "placeholders", "semicolons", "include", "repeat"),
 )
 _REAL_NEIGHBOURS = frozenset(
     {"sentenced", "sentience", "approximate", "separates", "includes", "included", "hashtag"}
-    | {"semicolon", "exclamations", *_OFTEN_MISSPELT}
+    | {"semicolon", "exclamations", "repeats", "repeal", "repent", "reheat", *_OFTEN_MISSPELT}
 )
 
 

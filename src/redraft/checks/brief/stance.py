@@ -12,7 +12,8 @@ from redraft.checks.brief.vocabulary import DELIVERABLE, NOT, PIECE, UNIT, VARIA
 
 _USE = (
     r"(?:us(?:e|es|ing)|includ(?:e|es|ing)|contain(?:s|ing)?|mention(?:s|ing)?|say(?:ing)?|have|has"
-    r"|add(?:ing)?|insert|put|incorporat(?:e|ing)|featur(?:e|es|ing)|(?:work|weave) in|employ|repeat"
+    r"|add(?:ing)?|insert|put|incorporat(?:e|ing)|featur(?:e|es|ing)|(?:work|weave) in|employ"
+    r"|repeat"
     r"|want|need|offer|call (?:us|it|them|\w+s)|(?:refer to|describe) \w+(?: \w+)? as)"
 )
 _SMALL_WORDS = (
@@ -22,22 +23,31 @@ _SMALL_WORDS = (
 )
 _ITEM = rf"(?!{_USE}\b)[\w'□#-]++(?: (?!(?:and|or|nor|but)\b)[\w'□#-]++){{0,3}}(?: \([^()]*\))?"
 _JOIN = r"(?:,? (?:and|or|nor) |, |/)"
-_ZH_USE = "使用|采用|出现|包含|包括|含有|提到|提及|加入|添加|加上|带上|带有|写上|写到|融入|植入|嵌入|附上|配上|用上|用到|[用带加含有说提写配]"
+_ZH_USE = (
+    "使用|采用|出现|包含|包括|含有|提到|提及|加入|添加|加上|带上|带有|写上|写到|融入|植入|嵌入|附上"
+    "|配上|用上|用到|[用带加含有说提写配]"
+)
 _ZH_PLACE = r"(?:在[^,;。]{1,12}?[中里内方])?"
-_ZH_SMALL = r"(?:任何|所有|一切|以下|下列|如下|这些|这几个|一个|一些|直接|再|诸如|类似|像|全部|的|markdown|:|\[)*"
+_ZH_SMALL = (
+    r"(?:任何|所有|一切|以下|下列|如下|这些|这几个|一个|一些|直接|再|诸如|类似|像|全部|的|markdown"
+    r"|:|\[)*"
+)
 _ZH_ITEMS = (
     rf"(?:(?!{_ZH_USE})(?:(?![和或与及])[{HAN}a-z□]){{1,8}}(?:、|和|或者?|与|以?及|/)){{0,8}}"
 )
 
 _FORBIDS = Cue(
-    en=rf"\b(?:(?:{NOT.en}|no|zero|without|avoid(?:s|ing)?|refrain from|(?:steer|stay) (?:clear of|away from)"
-    r"|skip|omit|exclud(?:e|ing)|ban|banned|forbidden|prohibited|remove|drop|leave out|free of|ditch"
+    en=rf"\b(?:(?:{NOT.en}|no|zero|without|avoid(?:s|ing)?|refrain from"
+    r"|(?:steer|stay) (?:clear of|away from)"
+    r"|skip|omit|exclud(?:e|ing)|ban|banned|forbidden|prohibited|remove|drop|leave out|free of"
+    r"|ditch"
     r"|get rid of|cut out|lose|none of|neither|sans)[ :]+)"
     + run_of(rf"{_USE}|ever|to|you|be|write|output|allowed|permitted|see|do", 5)
     + run_of(_SMALL_WORDS)
     + rf"(?:(?:{_ITEM}{_JOIN}){{1,8}}(?:(?<=or ){_USE} )?(?:any |the |(?<=or )an? )?)?"
     + r"(?:(?:[\w-]+,? ){1,3}\(?(?:like|such as|including|e\.g\.,?) )?",
-    zh=rf"(?:{NOT.zh}|避免|禁用|无需|不需要|杜绝|去掉|删除|删掉|忌用?|没有|无|不){_ZH_PLACE}(?:直接|再|给我)?"
+    zh=rf"(?:{NOT.zh}|避免|禁用|无需|不需要|杜绝|去掉|删除|删掉|忌用?|没有|无|不){_ZH_PLACE}"
+    r"(?:直接|再|给我)?"
     rf"(?:{_ZH_USE})?{_ZH_SMALL}{_ZH_ITEMS}{_ZH_SMALL}",
 )
 _DEMANDS = Cue(
@@ -50,12 +60,15 @@ _PREDICATE = run_of("should|must|may|can|shall|is|are|does|do|needs?|has|have|to
 _FORBIDDEN = Cue(
     en=rf"(?:{_JOIN}{_ITEM}){{0,4}}:? {_PREDICATE}(?:(?:{NOT.en}) (?:to )?(?:be )?"
     r"(?:appear|occur|show up|used|included|mentioned|present|allowed|permitted|in (?:the|your))"
-    r"|(?:be )?(?:avoided|banned|forbidden|prohibited|off[ -]limits))\b|: ?(?:no|none)\b(?! \w)|-free",
-    zh=rf"{_ZH_PLACE}[都均也]?(?:一律)?(?:(?:{NOT.zh}){_ZH_PLACE}(?:出现|使用|用|提)|是?禁用)(?![^,;。]*□)",
+    r"|(?:be )?(?:avoided|banned|forbidden|prohibited|off[ -]limits))\b|: ?(?:no|none)\b(?! \w)"
+    r"|-free",
+    zh=rf"{_ZH_PLACE}[都均也]?(?:一律)?(?:(?:{NOT.zh}){_ZH_PLACE}(?:出现|使用|用|提)|是?禁用)"
+    r"(?![^,;。]*□)",
 )
 _DEMANDED = Cue(
-    en=rf" {_PREDICATE}(?:appears?|occurs?|shows? up|(?:be )?(?:used|included|mentioned|required))\b",
-    zh=rf"[^,;。不□]{{0,12}}?出现",
+    en=rf" {_PREDICATE}(?:appears?|occurs?|shows? up"
+    r"|(?:be )?(?:used|included|mentioned|required))\b",
+    zh=r"[^,;。不□]{0,12}?出现",
 )
 _PERMITS = Cue(
     en=r"\b(?:may|can|could|might|free to|optionally|(?:ok|okay|fine) to|need not|no need to"
@@ -64,7 +77,8 @@ _PERMITS = Cue(
 )
 _PERMITTED = Cue(
     en=r" (?:(?:is|are) )?(?:ok|okay|fine|welcome|optional|encouraged)\b| ?\(optional"
-    r"|[^.;]{0,40}\b(?:except|unless|other than|apart from|besides|if|where (?!ever)|when(?:ever)?)\b"
+    r"|[^.;]{0,40}\b(?:except|unless|other than|apart from|besides|if|where (?!ever)"
+    r"|when(?:ever)?)\b"
     r"| (?:too (?:much|often)|excessively|repeatedly|a lot|as an? (?:verb|noun))\b",
     zh=r"[^;。]{0,12}(?:除非|除了|除外)|可有可无|可选|太多|过多",
 )
@@ -99,7 +113,8 @@ _REPORTED = Cue(
     # A plural subject that is no part of the text: "passwords need 16 characters".
     rf"|(?:^|: |\babout )(?!(?:{_OF_THE_TEXT})s )[a-z]+[^su ]s "
     r"(?:that are|must|should|need|require|have|can)\b[^;]*",
-    zh=r"(?:为什么|为何|如何|怎么|怎样|是否|如果|提醒|告诉|劝|试图|呼吁|支持|通知[大员同各])[^,;:(]*",
+    zh=r"(?:为什么|为何|如何|怎么|怎样|是否|如果|提醒|告诉|劝|试图|呼吁|支持"
+    r"|通知[大员同各])[^,;:(]*",
 )
 _CONDITIONAL = Cue(
     en=r"(?:if|unless|in case)\b(?! (?:at all )?possible| you (?:can|could)\b)|otherwise\b",

@@ -35,7 +35,8 @@ _ANOTHER_TEXT = Cue(
     en=r"(?:\b(?:and|plus|then|also|as well as|along with|followed by)|\+)(?: also| then)?"
     rf"(?P<verb> (?:{WRITE.en}))? (?:an?|one|two|three|\d) {_MODIFIERS}"
     rf"(?P<noun>{DELIVERABLE.en}|version)s?\b",
-    zh=r"(?:和|以及|及|并|再|另外|还要|外加|同时)(?P<verb>写|生成|提供)?[一两二三\d][篇条封份段则首个]"
+    zh=r"(?:和|以及|及|并|再|另外|还要|外加|同时)"
+    r"(?P<verb>写|生成|提供)?[一两二三\d][篇条封份段则首个]"
     rf"[^,。]{{0,12}}?(?P<noun>{DELIVERABLE.zh})",
 )
 _TWO_TEXTS = Cue(

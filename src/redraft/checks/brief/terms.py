@@ -21,17 +21,20 @@ _ANY_FORM = Cue(
 )
 _EXACT_FORM = Cue(en=r"\b(?:exact (?:words|keywords|forms?)|exactly as|verbatim)\b")
 _ONE_OF = Cue(
-    en=r"(?<!every )(?<!each )\b(?:at least |any )?one of (?:the |these |following |exact )*|\beither (?:the )?",
+    en=r"(?<!every )(?<!each )\b(?:at least |any )?one of (?:the |these |following |exact )*"
+    r"|\beither (?:the )?",
     zh=r"(?:以下|下列)?(?:任意|任一|其中)一?个?",
 )
 _KEYWORDS_FIELD = Cue(
-    en=r"^(?:(?:seo|target|primary|secondary|main|focus) )*(?:key ?words?|concepts)(?: to (?:use|include))?:"
+    en=r"^(?:(?:seo|target|primary|secondary|main|focus) )*(?:key ?words?|concepts)"
+    r"(?: to (?:use|include))?:"
     r"|^(?:words|terms|phrases)(?: to (?:use|include))?:|^word list:",
     zh=r"^(?:seo|核心|必含)关键词:",
 )
 _BANNED_FIELD = Cue(
     en=r"(?:(?:key)?words?|terms?|phrases?) (?:to avoid|not to use"
-    r"|(?:that )?(?:are (?:banned|forbidden|not allowed)|(?:must|should|may|can) not \w+(?: \w+){0,4}))"
+    r"|(?:that )?(?:are (?:banned|forbidden|not allowed)"
+    r"|(?:must|should|may|can) not \w+(?: \w+){0,4}))"
     r"(?=:|$)",
     zh="禁用词|违禁词",
 )
@@ -41,10 +44,13 @@ _REQUIRED_FIELD = Cue(
 )
 # A quotation with no noun before it is a term only if the clause does not go on to describe it.
 _LEAVES_IT_LITERAL = Cue(
-    en=rf"{CLAUSE_END.en}| (?:in|at|and|or|but|anywhere|somewhere|throughout|exactly|verbatim|\d|no|more"
-    r"|less|fewer|only|should|must|may|can|is|are|appears?|does|please|as (?:an? |the )?key|word for word"
+    en=rf"{CLAUSE_END.en}| (?:in|at|and|or|but|anywhere|somewhere|throughout|exactly|verbatim|\d|no"
+    r"|more"
+    r"|less|fewer|only|should|must|may|can|is|are|appears?|does|please|as (?:an? |the )?key"
+    r"|word for word"
     r"|naturally|for at|when|while|under|up to|a (?:max|min))",
-    zh=rf"(?!的?(?:风格|语气|口吻|格式|结构|方式|手法|形式|概念|理念|精神|主题|元素|部分|板块|为[主标]?题|作为(?!关键)|[来做开结标分隔]))",
+    zh=r"(?!的?(?:风格|语气|口吻|格式|结构|方式|手法|形式|概念|理念|精神|主题|元素|部分|板块"
+    r"|为[主标]?题|作为(?!关键)|[来做开结标分隔]))",
 )
 _WEAK_VERB = Cue(
     en=r"(?:with|give|provide|want|need|has|have|put|says?|saying|using|featuring)\b|\w+ an? ",
@@ -72,7 +78,7 @@ _PREFERS = Cue(
     en=r"\b(?:use|say|write|prefer|call (?:\w+ ){1,2}?|refer to (?:\w+ ){1,2}as|it is) ?(?:the )?",
     zh="(?:使用|用|说|写|称呼?为?|叫)",
 )
-# Unquoted, "use humour instead of facts" is advice; it takes "say" or "the word" to make it literal.
+# "Use humour instead of facts" is advice; it takes "say" or "the word" to make it literal.
 _BARE_PREFERENCE = Cue(
     en=r"\b(?:say|(?:use|write)(?= the (?:word|term) | □))(?: the (?:word|term))? (\w+|□),? "
     r"(?:instead of|rather than|not) (?:the (?:word|term) )?(\w+)(?=[,;.]|$| (?:and|throughout)\b)"
@@ -105,17 +111,18 @@ def _read_sentence(sentence: Sentence, task: Task) -> Iterator[Reading]:
 
 
 def _preferences(sentence: Sentence, found: list[Mention]) -> Iterator[tuple[int, int, Check]]:
+    """Pairs of quoted terms, the one to be used in place of the other."""
     for first, second in pairwise(found):
         for verbs, link, preferred, banned in (
-            (_PREFERS, _IN_PLACE_OF, first, second),
             (_REPLACES, _REPLACED_BY, second, first),
+            (_PREFERS, _IN_PLACE_OF, first, second),
         ):
             verb, between = verbs.before(sentence, first.start), link.after(sentence, first.end)
-            if verb and between and between.end() >= second.start - len("the "):
-                if is_binding(sentence, verb.start()):
-                    for term in banned.terms:
-                        yield verb.start(), second.end, _glossary(term, preferred.terms[0])
-                    break
+            linked = between and between.end() >= second.start - len("the ")
+            if verb and linked and is_binding(sentence, verb.start()):
+                for term in banned.terms:
+                    yield verb.start(), second.end, _glossary(term, preferred.terms[0])
+                break
 
 
 def _bare_preferences(sentence: Sentence) -> Iterator[tuple[int, int, Check]]:

@@ -21,7 +21,10 @@ _PLAIN = run_of(
     3,
 )
 _ZH_PLAIN = r"(?:非常|简短|简洁|完整|相关|核心|主要|关键|重要|不同|markdown|格式|使用|的)*"
-_ZH_STOP = r"(?=[\W左以之内的为或及即就来和且并但]|$|概括|总结|回答|回复|介绍|说明|描述|写|组成|构成|式|结构)"
+_ZH_STOP = (
+    r"(?=[\W左以之内的为或及即就来和且并但]|$|概括|总结|回答|回复|介绍|说明|描述|写|组成|构成|式"
+    r"|结构)"
+)
 _MARKDOWN = Cue(
     en=r"markdown|\*|asterisk|\bbold|italic", zh=r"markdown|\*|星号|加粗|粗体|斜体|突出显示"
 )
@@ -37,8 +40,10 @@ _ZH_PASSAGE = r"[个处][^,;。\d]{0,16}?(?:部分|段落|文本|内容|词语?|
 CAPITAL_WORDS = Cue(
     en=r"(?:words?|phrases?) (?:(?:that|which|are|be|should|must|written|with|in) ){1,4}"
     r"(?:all[ -])?(?:capital letters|capitals|caps|upper[ -]case(?: letters)?|capitalized)"
-    r"|(?:all[ -]caps?|all[ -]capitals?|(?:all[ -])?upper[ -]case|(?:fully )?capitalized|capital) words?",
-    zh=r"全?部?大写(?:字母)?的?(?:英文|强调)?(?:单词|词语|词汇|词)|(?:重要)?(?:单词|词语)[要用须]?全部?大写",
+    r"|(?:all[ -]caps?|all[ -]capitals?|(?:all[ -])?upper[ -]case|(?:fully )?capitalized"
+    r"|capital) words?",
+    zh=r"全?部?大写(?:字母)?的?(?:英文|强调)?(?:单词|词语|词汇|词)"
+    r"|(?:重要)?(?:单词|词语)[要用须]?全部?大写",
 )
 
 # The first that fits is taken, so "3 words in capitals" comes before "3 words".
@@ -61,7 +66,8 @@ UNITS = (
             (
                 (),
                 Cue(
-                    en=rf"^(?=.*(?:{_MARKDOWN.en}|highlight\w* .{{0,25}}sections)).*(?:highlight|emphasi)",
+                    en=rf"^(?=.*(?:{_MARKDOWN.en}|highlight\w* .{{0,25}}sections)).*"
+                    r"(?:highlight|emphasi)",
                     zh=rf"^(?=.*(?:{_MARKDOWN.zh})).*(?:突出|高亮|强调|标注出|标记(?:至少|出))",
                 ),
             ),
@@ -71,7 +77,8 @@ UNITS = (
         Check(count="words", min=1),
         Cue(
             en=r"(?:total |english )?words?|(?:chinese|han) characters?",
-            zh=r"个?(?:汉字|中文字符?|字(?![符母段节体幕样眼典])|(?:英[文语])?(?:单词|词(?![语汇组条]))|words?)",
+            zh=r"个?(?:汉字|中文字符?|字(?![符母段节体幕样眼典])"
+            r"|(?:英[文语])?(?:单词|词(?![语汇组条]))|words?)",
         ),
         is_size=True,
     ),
@@ -109,7 +116,8 @@ UNITS = (
     Unit(
         Check(count="items", min=1),
         Cue(
-            en=rf"{_PLAIN}(?:items?|points|tips|steps|reasons|ideas|names|ways|facts|benefits|takeaways)",
+            en=rf"{_PLAIN}(?:items?|points|tips|steps|reasons|ideas|names|ways|facts|benefits"
+            r"|takeaways)",
             zh=r"[个条项点](?:[^,;。\d]{0,4}?(?:建议|理由|步骤|名字|方法|原因|技巧))",
         ),
         needs=_LISTED,

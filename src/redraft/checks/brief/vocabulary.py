@@ -6,7 +6,8 @@ from redraft.checks.brief.sentence import Cue, Sentence
 
 NOT = Cue(
     en="not|never",
-    zh="不要|不得|不能|不可以?|不应该?|不准|不许|不允许|不宜|不用|请勿|切勿|勿|(?<![分特区类级个性告识])别|禁止|严禁",
+    zh="不要|不得|不能|不可以?|不应该?|不准|不许|不允许|不宜|不用|请勿|切勿|勿"
+    "|(?<![分特区类级个性告识])别|禁止|严禁",
 )
 
 # Verbs that ask for a text.
@@ -39,7 +40,8 @@ DELIVERABLE = Cue(
     "|summar(?:y|ie)|bio|review|release|announcement|newsletter|memo|message|ad|advert|caption"
     "|proposal|song|haiku|limerick|joke|blurb|note|paper|pitch|copy|sms|notification|abstract"
     f"|toast|riddle|outline|{ONE_LINER.en}",
-    zh="邮件|文章|作文|故事|小说|诗歌?|信(?![息任心用号])|微博|推文|报告|演讲稿|发言稿|新闻稿|脚本|文案|简介|摘要"
+    zh="邮件|文章|作文|故事|小说|诗歌?|信(?![息任心用号])|微博|推文|报告|演讲稿|发言稿|新闻稿|脚本"
+    "|文案|简介|摘要"
     f"|总结|通知|公告|短信|帖子|日记|论文|评论|描述|笔记|朋友圈|大纲|{ONE_LINER.zh}",
 )
 # Names for one of several attempts at the same text.
@@ -52,9 +54,11 @@ PIECE = Cue(
     en="subject(?: line)?|title|headline|(?:sub-?)?head(?:ing|er)|intro(?:duction)?|opening|opener"
     "|conclusion|closing|abstract|summary|meta description|caption|call[ -]to[ -]action|cta|hook"
     "|section|chapter|body|preheader|preview text|tagline|teaser|excerpt|tl;?dr|footer|greeting"
-    "|sign-?off|signature|postscript|p\\.s\\.?|quote|testimonial|disclaimer|boilerplate|chorus|verse"
+    "|sign-?off|signature|postscript|p\\.s\\.?|quote|testimonial|disclaimer|boilerplate|chorus"
+    "|verse"
     "|stanza|slide|scene|question|explanation|rationale|example|field|key|label|alt text|bio|faq",
-    zh="小?标题|题目|主题行|开头|开篇|引言|导语|前言|结尾|结语|结论|摘要|正文|部分|章节|章|小节|板块|附言|称呼|落款"
+    zh="小?标题|题目|主题行|开头|开篇|引言|导语|前言|结尾|结语|结论|摘要|正文|部分|章节|(?<!文)章|小节"
+    "|板块|附言|称呼|落款"
     "|理由|解释|案例|致谢|简介|开场|中间|主体",
 )
 # Texts that a brief may come with.
@@ -63,7 +67,8 @@ MATERIAL = Cue(
     "|review|post|essay|story|excerpt|sentence|content|material|information|data|copy|ticket|thread"
     "|complaint|policy|guide|source|background|context|example|sample|input|original|memo|poem"
     "|conversation|announcement|feedback|abstract|speech|page|listing|comment|reference|brief",
-    zh="原文|文本|文字|文章|材料|资料|素材|内容|邮件|来信|报告|段落|文档|记录|信息|数据|背景|草稿|初稿|示例|范文|样例"
+    zh="原文|文本|文字|文章|材料|资料|素材|内容|邮件|来信|报告|段落|文档|记录|信息|数据|背景|草稿"
+    "|初稿|示例|范文|样例"
     "|句子|这?段话|留言|评论|通知|新闻|文案|规范|启事",
 )
 
