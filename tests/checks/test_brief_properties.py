@@ -15,8 +15,8 @@ FRAGMENTS = (
     "write|a|use|do not|no|each|at least|under|about|more than|exactly|or|and|to|0|1|3|200|1.5k|two"
     "|hundred|words|characters|sentences|paragraphs|paragraph|bullets|times|taglines|title|commas"
     '|the word|the letter|"tea"|" "|"..."|start with|end with|separated by|***|in French|keywords:'
-    "|answer|one of|grade|level|P.S.|the following text|,|.|:|(|)|\n|\n\n|\n- |```|□|İ|\0|写|不要|至少"
-    "|每段|两三百|零|字|个|次|“茶”|以|开头|，|。|："
+    "|answer|one of|grade|level|P.S.|the following text|,|.|:|(|)|\n|\n\n|\n- |```|□|İ|\0"
+    "|写|不要|至少|每段|两三百|零|字|个|次|“茶”|以|开头|，|。|："
 )
 jumbles = st.lists(st.sampled_from(FRAGMENTS.split("|")), max_size=16).map(" ".join)
 

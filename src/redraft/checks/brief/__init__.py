@@ -2,7 +2,7 @@
 
     instructions   drop pasted material, and cut the rest into sentences
     task           see what is asked for: one text, several, or variants of one
-    readers        counts, terms, features, form, edges, parts, answers, language, level, restating
+    readers        one file for each kind of rule: counts, terms, features, form, edges and so on
     settle         drop duplicates, and readings that the rest of the brief casts doubt on
 
 The readers share one grammar: `numbers` and `amounts` say how many, `stance` whether a thing is
@@ -27,6 +27,7 @@ from redraft.checks.brief.restating import read_restating
 from redraft.checks.brief.settle import settle
 from redraft.checks.brief.task import read_task
 from redraft.checks.brief.terms import read_terms
+from redraft.checks.brief.wordlists import read_wordlist
 
 __all__ = ["read_brief"]
 
@@ -47,5 +48,6 @@ def read_brief(brief: str) -> tuple[Check, ...]:
         readings += read_form(sentence, task)
         readings += read_edges(sentence, task)
         readings += read_answers(sentence)
+        readings += read_wordlist(sentence)
         readings += read_level(sentence)
     return settle(readings)

@@ -71,6 +71,7 @@ _ADDS = Cue(
 HAS_ITS_OWN_SUBJECT = Cue(
     en=r" (?:about|on|for|explaining|describing|that|to|summar\w+|intro\w*|conclu\w+|at the)\b"
 )
+_ONE_SHARE_OF_SEVERAL = Cue(en=r" (on|for|about) [^,;]{1,60}(?:,| and) (?:\d+|one|two) \1 ")
 _ZH_ARTICLE = Cue(zh=r"一(?:段|句|行|个?[字词])")
 _ZH_ONLY = Cue(zh=r"[只仅用成为][写能要有用]?")
 
@@ -123,6 +124,8 @@ def _is_denied(sentence: Sentence, amount: Amount) -> bool:
 
 
 def _is_an_addition(sentence: Sentence, amount: Amount) -> bool:
+    if _ONE_SHARE_OF_SEVERAL.after(sentence, amount.end):
+        return True
     if not _ADDS.before(sentence, amount.start):
         return False
     return not amount.is_firm or HAS_ITS_OWN_SUBJECT.after(sentence, amount.end) is not None
