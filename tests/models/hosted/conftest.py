@@ -1,20 +1,10 @@
 import asyncio
-import os
 from collections.abc import Iterator
 from typing import Any
 
 import pytest
 
 from redraft.models import fallback, hosted, pacing
-from redraft.models.providers import PROVIDERS
-
-
-@pytest.fixture(autouse=True)
-def no_provider_variables(monkeypatch: pytest.MonkeyPatch) -> None:
-    """Keeps a developer's own keys and addresses out of the tests."""
-    for name in list(os.environ):
-        if name.partition("_")[0].lower() in PROVIDERS:
-            monkeypatch.delenv(name)
 
 
 class Clock:

@@ -1,0 +1,33 @@
+import os
+from contextlib import ExitStack
+
+import pytest
+from hypothesis import HealthCheck, settings
+from support.troupe import Troupe
+
+from redraft.models.providers import PROVIDERS
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def own_home(monkeypatch, tmp_path_factory):
+    """Keeps a developer's keys, addresses, config and runs out of the tests."""
+    for name in list(os.environ):
+        if name.partition("_")[0].lower() in PROVIDERS or name == "REDRAFT_MODEL":
+            monkeypatch.delenv(name)
+    home = tmp_path_factory.mktemp("home")
+    (home / "config.toml").touch()
+    monkeypatch.setenv("REDRAFT_HOME", str(home))
+    monkeypatch.setenv("REDRAFT_CONFIG", str(home / "config.toml"))
+    return home
+
+
+@pytest.fixture
+def troupe():
+    """Starts scripted servers: `troupe(writer=[...], critic=[...])`."""
+    with ExitStack() as stack:
+        yield lambda **scripts: stack.enter_context(Troupe(**scripts))

@@ -1,0 +1,78 @@
+"""End to end on SmolLM2-135M. It shows that the parts fit; it is too small to show quality."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+from support.command import redraft as command
+
+import redraft
+from redraft.models.embedded.store import HubModel
+
+pytestmark = pytest.mark.real_model
+
+REPOSITORY = "HuggingFaceTB/SmolLM2-135M-Instruct"
+LOCAL = {"model": f"local:{REPOSITORY}", "seed": 1}
+BRIEF = "Write two sentences about green tea."
+SERVER = """
+import sys, xllamacpp
+params = xllamacpp.CommonParams()
+params.model.path, params.n_ctx, params.verbosity = sys.argv[1], 4096, -1
+server = xllamacpp.Server(params)
+print(server.listening_address, flush=True)
+sys.stdin.read()
+"""
+
+
+def test_the_scored_loop_runs_in_process_with_verdicts_held_by_a_grammar():
+    arguments = ("--recipe=reflective", "--min-revisions=1", "--max-revisions=1", "--json")
+    done = command("write", BRIEF, f"--model={LOCAL['model']}", "--seed=1", *arguments)
+    result = json.loads(done.stdout)
+    assert done.returncode == (0 if result["passed"] else 1)
+    assert "tea" in result["text"].lower()
+    assert [1 <= draft["score"] <= 10 for draft in result["drafts"]] == [True, True]
+    assert (result["usage"]["cost"], result["usage"]["output_tokens"] > 20) == (0, True)
+
+
+def test_the_approval_loop_runs_against_a_llama_cpp_server():
+    weights = HubModel(REPOSITORY).fetch(lambda *_: None)
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, "-c", SERVER, weights], **pipes) as server:
+        try:
+            address = server.stdout.readline().strip()
+            options = {
+                "base_url": f"{address}/v1",
+                "temperature": 0.3,
+                "max_tokens": 300,
+                "seed": 1,
+            }
+            result = redraft.write(
+                BRIEF, recipe="writer-critic", model="openai:smol", max_revisions=1, **options
+            )
+        finally:
+            server.kill()
+    assert "tea" in result.text.lower()
+    assert result.drafts[0].approved in (True, False)
+    assert result.usage.calls >= 5 and result.usage.input_tokens > 100
+
+
+@pytest.mark.parametrize(
+    "brief",
+    [
+        "Give exactly two bullet points about tea. Do not use any commas.",
+        "Write exactly 2 sentences about tea, with a title in double angular brackets.",
+        'Write exactly 2 paragraphs on tea. The second paragraph must start with the word "today".',
+        'Is tea a drink? Answer with exactly one of "Yes" or "No".',
+        'Say in one sentence what people brew from leaves. Do not use the word "tea".',
+    ],
+)
+def test_checks_steer_the_first_draft(brief):
+    result = redraft.write(brief, max_revisions=0, **LOCAL)
+    assert result.passed, (result.text, result.requirements)
+
+
+def test_a_prompt_that_does_not_fit_is_said_not_to():
+    source = redraft.Source(name="long", text="Tea is old. " * 4000)
+    with pytest.raises(redraft.ModelError, match="does not fit"):
+        redraft.write(BRIEF, sources=source, **LOCAL)
