@@ -5,10 +5,9 @@ from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
-from pydantic import ConfigDict, Field, TypeAdapter, ValidationError, with_config
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, with_config
 from typing_extensions import TypedDict
 
-from redraft.checks.algebra import Check
 from redraft.files.settings import ensure_known, invalid
 from redraft.loop.recipe import MOST_REVISIONS
 
@@ -81,7 +80,7 @@ def validated(options: _Given, kind: type[_Given]) -> _Given:
     ensure_known(options, kind.__annotations__, "Redraft")
     given = {name: value for name, value in options.items() if value is not None}
     for name in given.keys() & _LISTS:
-        single = isinstance(given[name], Check | Mapping | str) or not hasattr(
+        single = isinstance(given[name], BaseModel | Mapping | str) or not hasattr(
             given[name], "__iter__"
         )
         given[name] = [given[name]] if single else list(given[name])

@@ -26,6 +26,7 @@ _ASSENT = re.compile(
     r"no problem|好的|当然(?:可以)?|没问题|明白了?|收到)\s?[!.,，。！—-]+\s*"
     r"|I(?:['’]d| would| am|['’]m|['’]ll)? (?:be )?"
     r"(?:happy to|glad to|can) help[^.!\n]{0,60}[.!]\s*"
+    rf"|(?:the|your) {_TEXT} has been {_EDITED}\b[^.!\n]{{0,120}}[.!]\s*"
     r")++",
     _I,
 )

@@ -88,7 +88,8 @@ def unwrapped(reply: str, *, brief: str, previous: str = "") -> str:
         text = _without_sign_off(text, brief, known, has_preamble)
         for unwrap in (_without_tags, _without_rules, _without_fence):
             text = unwrap(text, brief, previous.strip()).strip()
-    return _without_quotation_marks(text, brief, previous) if has_preamble else text
+    is_shown = has_preamble or previous or "\n" in text
+    return _without_quotation_marks(text, brief, previous) if is_shown else text
 
 
 def _without_sign_off(text: str, brief: str, known: str, has_preamble: bool) -> str:
@@ -134,7 +135,7 @@ def _without_fence(text: str, brief: str, previous: str) -> str:
 
 
 def _without_quotation_marks(text: str, brief: str, previous: str) -> str:
-    """After "Here is the new sentence:", the marks are the model's way of showing it."""
+    """Around a revision or a whole letter, the marks are the model's way of showing it."""
     is_wanted = re.search("quot|引号|slogan|dialog", brief, _I) or previous.lstrip()[:1] in (
         '"',
         "“",

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from redraft.cli import batch, checking, doctor, history, output, writing
+from redraft.cli import batch, checking, doctor, flags, history, output, writing
 from redraft.errors import RedraftError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
@@ -46,10 +46,16 @@ def _redraft(
     """Make a language model's writing meet its brief, with the evidence."""
 
 
+def _with_flags(message: str) -> str:
+    """A message that opens with a Python option's name, with the flag in its place."""
+    name, _, rest = message.partition(" cannot be ")
+    return f"--{name.replace('_', '-')} cannot be {rest}" if name in flags.ALL else message
+
+
 def main() -> None:
     output.set_up_streams()
     try:
         app(prog_name="redraft")
     except RedraftError as error:
-        output.tell(f"redraft: {error}")
+        output.tell(f"redraft: {_with_flags(str(error))}")
         sys.exit(output.status_of_error(error))

@@ -78,10 +78,9 @@ class RunView:
             del self._calls[step]
 
     def _draw(self, event: StreamEvent) -> None:
-        if isinstance(event, Token):
+        if isinstance(event, Token | Reset):
             if self._console.is_terminal and not self._quiet:
-                self._console.print(inert(event.text), end="", style="dim")
-                self._mid_line = True
+                self._draw_live(event)
             return
         warnings = (
             event.result.warnings if isinstance(event, Finished) else getattr(event, "warnings", ())
@@ -93,6 +92,13 @@ class RunView:
         for line in () if self._quiet else _lines(event):
             heading = isinstance(event, Calling) or line.startswith(("Passed", "Not passed"))
             self._line(line, "bold" if heading else _STYLES.get(line[:1], ""))
+
+    def _draw_live(self, event: Token | Reset) -> None:
+        if isinstance(event, Reset):
+            self._line(one_line(f"Trying again: {event.reason}"), "yellow")
+        else:
+            self._console.print(inert(event.text), end="", style="dim")
+            self._mid_line = True
 
     def _line(self, text: str, style: str) -> None:
         if self._mid_line:
@@ -115,8 +121,6 @@ def _news(event: StreamEvent) -> list[str]:  # noqa: C901 - one case an event
         case Calling():
             role = event.role.replace(":", " ").capitalize()
             return ["", f"── {role} · round {event.round} · {event.job}"]
-        case Reset():
-            return [f"Trying again: {event.reason}"]
         case e.Unusable():
             return [f"✗ The reply cannot be used: {event.reason}."]
         case e.Questioned():

@@ -74,8 +74,9 @@ def improve(
 def _patch(document: Document, new: str) -> str:
     from redraft.text.diff import unified
 
-    name = str(document.path)
-    return unified(document.as_saved(document.text), document.as_saved(new), name, name)
+    name = document.path.as_posix().lstrip("/")
+    before, after = document.as_saved(document.text), document.as_saved(new)
+    return unified(before, after, f"a/{name}", f"b/{name}")
 
 
 def _save(document: Document, result: Result) -> None:

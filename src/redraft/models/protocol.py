@@ -19,7 +19,7 @@ class Steering:
 
     after: str = ""  # the reply goes on from this text, and does not include it
     opening: str = ""  # the reply starts with this, and includes it
-    grammar: str = ""  # GBNF, for what follows the opening
+    grammar: str = ""  # GBNF whose rule "reply" is what follows the opening
     banned: tuple[str, ...] = ()  # words that are not to be sampled
     enough_words: int | None = None  # stop at the end of the sentence that reaches this length
 

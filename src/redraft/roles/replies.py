@@ -1,5 +1,6 @@
 """From a reply to the prose in it, or the reason why it has none."""
 
+from redraft.checks.describe import describe
 from redraft.checks.fidelity import fidelity_faults
 from redraft.checks.wrappers import not_a_draft, unwrapped
 from redraft.loop.steps import Write
@@ -32,7 +33,9 @@ def joined(so_far: str, reply: str, *, seamless: bool) -> str:
 
 
 def prose(reply: str, step: Write, *, whole: bool) -> str:
-    brief, old = step.task.brief, step.piece.span.of(step.base)
+    # A fence or quotation marks may be asked for by a check as well as by the brief.
+    brief = "\n".join([step.task.brief, *map(describe, step.task.checks)])
+    old = step.piece.span.of(step.base)
     text = unwrapped(reply, brief=brief, previous=old)
     if reason := not_a_draft(text, brief=brief, previous=old):
         raise UnusableReplyError(reason)
@@ -41,7 +44,6 @@ def prose(reply: str, step: Write, *, whole: bool) -> str:
     if step.piece.ask in ("replace", "insert"):
         text = _without_surroundings(text, step)
     if step.piece.ask == "replace":
-        text = _as_replacement(text, old)
         _ensure_faithful(text, old, step)
     return text
 
@@ -61,18 +63,10 @@ def _without_surroundings(text: str, step: Write) -> str:
     raise UnusableReplyError("it only repeats the text around the place")
 
 
-def _as_replacement(text: str, old: str) -> str:
-    for opening, closing in ('""', "“”"):
-        quoted = text.startswith(opening) and text.endswith(closing) and opening not in text[1:-1]
-        if quoted and not old.startswith(opening):
-            text = text[1:-1]
-    if text == old:
-        raise UnusableReplyError("the passage came back unchanged")
-    return text
-
-
 def _ensure_faithful(text: str, old: str, step: Write) -> None:
     """Judged one by one, a bad edit costs a call and not the whole revision."""
+    if text == old:
+        raise UnusableReplyError("the passage came back unchanged")
     wanted = max(step.piece.words or 0, count_words(old))
     if count_words(text) > 2 * wanted + 40:
         raise UnusableReplyError("it is much more than the one passage")

@@ -24,6 +24,8 @@ char ::= [^\n{0}]
 line ::= [^\n {0}] char*
 prose ::= [^\n #*<>0-9{0}-] char* stop
 block ::= line ("\n" line)*
+plain ::= [^\n *0-9{0}-] char*
+verse ::= plain ("\n" plain)*
 text ::= line ("\n" "\n"? " "* line)*
 stop ::= [.!?。！？] ["”')]?
 sentence ::= [^\n .!?。！？#*0-9{0}-] ([^\n.!?。！？{0}] | "." [0-9a-z])* stop
@@ -53,7 +55,7 @@ def steering_for(step: Write) -> Steering:
         enough = None if last else max(1, words - _WORDS_PER_SENTENCE // 2)
         root = _joined("sentence", "gap", words // _WORDS_PER_SENTENCE or 1, None)
     root = root or ("text" if marks else "")
-    grammar = f"root ::= {root}{_RULES.format(marks)}" if root else ""
+    grammar = f"reply ::= {root}{_RULES.format(marks)}" if root else ""
     return Steering("", opening, grammar, _banned_words(checks), enough)
 
 
@@ -125,7 +127,7 @@ def _whole_text(checks: Sequence[Check]) -> tuple[str, str]:
 
 def _body(checks: list[Check], starts: list[Check]) -> str:
     if (parts := _find(checks, "parts")) and parts.min:
-        part = 'block ("\\n\\n" block)?' if parts.min == 2 else "block"
+        part = 'verse ("\\n\\n" verse)?' if parts.min == 2 else "verse"
         return _joined(part, _literal(f"\n\n{parts.of[0]}\n\n"), parts.min, parts.max)
     if (sections := _find(checks, "sections")) and sections.of and sections.min:
         numbers = range(1, min(sections.min, _MOST_REPEATS) + 1)

@@ -14,7 +14,7 @@ _OUT_OF = rf"(?:\s*分?\s*(?:/|out of|\(?满分)\s*({_NUMBER})\s*分?\)?)?"
 _SCORE = re.compile(rf"({_NUMBER}){_OUT_OF}\s*分?", re.IGNORECASE)
 _LABELLED_SCORE = re.compile(
     rf"""(?:\bscore|\brating|评分|得分|分数|总分)["'*\s]*(?:[:=]|is|为)["'*\s]*"""
-    rf"({_NUMBER}{_OUT_OF})(?!\d|\s*%|\s*(?:-|to|到)\s*\d)",
+    rf"({_NUMBER}{_OUT_OF})(?![.,]?\d|\s*%|\s*(?:-|to|到)\s*\d)",
     re.IGNORECASE,
 )
 _LABELLED_APPROVAL = re.compile(r"""(?:\bapproved|批准|通过)["'*\s]*[:=]["'*\s]*(\w+)""", re.I)

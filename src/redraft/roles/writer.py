@@ -51,6 +51,9 @@ def write(step: Write, traits: Traits) -> Exchange:
         aimless = step.but(piece=step.piece.but(words=None))
         prompt = messages(step, "draft", instruction(step.task, "writer"), aimless, ())
         steering = replace(steering, after=_context(step)[0] + step.piece.lead)
+    elif steering and not schema and (steering.grammar or step.base):
+        lead_in = wording(step.task.language, "lead_in", step.piece.ask)
+        steering = replace(steering, after=f"{lead_in}\n\n")
     if step.so_far and steering:
         after = steering.after + step.so_far
         steering, schema = Steering(after=after, banned=steering.banned), None

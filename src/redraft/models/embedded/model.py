@@ -1,6 +1,7 @@
 """Requests and replies for the embedded llama.cpp."""
 
 import asyncio
+import json
 import threading
 from collections.abc import Callable
 from pathlib import Path
@@ -55,6 +56,7 @@ class _Generation:
         self._request, self._relay, self._cancelled = request, relay, cancelled
         self._steering = request.steering or Steering()
         self._text = self._steering.opening
+        self._gap_left = len(_prefill(self._steering)[1])
         self._read = self._written = 0
         self._finish: str | None = None
         self._error: dict[str, Any] | None = None
@@ -83,7 +85,9 @@ class _Generation:
         self._written = chunk.get("timings", {}).get("predicted_n", self._written)
         for choice in chunk.get("choices", ()):
             self._finish = choice["finish_reason"]
-            if token := choice["delta"].get("content"):
+            written = choice["delta"].get("content") or ""
+            token, self._gap_left = written[self._gap_left :], max(0, self._gap_left - len(written))
+            if token:
                 if self._has_enough(token):
                     self._finish = "stop"
                     return True
@@ -100,9 +104,21 @@ class _Generation:
         return sentences[-1].start >= len(self._text) and count_words(self._text) >= enough
 
 
+def _prefill(steering: Steering) -> tuple[str, str]:
+    """The words put in the model's mouth, and the white space after them, which it writes itself.
+
+    White space belongs to the token that follows it. A prompt that ends in some is unlike any
+    text that the model has seen, and what it writes next is visibly worse.
+    """
+    whole = steering.after + steering.opening
+    words = whole.rstrip(" \n")
+    return words, whole[len(words) :]
+
+
 def _body(request: Request, steering: Steering) -> dict[str, Any]:
     turns = [(message.role, message.content) for message in request.messages]
-    if prefill := steering.after + steering.opening:
+    prefill, gap = _prefill(steering)
+    if prefill:
         turns.append(("assistant", prefill))
     usual = _VERDICT_TEMPERATURE if request.role == "critic" else _PROSE_TEMPERATURE
     body: dict[str, Any] = {
@@ -123,8 +139,9 @@ def _body(request: Request, steering: Steering) -> dict[str, Any]:
     if request.schema is not None:
         schema = _bounded(request.schema) if request.role == "critic" else request.schema
         body["response_format"] = {"type": "json_schema", "json_schema": {"schema": schema}}
-    elif steering.grammar:
-        body["grammar"] = steering.grammar
+    elif steering.grammar or gap:
+        rules = steering.grammar or "reply ::= [^ \\n] .*"
+        body["grammar"] = f"root ::= {json.dumps(gap)} reply\n{rules}"
     if request.role == "writer":
         # Penalise only long repeats, so that names and figures can still be copied.
         body |= {"dry_multiplier": 0.8, "dry_allowed_length": 12, "dry_penalty_last_n": 512}

@@ -141,10 +141,11 @@ def _progress_bar(label: str, on_progress: OnProgress) -> Any:
     class Relay(tqdm):  # type: ignore[type-arg]
         def __init__(self, *args: Any, **options: Any) -> None:
             options.pop("name", None)
-            super().__init__(*args, **options | {"file": io.StringIO(), "disable": False})
+            options.update(file=io.StringIO(), disable=False)
+            super().__init__(*args, **options)
 
         def display(self, *_: Any, **__: Any) -> None:
-            on_progress(label, int(self.n), self.total)
+            on_progress(label, int(self.n), int(self.total or 0) or None)
 
     return Relay
 
