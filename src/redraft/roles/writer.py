@@ -52,7 +52,7 @@ def write(step: Write, traits: Traits) -> Exchange:
         prompt = messages(step, "draft", instruction(step.task, "writer"), aimless, ())
         steering = replace(steering, after=_context(step)[0] + step.piece.lead)
     elif steering and not schema and (steering.grammar or step.base):
-        lead_in = wording(step.task.language, "lead_in", step.piece.ask)
+        lead_in = wording(step.task.language, "lead_in", _handed_over(step))
         steering = replace(steering, after=f"{lead_in}\n\n")
     if step.so_far and steering:
         after = steering.after + step.so_far
@@ -66,6 +66,11 @@ def write(step: Write, traits: Traits) -> Exchange:
         return Wrote(piece=step.index, text=replies.prose(text, step, whole=whole), whole=whole)
 
     return Exchange(_job(step), prompt, read, _expected_tokens(step), schema, steering)
+
+
+def _handed_over(step: Write) -> str:
+    variants = any(check.count == "parts" and check.min == 2 for check in step.task.checks)
+    return "variant" if variants and step.piece.ask in ("draft", "rewrite") else step.piece.ask
 
 
 def _job(step: Write) -> str:
