@@ -1,9 +1,6 @@
 """One run for each row of a table. Running it again finishes only what is missing."""
 
-import hashlib
-import json
 import tempfile
-from collections import Counter
 from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -12,20 +9,19 @@ from typing import Unpack
 
 from redraft.api import batch_rows
 from redraft.api.batch_rows import Rows
-from redraft.api.casting import Ensemble, cast_anew
-from redraft.api.history import can_go_on, show, state_of
+from redraft.api.casting import cast_anew
+from redraft.api.history import show
 from redraft.api.options import Options, validated
+from redraft.api.repeatable import Numbering, Repeatable
 from redraft.api.running import watched
-from redraft.api.tasks import Setup, started
+from redraft.api.tasks import Setup
 from redraft.errors import InputError, ModelError, StorageError
 from redraft.files.tables import Row, ensure_table_path, write_table
-from redraft.loop.events import Event, Resumed
 from redraft.loop.result import Result, StopReason
+from redraft.loop.task import Task
 from redraft.runs.journal import RunEntry, open_journal
-from redraft.runs.runner import LocalRunner
 from redraft.runs.together import for_each
 
-MOST_AT_ONCE = 256
 # So many model failures in a row are an outage or a bad key, and no fault of the rows.
 _FAILURES_IN_A_ROW = 20
 _SETTLED = ("passed", "max_revisions", "regressed", "stalled", "unverified", "accepted")
@@ -48,8 +44,6 @@ def open_batch(
 ) -> Iterator["Batch"]:
     """A batch to iterate over. `out` is written on leaving, however the batch ended."""
     options = validated(options, Options)
-    if not 1 <= concurrency <= MOST_AT_ONCE:
-        raise InputError(f"concurrency cannot be {concurrency}. Give 1 to {MOST_AT_ONCE}.")
     if out.resolve() == table.resolve():
         raise InputError(f"The output would overwrite {table}. Name another file with -o.")
     ensure_table_path(out)
@@ -65,7 +59,7 @@ def open_batch(
             raise StorageError(f"Cannot copy {table}: {error.strerror}. Free some space.") from None
         ensemble = cast_anew(setup.recipe, options)
         ensemble.ensure_priced(setup.budget)
-        work = Batch(rows, out, setup, ensemble, concurrency)
+        work = Batch(rows, out, Repeatable(setup, ensemble), concurrency)
         try:
             yield work
         finally:
@@ -73,19 +67,11 @@ def open_batch(
 
 
 class Batch:
-    def __init__(
-        self, rows: Rows, out: Path, setup: Setup, ensemble: Ensemble, at_once: int
-    ) -> None:
-        self._rows, self._out, self._setup, self._ensemble = rows, out, setup, ensemble
-        self._at_once, self.count = at_once, rows.count
-        self._journal = open_journal()
+    def __init__(self, rows: Rows, out: Path, runs: Repeatable, at_once: int) -> None:
+        self._rows, self._out, self._runs, self._at_once = rows, out, runs, at_once
+        self._journal, self.count = runs.journal, rows.count
         self._errors: dict[int, str] = {}
         self._failures = 0
-        # What makes a row's run the same run. Not budgets or addresses: those may be mended.
-        parts = (setup.recipe, setup.sampling, *setup.rules.explicit, *setup.sources)
-        given = [part.model_dump(mode="json") for part in parts]
-        same = [str(out.resolve()), given, setup.rules.drop, setup.review, ensemble.cast.models]
-        self._identity = hashlib.sha256(json.dumps(same).encode()).hexdigest()
 
     def __iter__(self) -> Generator[RowDone, None, None]:
         """Each row, as it finishes."""
@@ -98,7 +84,7 @@ class Batch:
         try:
             await for_each(self._with_ids(), one, self._at_once)
         finally:
-            await self._ensemble.aclose()
+            await self._runs.ensemble.aclose()
 
     def write(self) -> None:
         as_json = self._out.suffix.lower() in (".jsonl", ".ndjson")
@@ -108,21 +94,17 @@ class Batch:
 
     def _with_ids(self) -> Iterator[tuple[Row, str]]:
         """An id comes from what a row asks, so rows may be added, moved or mended between tries."""
-        seen: Counter[bytes] = Counter()
-        for row in self._rows:
-            asked = [self._identity, row.get("id"), self._rows.brief(row), self._rows.text(row)]
-            digest = hashlib.sha256(json.dumps(asked).encode()).digest()[:10]
-            seen[digest] += 1
-            yield row, f"row-{digest.hex()}-{seen[digest]}"
+        rows, numbering = self._rows, Numbering()
+        batch = (self._runs.identity, str(self._out.resolve()))
+        for row in rows:
+            yield row, f"row-{numbering(batch, row.get('id'), rows.brief(row), rows.text(row))}"
 
     async def _finish(self, row: Row, run_id: str) -> RowDone:
         entry = self._journal.entry(run_id)
         if entry and entry.stop_reason in _SETTLED:
             return replace(self._done(row, entry), earlier=True)
         try:
-            opening = self._resuming(run_id) if entry else self._starting(row)
-            runner = LocalRunner(self._journal)
-            state = await runner.advance(run_id, opening, self._ensemble.models, lambda _: None)
+            state = await self._runs.finish(run_id, lambda: self._task(row))
         except InputError as error:
             self._errors[row.number] = str(error)
             return RowDone(row.number, False, None, 0.0, str(error))
@@ -133,17 +115,10 @@ class Batch:
             raise ModelError(f"{self._failures} rows in a row failed. {state.stopped.error}")
         return replace(self._done(row, entry), error=state.stopped.error, warnings=state.warnings)
 
-    def _starting(self, row: Row) -> tuple[Event, ...]:
+    def _task(self, row: Row) -> Task:
         if problem := self._rows.problem(row):
             raise InputError(problem)
-        task = self._setup.task(self._rows.brief(row), self._rows.text(row))
-        return (started(task, self._ensemble),)
-
-    def _resuming(self, run_id: str) -> tuple[Event, ...]:
-        state, budget = state_of(run_id), self._setup.budget
-        if not can_go_on(state, new_budget=budget != state.task.budget):
-            return ()
-        return (Resumed(cast=self._ensemble.cast, budget=budget),)
+        return self._runs.setup.task(self._rows.brief(row), self._rows.text(row))
 
     def _done(self, row: Row, entry: RunEntry) -> RowDone:
         return RowDone(row.number, entry.passed, entry.stop_reason, entry.cost)

@@ -12,15 +12,14 @@ import typer
 from typer import Argument, Option
 
 from redraft.cli import flags, output
-from redraft.cli.flags import Quiet, taking
+from redraft.cli.flags import Concurrency, Quiet, Template, taking
 from redraft.cli.inputs import brief_from, options_from
-from redraft.cli.output import money, one_line, tell
+from redraft.cli.output import AGAIN, money, one_line, tell
 from redraft.errors import ModelError
 
 if TYPE_CHECKING:
     from redraft.api.batch import RowDone
 
-_AGAIN = "Run the same command again to finish what is missing."
 _MOST_WARNINGS = 20
 
 
@@ -28,9 +27,9 @@ _MOST_WARNINGS = 20
 def batch(
     table: Annotated[Path, Argument(help="CSV, TSV, xlsx or JSON Lines, with a column `brief`.")],
     out: Annotated[Path, Option("--output", "-o", help="The table to write.")],
-    template: Annotated[str | None, Option(help="Build each brief from {columns}.")] = None,
+    template: Template = None,
     template_file: Annotated[Path | None, Option(help="Read the template from a file.")] = None,
-    concurrency: Annotated[int, Option(help="Rows at once.")] = 4,
+    concurrency: Concurrency = 4,
     quiet: Quiet = False,
     **options: Any,
 ) -> None:
@@ -47,15 +46,15 @@ def batch(
             ):
                 tally.follow(rows, work.count)
         except KeyboardInterrupt:
-            tell(f"Interrupted. {_AGAIN}")
+            tell(f"Interrupted. {AGAIN}")
             raise
         except ModelError as error:
-            raise ModelError(f"{error} {_AGAIN}") from None
+            raise ModelError(f"{error} {AGAIN}") from None
     counts = ", ".join(f"{count} {outcome}" for outcome, count in tally.outcomes.most_common())
     if not quiet:
         tell(f"{tally.outcomes.total()} rows: {counts}; {money(tally.cost)}. Wrote {out}.")
     if tally.status == output.MODEL_FAILED:
-        tell(_AGAIN)
+        tell(AGAIN)
     raise typer.Exit(tally.status)
 
 

@@ -12,6 +12,8 @@ Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
 Output = Annotated[Path | None, Option("--output", "-o", help="Write to this file.")]
 Quiet = Annotated[bool, Option("--quiet", "-q", help="Show no progress.")]
 BriefFile = Annotated[Path | None, Option(help="Read the brief from a file.")]
+Template = Annotated[str | None, Option(help="Build each brief from {columns}.")]
+Concurrency = Annotated[int, Option(min=1, max=256, help="Rows at once.")]
 Feedback = Annotated[str | None, Option(help="What should change.")]
 
 Group = dict[str, Any]

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from redraft.cli import batch, checking, doctor, flags, history, output, writing
+from redraft.cli import batch, checking, doctor, evaluation, flags, history, output, writing
 from redraft.errors import RedraftError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
@@ -27,6 +27,7 @@ for command in (
     doctor.doctor,
 ):
     app.command()(command)
+app.command("eval")(evaluation.evaluate)
 
 
 def _print_version(wanted: bool) -> None:

@@ -19,6 +19,7 @@ _STATUS = {
     "cancelled": INTERRUPTED,
 }
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+AGAIN = "Run the same command again to finish what is missing."
 MARKS = {True: "✓", False: "✗", None: "?"}
 
 

@@ -114,7 +114,7 @@ def _lines(event: StreamEvent) -> Iterator[str]:
         yield from (one_line(line) for line in _news(event))
 
 
-def _news(event: StreamEvent) -> list[str]:  # noqa: C901 - one case an event
+def _news(event: StreamEvent) -> list[str]:
     match event:
         case Opened():
             return [f"Run {event.run_id} on {', '.join(dict.fromkeys(event.models.values()))}"]

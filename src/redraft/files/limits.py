@@ -35,5 +35,6 @@ NESTING = Limit(200, "levels of nesting", "Flatten it, or save it as plain text.
 PDF_PAGES = Limit(5_000, "pages", "Keep only the pages that matter.")
 # The most that a worksheet holds, header included.
 ROWS = Limit(1_048_576, "rows", _SPLIT)
+EVALUATION_ROWS = Limit(10_000, "rows for an evaluation", "Evaluate a sample of them.")
 COLUMNS = Limit(16_384, "columns", "Remove the columns that are not needed.")
 ROW_LENGTH = Limit(20_000_000, "characters in a row", "Look for a quote that is never closed.")

@@ -14,8 +14,8 @@ from redraft.text.spans import Span
 
 class Order(Frozen):
     id: str  # "job#try": the same state always gives the same ids
-    round: int
-    elapsed: float  # the run's clock when the step was asked for
+    round: int = 0
+    elapsed: float = 0.0  # the run's clock when the step was asked for
 
 
 class Call(Order):
@@ -23,11 +23,10 @@ class Call(Order):
 
     task: Task
     role: str
-    tries: int  # calls already made for this job
-    last_try: bool
-    problem: str  # what was wrong with the last of them
-    room: int  # how often this run's replies have run out of tokens before any answer
-    variation: int  # added to the seed, so that asking again does not give the same reply
+    last_try: bool = False
+    problem: str = ""  # what was wrong with the last reply for this job
+    room: int = 0  # how often this run's replies have run out of tokens before any answer
+    variation: int = 0  # added to the seed, so that asking again does not give the same reply
 
 
 class Ask(Call):

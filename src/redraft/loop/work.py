@@ -49,7 +49,6 @@ def _call(state: State, name: str, role: str) -> dict[str, Any]:
     return _order(state, name) | {
         "task": state.task,
         "role": role,
-        "tries": tries,
         "last_try": tries + 1 >= MOST_TRIES,
         "problem": state.problems.get(job, ""),
         "room": state.room,

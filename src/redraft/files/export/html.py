@@ -26,16 +26,11 @@ class _Attempt(NamedTuple):
 
 
 def html_report(result: Result) -> str:
-    style = _asset("report.css")
     reviewed = None if result.best is None else result.drafts[result.best].text
-    environment = Environment(
-        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
-    )
-    return environment.from_string(_asset("report.html.jinja")).render(
+    return page(
+        _asset("report.html.jinja"),
         result=result,
         wording=wording,
-        style=style,
-        style_hash=b64encode(sha256(style.encode()).digest()).decode(),
         language=_language(result.text or result.brief),
         final_text=_rendered(result.text),
         tally=Counter(map(wording.status, result.requirements)),
@@ -43,6 +38,16 @@ def html_report(result: Result) -> str:
         polish=changes(reviewed, result.text) if reviewed and reviewed != result.text else [],
         context=_CONTEXT,
     )
+
+
+def page(template: str, more_style: str = "", **values: object) -> str:
+    """The template with its values escaped, and the style sheet with the hash that admits it."""
+    style = _asset("report.css") + more_style
+    style_hash = b64encode(sha256(style.encode()).digest()).decode()
+    environment = Environment(
+        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    return environment.from_string(template).render(style=style, style_hash=style_hash, **values)
 
 
 def _asset(name: str) -> str:

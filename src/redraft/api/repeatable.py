@@ -1,0 +1,53 @@
+"""Runs whose ids come from what they ask, so that repeating a command pays only for what is new."""
+
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Callable
+
+from redraft.api.casting import Ensemble
+from redraft.api.history import can_go_on, state_of
+from redraft.api.tasks import Setup, started
+from redraft.loop.events import Event, Resumed
+from redraft.loop.state import State
+from redraft.loop.task import Task
+from redraft.runs.journal import open_journal
+from redraft.runs.runner import LocalRunner
+
+
+def digest(*values: object) -> str:
+    return hashlib.sha256(json.dumps(values).encode()).hexdigest()[:20]
+
+
+class Numbering:
+    """Tells identical requests apart by their order."""
+
+    def __init__(self) -> None:
+        self._seen: Counter[str] = Counter()
+
+    def __call__(self, *asked: object) -> str:
+        key = digest(*asked)
+        self._seen[key] += 1
+        return f"{key}-{self._seen[key]}"
+
+
+class Repeatable:
+    def __init__(self, setup: Setup, ensemble: Ensemble) -> None:
+        self.setup, self.ensemble, self.journal = setup, ensemble, open_journal()
+        # What makes a run the same run. Not budgets or addresses: those may be mended.
+        parts = (setup.recipe, setup.sampling, *setup.rules.explicit, *setup.sources)
+        given = [part.model_dump(mode="json") for part in parts]
+        self.identity = digest(given, setup.rules.drop, setup.review, ensemble.cast.models)
+
+    async def finish(self, run_id: str, task: Callable[[], Task]) -> State:
+        """Start the run, take it up where it stopped, or just read it."""
+        opening: tuple[Event, ...]
+        if self.journal.entry(run_id):
+            state, budget = state_of(run_id), self.setup.budget
+            if not can_go_on(state, new_budget=budget != state.task.budget):
+                return state
+            opening = (Resumed(cast=self.ensemble.cast, budget=budget),)
+        else:
+            opening = (started(task(), self.ensemble),)
+        runner = LocalRunner(self.journal)
+        return await runner.advance(run_id, opening, self.ensemble.models, lambda _: None)

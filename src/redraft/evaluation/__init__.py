@@ -1,0 +1,1 @@
+"""Does the loop help, on these briefs with this model? And can this Critic be trusted?"""

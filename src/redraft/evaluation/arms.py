@@ -1,0 +1,148 @@
+"""Running every brief under each arm. All are ordinary runs, so an evaluation resumes."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from redraft.api.casting import Ensemble, cast_anew
+from redraft.api.history import state_of
+from redraft.api.options import Options
+from redraft.api.repeatable import Repeatable, digest
+from redraft.api.tasks import Setup
+from redraft.errors import InputError, ModelError
+from redraft.evaluation.cases import Case
+from redraft.files.settings import suggestion
+from redraft.loop import report
+from redraft.loop.recipe import BUILT_IN
+from redraft.loop.task import Task
+from redraft.loop.usage import Usage
+from redraft.runs.together import for_each
+
+ONE_SHOT, BEST_OF_N, VERIFIED = "one-shot", "best-of-n", "verified"
+ARMS = (ONE_SHOT, BEST_OF_N, "reflective", "writer-critic", VERIFIED)
+_MOST_SAMPLES = 32
+_SEEDS_APART = 1000  # a run uses a few seeds after its own
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """What one arm made of one brief."""
+
+    text: str
+    claimed: bool | None  # whether the arm said that it passed; one shot says nothing
+    usage: Usage
+    seconds: float
+    note: str
+
+    def after(self, earlier: "Attempt") -> "Attempt":
+        """This attempt, charged also with one that it built on."""
+        return replace(
+            self, usage=self.usage + earlier.usage, seconds=self.seconds + earlier.seconds
+        )
+
+
+class Arms:
+    def __init__(self, names: Sequence[str], options: Options) -> None:
+        for name in set(names) - set(ARMS):
+            raise InputError(f"There is no arm {name!r}. {suggestion(name, ARMS)}")
+        # One shot is the baseline, and best-of-N takes its budget from `verified`.
+        needed = {ONE_SHOT, *names, *([VERIFIED] if BEST_OF_N in names else [])}
+        self.names = [name for name in ARMS if name in needed]
+        self.setup = Setup.of(options)
+        if self.setup.recipe.flow != "verified":
+            raise InputError("--recipe stands in for `verified`, so it must extend that recipe.")
+        self._options = options
+        self._runs: dict[str, Repeatable] = {}
+        self.attempts: dict[str, dict[str, Attempt]] = {name: {} for name in self.names}
+
+    def open(self) -> None:
+        for name in (name for name in self.names if name in BUILT_IN):
+            setup = self.setup if name == VERIFIED else Setup.of(self._options | {"recipe": name})
+            self._runs[name] = Repeatable(setup, cast_anew(setup.recipe, self._options))
+        bare = BUILT_IN["reflective"].but(name=ONE_SHOT, max_revisions=0)
+        setup = replace(self.setup, recipe=bare, rules=replace(self.setup.rules, drop=()))
+        alone = cast_anew(bare, self._options | {"critic_model": "none"})
+        self._runs[ONE_SHOT] = Repeatable(setup, alone)
+
+    @property
+    def ensembles(self) -> list[Ensemble]:
+        return [runs.ensemble for runs in self._runs.values()]
+
+    async def run(self, cases: Sequence[Case], at_once: int, emit: Callable[[str], None]) -> None:
+        """Emits an arm's name for each brief that it has done."""
+
+        async def one(name: str, case: Case) -> None:
+            attempt = self._sample(case, 0) if name == ONE_SHOT else self._loop(name, case)
+            self.attempts[name][case.key] = await attempt
+            emit(name)
+
+        try:
+            for name in (name for name in self.names if name != BEST_OF_N):
+                await for_each(cases, partial(one, name), at_once)
+            if BEST_OF_N in self.names:
+                await self._best_of_n(cases, emit)
+        finally:
+            for ensemble in self.ensembles:
+                await ensemble.aclose()
+
+    async def _sample(self, case: Case, number: int) -> Attempt:
+        runs = self._runs[ONE_SHOT]
+
+        def task() -> Task:
+            task, seed = runs.setup.task(case.brief), runs.setup.sampling.seed
+            seed = None if seed is None else seed + number * _SEEDS_APART
+            return task.but(sampling=task.sampling.but(seed=seed))
+
+        attempt = await _attempt(runs, digest(runs.identity, case.key, number), task)
+        return replace(attempt, claimed=None, note="")
+
+    async def _loop(self, name: str, case: Case) -> Attempt:
+        runs, first = self._runs[name], self.attempts[ONE_SHOT][case.key]
+        # Where checks steer the Writer, its first draft is part of what is being measured.
+        steered = name == VERIFIED and runs.ensemble.models["writer"].traits.steerable
+        shared = None if steered or not first.text else first.text
+        key = digest(runs.identity, case.key, shared)
+        attempt = await _attempt(
+            runs, key, lambda: runs.setup.task(case.brief).but(original=shared)
+        )
+        return attempt if shared is None else attempt.after(first)
+
+    async def _best_of_n(self, cases: Sequence[Case], emit: Callable[[str], None]) -> None:
+        """Spend what `verified` spent in all, going round the briefs that still fail a check."""
+        best = self.attempts[BEST_OF_N] = dict(self.attempts[ONE_SHOT])
+        misses = {case.key: case.miss(best[case.key].text) for case in cases}
+        left = _tokens(self.attempts[VERIFIED]) - _tokens(best)
+        for number in range(1, _MOST_SAMPLES):
+            for case in cases:
+                if left > 0 and misses[case.key][0]:
+                    new, old = await self._sample(case, number), best[case.key]
+                    left -= new.usage.tokens
+                    miss = case.miss(new.text)
+                    kept = new.after(old) if miss < misses[case.key] else old.after(new)
+                    best[case.key] = replace(kept, note=f"best of {number + 1}")
+                    misses[case.key] = min(miss, misses[case.key])
+        for case in cases:
+            claimed = bool(case.checks) and not misses[case.key][0]
+            best[case.key] = replace(best[case.key], claimed=claimed)
+            emit(BEST_OF_N)
+
+
+def _tokens(attempts: dict[str, Attempt]) -> int:
+    return sum(attempt.usage.tokens for attempt in attempts.values())
+
+
+async def _attempt(runs: Repeatable, key: str, task: Callable[[], Task]) -> Attempt:
+    run_id = f"eval-{key}"
+    state = state_of(run_id) if runs.journal.entry(run_id) else None
+    # A model that gave nothing usable has had its turn. Only an outage earns another.
+    if state is None or state.failure or not (state.stopped and state.stopped.error):
+        try:
+            state = await runs.finish(run_id, task)
+        except InputError as refusal:
+            if runs.journal.entry(run_id):
+                raise
+            return Attempt("", False, Usage(), 0.0, f"refused: {refusal}")
+    if state.failure and state.failure.cause == "model":
+        raise ModelError(state.failure.message)
+    result = report.result(run_id, state)
+    return Attempt(result.text, result.passed, state.usage, state.elapsed, result.stop_reason)

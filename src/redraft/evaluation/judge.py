@@ -1,0 +1,137 @@
+"""Testing a Critic on pairs whose better text is known, asked just as the ratchet asks it."""
+
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+from typing import NamedTuple
+
+from redraft.api.casting import cast_anew
+from redraft.api.options import Options, validated
+from redraft.api.repeatable import Repeatable, digest
+from redraft.api.running import watched
+from redraft.api.tasks import Setup
+from redraft.errors import InputError, ModelError
+from redraft.evaluation.compare import OnProgress
+from redraft.evaluation.scores import Share
+from redraft.files.atomic import write_atomically
+from redraft.files.limits import EVALUATION_ROWS
+from redraft.files.tables import read_table
+from redraft.frozen import Frozen
+from redraft.loop.events import Compared, Failed
+from redraft.loop.steps import Compare
+from redraft.loop.task import Task
+from redraft.loop.work import MOST_TRIES
+from redraft.roles.perform import perform
+from redraft.runs.together import for_each
+
+_COLUMNS = ("input", "output_1", "output_2", "label")
+_RIGHT, _WRONG, _UNREAD = "right", "wrong", "unread"
+
+
+class Pair(NamedTuple):
+    brief: str
+    better: str
+    worse: str
+
+
+class JudgeScore(Frozen):
+    model: str
+    right_in_both_orders: Share  # what the ratchet acts on
+    wrong_in_both_orders: Share
+    split: Share  # the order decided, or a reply could not be read
+    chose_the_first: Share
+    unreadable: int
+    better_than_chance: bool
+
+
+def score_judge(table: Path, at_once: int, options: Options, on_progress: OnProgress) -> JudgeScore:
+    options = validated(options, Options) | {"recipe": "reflective"}
+    pairs, setup = _read_pairs(table), Setup.of(options)
+    if options.get("critic_model") == "none":
+        raise InputError("There is no Critic to test. Name one with --critic-model.")
+    if "critic_model" in options:  # the Writer is not needed, and may be a download
+        options["model"] = options["critic_model"]
+    judge = _Judge(Repeatable(setup, cast_anew(setup.recipe, options)))
+    found: list[tuple[str, str]] = []
+
+    async def run(emit: Callable[[tuple[str, str]], None]) -> None:
+        async def one(pair: Pair) -> None:
+            emit((await judge.verdict(pair, True), await judge.verdict(pair, False)))
+
+        try:
+            await for_each(pairs, one, at_once)
+        finally:
+            await judge.runs.ensemble.aclose()
+
+    with closing(watched(run)) as verdicts:
+        for both in verdicts:
+            found.append(both)
+            on_progress("pairs", len(pairs))
+    return _score(judge.runs.ensemble.cast.models["critic"], found)
+
+
+def _score(model: str, found: list[tuple[str, str]]) -> JudgeScore:
+    right, wrong = found.count((_RIGHT, _RIGHT)), found.count((_WRONG, _WRONG))
+    firsts = sum((ahead == _RIGHT) + (behind == _WRONG) for ahead, behind in found)
+    return JudgeScore(
+        model=model,
+        right_in_both_orders=Share.counted(right, len(found)),
+        wrong_in_both_orders=Share.counted(wrong, len(found)),
+        split=Share.counted(len(found) - right - wrong, len(found)),
+        chose_the_first=Share.counted(firsts, 2 * len(found)),
+        unreadable=sum(both.count(_UNREAD) for both in found),
+        # A coin is right in both orders as often as it is wrong in both.
+        better_than_chance=bool(right) and Share.counted(right, right + wrong).low > 0.5,
+    )
+
+
+class _Judge:
+    def __init__(self, runs: Repeatable) -> None:
+        self.runs = runs
+        # A comparison is no run, so its one-word result is kept beside the journal.
+        self._kept = runs.journal.path.with_name("judged")
+        self._kept.mkdir(exist_ok=True)
+
+    async def verdict(self, pair: Pair, better_first: bool) -> str:
+        path = self._kept / digest(self.runs.identity, pair, better_first)
+        if not path.exists():
+            task = self.runs.setup.task(pair.brief).but(cast=self.runs.ensemble.cast)
+            write_atomically(path, (await self._ask(task, pair, better_first)).encode())
+        return path.read_text()
+
+    async def _ask(self, task: Task, pair: Pair, better_first: bool) -> str:
+        problem, room = "", 0
+        for tries in range(MOST_TRIES):
+            step = Compare(
+                id=f"compare#{tries}",
+                task=task,
+                role="critic",
+                problem=problem,
+                room=room,
+                variation=tries,
+                best=pair.worse,
+                candidate=pair.better,
+                candidate_first=better_first,
+            )
+            event = await perform(step, self.runs.ensemble.models, lambda _: None)
+            if isinstance(event, Failed):
+                raise ModelError(event.message)
+            if isinstance(event, Compared):
+                return _RIGHT if event.candidate_won else _WRONG
+            assert event.kind == "unusable"
+            problem, room = event.reason, room + event.starved
+        return _UNREAD
+
+
+def _read_pairs(path: Path) -> list[Pair]:
+    table, pairs = read_table(path, wanted=_COLUMNS), []
+    EVALUATION_ROWS.enforce(table.row_count, str(path))
+    for row in table:
+        brief, first, second, label = (row.get(column).strip() for column in _COLUMNS)
+        if row.error or not brief or label not in ("1", "2"):
+            problem = row.error or "It needs an input, and a label of 1 or 2 for the better output."
+            raise InputError(f"{path}, row {row.number}: {problem}")
+        pairs.append(Pair(brief, first, second) if label == "1" else Pair(brief, second, first))
+    if not pairs:
+        raise InputError(f"{path} has a header and no rows. Add a row for each pair.")
+    return pairs
