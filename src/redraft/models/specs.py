@@ -3,11 +3,11 @@
 import sys
 from collections.abc import Callable
 from difflib import get_close_matches
-from importlib.util import find_spec
 from inspect import getattr_static
 from typing import cast
 
 from redraft.errors import InputError
+from redraft.extras import require_extra
 from redraft.models.chat_wire import ChatWire
 from redraft.models.endpoints import Endpoint, find_endpoint, recorded_address
 from redraft.models.hosted import HostedModel
@@ -57,7 +57,7 @@ def open_model(
     if prefix == "openai" and not endpoint.is_openai:
         provider = COMPATIBLE
     if provider.wire == "messages":
-        _require_extra("anthropic", module="anthropic")
+        require_extra("anthropic")
     wire = (MessagesWire if provider.wire == "messages" else ChatWire)(provider, endpoint, name)
     return HostedModel(
         f"{prefix}:{name}", wire, provider, endpoint, Tariff(provider, name), timeout, pacer
@@ -99,20 +99,12 @@ def _open_pydantic_ai(model_id: str, timeout: float, pacer: Pacer | None) -> Mod
             f"The model 'pydantic-ai:{model_id}' lacks a part. Write pydantic-ai:PROVIDER:NAME, "
             "such as pydantic-ai:mistral:mistral-large-latest."
         )
-    _require_extra("pydantic-ai", module="pydantic_ai")
+    require_extra("pydantic-ai")
     provider = describe_provider(system, recorded_address(None))
     wire, tariff = PydanticAIWire(provider, model_id), Tariff(provider, name)
     return HostedModel(
         f"pydantic-ai:{model_id}", wire, provider, Endpoint(""), tariff, timeout, pacer
     )
-
-
-def _require_extra(extra: str, *, module: str) -> None:
-    if find_spec(module) is None:
-        raise InputError(
-            f"{extra}: models need an extra that is not installed. In a checkout of Redraft, "
-            f'run: pip install ".[{extra}]"'
-        )
 
 
 def _unknown_provider(prefix: str, name: str) -> str:

@@ -1,0 +1,1 @@
+"""The doors for other programs and for editors: HTTP, the page and MCP."""
