@@ -1,0 +1,1 @@
+"""The page for editors. `assets/` runs in the browser; the rest works out what it shows."""
