@@ -59,7 +59,7 @@ def open_batch(
             raise StorageError(f"Cannot copy {table}: {error.strerror}. Free some space.") from None
         ensemble = cast_anew(setup.recipe, options)
         ensemble.ensure_priced(setup.budget)
-        work = Batch(rows, out, Repeatable(setup, ensemble), concurrency)
+        work = Batch(rows, out, Repeatable(setup, ensemble, options.get("runner")), concurrency)
         try:
             yield work
         finally:

@@ -4,6 +4,7 @@ from typing import Unpack
 
 from redraft.api.casting import Ensemble, cast_again, cast_anew
 from redraft.api.checking import ensure_text
+from redraft.api.hosting import RemoteRunner, Whereabouts, runner_for
 from redraft.api.options import Options, ResumeOptions, validated
 from redraft.api.running import Run, Stream, new_run_id
 from redraft.api.tasks import Setup, budget_of, started, with_feedback
@@ -13,7 +14,7 @@ from redraft.loop.events import Event, Heard, Resumed
 from redraft.loop.result import Result
 from redraft.loop.state import State, fold
 from redraft.runs.journal import RunEntry, open_journal
-from redraft.runs.runner import LocalRunner, ensure_waiting
+from redraft.runs.runner import ensure_waiting
 
 _UNFINISHED = ("cancelled", "model_failed", "critic_failed")
 
@@ -30,6 +31,7 @@ def show(run_id: str) -> Result:
 
 def delete(run_id: str) -> None:
     open_journal().delete(ensure_text(run_id, "The run's id"))
+    Whereabouts(run_id).forget()
 
 
 def resume(
@@ -65,14 +67,18 @@ def resuming(
     **options: Unpack[ResumeOptions],
 ) -> Stream:
     def prepare() -> Run:
-        given, state = validated(options, ResumeOptions), state_of(run_id)
+        given = validated(options, ResumeOptions)
+        runner = runner_for(ensure_text(run_id, "The run's id"), given)
+        if isinstance(runner, RemoteRunner):
+            runner.catch_up(run_id)
+        state = state_of(run_id)
         opening: tuple[Event, ...] = _heard(run_id, state, feedback, text, accept)
         budget, ensemble = budget_of(given, state.task.budget), Ensemble(state.task.cast, {})
         if (opening and not accept) or can_go_on(state, new_budget=budget != state.task.budget):
             ensemble = cast_again(state.task.cast, given)
             ensemble.ensure_priced(budget)
             opening += (Resumed(cast=ensemble.cast, budget=budget),)
-        return Run(run_id, opening, ensemble, LocalRunner(open_journal()))
+        return Run(run_id, opening, ensemble, runner)
 
     return Stream(prepare)
 
@@ -108,7 +114,7 @@ def forking(
             remembered: Options = {"model": parent.cast.models["writer"]}
             remembered["base_url"] = parent.cast.base_url
             ensemble = cast_anew(setup.recipe, remembered | given)
-        return Run(run_id, (started(task, ensemble),), ensemble, LocalRunner(open_journal()))
+        return Run(run_id, (started(task, ensemble),), ensemble, runner_for(run_id, given))
 
     return Stream(prepare)
 

@@ -8,6 +8,7 @@ from typing import Annotated, Any, TypeVar
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, with_config
 from typing_extensions import TypedDict
 
+from redraft.errors import InputError
 from redraft.files.settings import ensure_known, invalid
 from redraft.loop.recipe import MOST_REVISIONS
 
@@ -34,7 +35,12 @@ class CheckOptions(TypedDict, total=False):
 
 
 @with_config(_CONFIG)
-class ModelOptions(TypedDict, total=False):
+class HostOptions(TypedDict, total=False):
+    runner: Any  # a Runner, such as a TemporalRunner; this process, if none is given
+
+
+@with_config(_CONFIG)
+class ModelOptions(HostOptions, total=False):
     model: Any  # a spec, a Model or a pydantic-ai model
     critic_model: Any  # "none" runs on checks alone
     reviser_model: Any
@@ -84,6 +90,8 @@ def validated(options: _Given, kind: type[_Given]) -> _Given:
             given[name], "__iter__"
         )
         given[name] = [given[name]] if single else list(given[name])
+    if "runner" in given and not hasattr(given["runner"], "advance"):
+        raise InputError("runner cannot be that. Give a runner, such as TemporalRunner(ADDRESS).")
     try:
         checked: _Given = _adapter(kind).validate_python(given)
     except ValidationError as error:

@@ -7,12 +7,13 @@ from collections.abc import Callable
 
 from redraft.api.casting import Ensemble
 from redraft.api.history import can_go_on, state_of
+from redraft.api.hosting import runner_for, unheard
 from redraft.api.tasks import Setup, started
 from redraft.loop.events import Event, Resumed
 from redraft.loop.state import State
 from redraft.loop.task import Task
 from redraft.runs.journal import open_journal
-from redraft.runs.runner import LocalRunner
+from redraft.runs.runner import Runner
 
 
 def digest(*values: object) -> str:
@@ -32,7 +33,8 @@ class Numbering:
 
 
 class Repeatable:
-    def __init__(self, setup: Setup, ensemble: Ensemble) -> None:
+    def __init__(self, setup: Setup, ensemble: Ensemble, runner: Runner | None = None) -> None:
+        self._runner = runner
         self.setup, self.ensemble, self.journal = setup, ensemble, open_journal()
         # What makes a run the same run. Not budgets or addresses: those may be mended.
         parts = (setup.recipe, setup.sampling, *setup.rules.explicit, *setup.sources)
@@ -49,5 +51,5 @@ class Repeatable:
             opening = (Resumed(cast=self.ensemble.cast, budget=budget),)
         else:
             opening = (started(task(), self.ensemble),)
-        runner = LocalRunner(self.journal)
-        return await runner.advance(run_id, opening, self.ensemble.models, lambda _: None)
+        runner = runner_for(run_id, {"runner": self._runner})
+        return await runner.advance(run_id, opening, self.ensemble.models, unheard)

@@ -12,6 +12,7 @@ from queue import SimpleQueue
 from typing import Generic, TypeVar
 
 from redraft.api.casting import Ensemble
+from redraft.api.hosting import unheard
 from redraft.errors import InputError, ModelError
 from redraft.loop import report
 from redraft.loop.events import Event
@@ -81,7 +82,7 @@ class Stream:
 
     async def aresult(self) -> Result:
         run = await asyncio.to_thread(self._prepare)
-        return await run.go(lambda _: None)
+        return await run.go(unheard)
 
 
 def watched(work: _Work[_Item]) -> Generator[_Item, None, None]:

@@ -4,6 +4,7 @@ import asyncio
 from typing import Unpack
 
 from redraft.api.casting import cast_anew
+from redraft.api.hosting import runner_for
 from redraft.api.options import Options, validated
 from redraft.api.running import Run, Stream, new_run_id
 from redraft.api.tasks import Setup, started
@@ -13,8 +14,6 @@ from redraft.loop.result import Result
 from redraft.loop.state import apply, start
 from redraft.loop.task import Question
 from redraft.roles.perform import perform
-from redraft.runs.journal import open_journal
-from redraft.runs.runner import LocalRunner
 
 
 def write(brief: str, **options: Unpack[Options]) -> Result:
@@ -42,7 +41,7 @@ def stream(brief: str = "", *, text: str | None = None, **options: Unpack[Option
 
 def questions_for(brief: str, **options: Unpack[Options]) -> tuple[Question, ...]:
     """The yes/no questions that `verified` would put to its Critics. No run is started."""
-    options = validated(options, Options)
+    options = validated(options, Options) | {"runner": None}  # its one call is made here
     task = Setup.of(options).task(brief)
     ensemble = cast_anew(task.recipe, options)
 
@@ -63,6 +62,6 @@ def questions_for(brief: str, **options: Unpack[Options]) -> tuple[Question, ...
 def _prepare(brief: str, text: str | None, options: Options) -> Run:
     run_id = new_run_id(options.get("run_id"))
     task = Setup.of(options).task(brief, text)
-    runner = LocalRunner(open_journal())
+    runner = runner_for(run_id, options)
     ensemble = cast_anew(task.recipe, options)
     return Run(run_id, (started(task, ensemble),), ensemble, runner)

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 _MOST_WARNINGS = 20
 
 
-@taking(flags.ALL)
+@taking(flags.ALL | flags.HOSTS)
 def batch(
     table: Annotated[Path, Argument(help="CSV, TSV, xlsx or JSON Lines, with a column `brief`.")],
     out: Annotated[Path, Option("--output", "-o", help="The table to write.")],

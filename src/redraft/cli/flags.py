@@ -67,6 +67,10 @@ LOOP = _group(
     seed=(int, "N", "For repeatable sampling."),
     review=(bool, "", "Wait for a person after the automatic review."),
 )
+HOSTS = _group(
+    "Where it runs",
+    temporal=(str, "ADDRESS", "On the workers of this Temporal server, such as localhost:7233."),
+)
 RUN_ID = _group("The loop", run_id=(str, "ID", "An id of your own for the run."))
 ALL = CHECKS | MODELS | BUDGETS | LOOP
 

@@ -81,7 +81,7 @@ def diff(
         tell("The two are the same.")
 
 
-@taking(flags.MODELS | flags.BUDGETS)
+@taking(flags.MODELS | flags.BUDGETS | flags.HOSTS)
 def resume(
     run: RunId,
     feedback: Feedback = None,
@@ -103,7 +103,7 @@ def resume(
     driving.run(start, options, as_json, output, quiet)
 
 
-@taking(flags.ALL | flags.RUN_ID)
+@taking(flags.ALL | flags.RUN_ID | flags.HOSTS)
 def fork(
     run: RunId,
     draft: DraftNumber = None,

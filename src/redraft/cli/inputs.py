@@ -2,12 +2,15 @@
 
 import sys
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from redraft.errors import InputError
 from redraft.files import limits
 from redraft.files.documents import Document, decode, read_document
 from redraft.files.settings import parse_toml
+
+if TYPE_CHECKING:
+    from redraft.hosts.temporal import TemporalRunner
 
 
 def brief_from(argument: str | None, file: Path | None) -> str:
@@ -29,7 +32,15 @@ def options_from(flags: dict[str, Any]) -> dict[str, Any]:
     options = {name: value for name, value in flags.items() if value is not None}
     if "checks" in options:
         options["checks"] = [_check(fields) for fields in options["checks"]]
+    if "temporal" in options:
+        options["runner"] = temporal_runner(options.pop("temporal"))
     return options
+
+
+def temporal_runner(address: str) -> "TemporalRunner":
+    from redraft.hosts.temporal import TemporalRunner
+
+    return TemporalRunner(address)
 
 
 def _check(fields: str) -> dict[str, Any]:

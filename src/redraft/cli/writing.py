@@ -16,7 +16,7 @@ from redraft.files.documents import Document, rewrite
 from redraft.loop.result import Result
 
 
-@taking(flags.ALL | flags.RUN_ID)
+@taking(flags.ALL | flags.RUN_ID | flags.HOSTS)
 def write(
     brief: Annotated[str | None, Argument(help="What to write, or - for standard input.")] = None,
     brief_file: BriefFile = None,
@@ -32,7 +32,7 @@ def write(
     run(partial(stream, brief_from(brief, brief_file)), options, as_json, output, quiet)
 
 
-@taking(flags.ALL | flags.RUN_ID)
+@taking(flags.ALL | flags.RUN_ID | flags.HOSTS)
 def improve(
     file: Annotated[Path, Argument(help="The text to mend, or - for standard input.")],
     brief: Annotated[str | None, Option(help="What the text must meet.")] = None,

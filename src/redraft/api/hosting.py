@@ -1,0 +1,76 @@
+"""Where a run is advanced: in this process, or on other machines."""
+
+import hashlib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol, runtime_checkable
+
+from redraft.api.options import HostOptions
+from redraft.errors import InputError, StorageError
+from redraft.loop.live import StreamEvent
+from redraft.models.protocol import Model
+from redraft.runs.journal import open_journal
+from redraft.runs.runner import LocalRunner, Runner
+
+
+@dataclass(frozen=True)
+class Booking:
+    """All that a client may say about a model that another machine opens. Never a key."""
+
+    spec: str  # empty for that machine's default
+    fallback: str | None = None
+    base_url: str | None = None  # None for that machine's own
+    timeout: float | None = None
+    rate_limit: float | None = None
+
+
+@runtime_checkable
+class RemoteRunner(Runner, Protocol):
+    """A runner whose models are opened elsewhere, and whose runs outlive this process."""
+
+    def book(self, wanted: Booking) -> tuple[Booking, Model]:
+        """The booking with its blanks filled in, and a stand-in with the model's traits."""
+
+    def catch_up(self, run_id: str) -> None:
+        """Copy into the journal what the run has done unwatched."""
+
+
+def unheard(event: StreamEvent) -> None:
+    """The `emit` of a run that nobody watches, for which a runner need fetch no tokens."""
+
+
+def runner_for(run_id: str, options: HostOptions) -> Runner:
+    runner: Runner = options.get("runner") or LocalRunner(open_journal())
+    if not isinstance(runner, RemoteRunner) and (address := Whereabouts(run_id).address):
+        raise InputError(
+            f"Run {run_id} is on Temporal, and may still be at work there. "
+            f"Go on with --temporal {address}, or fork it."
+        )
+    return runner
+
+
+class Whereabouts:
+    """A note beside the journal that a run is unfinished elsewhere, lest it be advanced twice."""
+
+    def __init__(self, run_id: str) -> None:
+        name = hashlib.sha256(run_id.encode(errors="replace")).hexdigest()[:32]
+        self._path: Path = open_journal().path.with_name("elsewhere") / name
+
+    @property
+    def address(self) -> str | None:
+        try:
+            return self._path.read_text(encoding="utf-8")
+        except FileNotFoundError:
+            return None
+
+    def note(self, address: str) -> None:
+        try:
+            self._path.parent.mkdir(exist_ok=True)
+            self._path.write_text(address, encoding="utf-8")
+        except OSError as error:
+            raise StorageError(
+                f"Cannot write {self._path}: {error.strerror}. Free some disk space."
+            ) from None
+
+    def forget(self) -> None:
+        self._path.unlink(missing_ok=True)
