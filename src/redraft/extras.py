@@ -10,6 +10,7 @@ _MODULES = {
     "anthropic": "anthropic",
     "langgraph": "langgraph",
     "mcp": "mcp",
+    "otel": "opentelemetry.exporter.otlp.proto.http",
     "pydantic-ai": "pydantic_ai",
     "server": "fastapi",
     "temporal": "temporalio",
@@ -17,8 +18,15 @@ _MODULES = {
 
 
 def require_extra(extra: str) -> None:
-    if find_spec(_MODULES[extra]) is None:
+    if not _installed(_MODULES[extra]):
         raise InputError(
             f"This needs the extra {extra!r}, which is not installed. In a checkout of Redraft, "
             f'run: pip install ".[{extra}]"'
         )
+
+
+def _installed(module: str) -> bool:
+    try:
+        return find_spec(module) is not None
+    except ModuleNotFoundError:  # a package above it is missing
+        return False

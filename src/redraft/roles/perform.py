@@ -25,7 +25,7 @@ from redraft.loop.steps import (
 from redraft.loop.usage import Usage
 from redraft.models.failures import usage_of
 from redraft.models.protocol import ContextOverflowError, Model, Reply, Request, Traits
-from redraft.roles import critic, writer
+from redraft.roles import critic, tracing, writer
 from redraft.roles.exchange import Exchange
 from redraft.roles.inspector import inspect
 from redraft.roles.relay import TokenRelay
@@ -42,12 +42,14 @@ async def perform(step: Step, models: Mapping[str, Model], emit: Emit) -> Event:
     """Do the step. A model's failure is an event too, so that every host treats it alike."""
     began = monotonic()
     event: Event
-    if isinstance(step, Decide):
-        event = step.decision
-    elif isinstance(step, Inspect):
-        event = await asyncio.to_thread(inspect, step) if _is_slow(step) else inspect(step)
-    else:
-        event = await _call(step, models[step.role], emit)
+    with tracing.step(step) as ended:
+        if isinstance(step, Decide):
+            event = step.decision
+        elif isinstance(step, Inspect):
+            event = await asyncio.to_thread(inspect, step) if _is_slow(step) else inspect(step)
+        else:
+            event = await _call(step, models[step.role], emit)
+        ended(event)
     return event.but(step=step.id, elapsed=step.elapsed + monotonic() - began)
 
 
@@ -59,11 +61,13 @@ def _is_slow(step: Inspect) -> bool:
 
 async def _call(step: ModelStep, model: Model, emit: Emit) -> Event:
     exchange = _exchange(step, model.traits)
-    limit = step.task.budget.seconds
+    request, limit = _request(step, exchange), step.task.budget.seconds
     emit(Calling(step=step.id, role=step.role, round=step.round, job=exchange.job))
     try:
-        async with asyncio.timeout(None if limit is None else limit - step.elapsed) as deadline:
-            reply = await model.complete(_request(step, exchange), TokenRelay(step, emit))
+        with tracing.call(step, model.name, request) as ended:
+            async with asyncio.timeout(None if limit is None else limit - step.elapsed) as deadline:
+                reply = await model.complete(request, TokenRelay(step, emit))
+            ended(reply)
     except TimeoutError:
         if not deadline.expired():
             raise

@@ -13,6 +13,7 @@ from redraft.loop.policy import next_steps
 from redraft.loop.state import State, apply, fold
 from redraft.loop.steps import Step, Steps
 from redraft.models.protocol import Model
+from redraft.roles import tracing
 from redraft.roles.perform import perform
 from redraft.runs.journal import Journal
 from redraft.runs.together import for_each
@@ -34,14 +35,17 @@ class LocalRunner:
     ) -> State:
         with self._journal.owning(f"run {run_id}"):
             run = _OwnedRun(self._journal, run_id, opening, emit)
-            try:
-                await run.to_its_stop(models)
-            except asyncio.CancelledError:
-                run.record(Stopped(reason="cancelled"))
-                raise
-            except RedraftError as error:
-                error.result = report.result(run_id, run.state)
-                raise
+            with tracing.run(run_id, run.state) as ended:
+                try:
+                    await run.to_its_stop(models)
+                except asyncio.CancelledError:
+                    run.record(Stopped(reason="cancelled"))
+                    ended(run.state)
+                    raise
+                except RedraftError as error:
+                    error.result = report.result(run_id, run.state)
+                    raise
+                ended(run.state)
             return run.state
 
 
