@@ -19,7 +19,7 @@ from redraft.checks.run import run_checks
         'Mention "free shipping". Avoid the word "free".',
         'Start with "Hello, friend". No commas.',
         'End with "See you!" and use no exclamation marks.',
-        'Include the word "tree". Do not use the letter e.',
+        'Include the exact word "tree". Do not use the letter e.',
         "Include the hashtag #Sale. No hashtags.",
         "Write in all caps and all lowercase.",
         "Use at least 3 all-caps words. No capital letters.",

@@ -74,6 +74,7 @@ class Check(Frozen):
     max: int | None = None
     match_case: bool = False
     inflected: bool = False  # a phrase also counts in its other forms: refunds, refunded
+    after: str = ""  # an opening that is not counted, such as a request that has to be restated
     prefer: str = ""  # a glossary's term to use in place of a banned phrase
     json_schema: dict[str, Any] | None = None
     label: str = ""  # shown in place of the generated description

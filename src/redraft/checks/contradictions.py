@@ -73,6 +73,8 @@ def _breaks(demand: Check, limit: Check) -> bool:
     """Whether the least that one check demands is already more than the other allows."""
     if not demand.min or limit.max is None or not _is_inside(demand, limit):
         return False
+    if demand.count == "start" and demand.of == (limit.after,):
+        return False
     if _counts_all_that(limit, demand):
         return demand.min > limit.max
     return _least_in_wording(demand, limit) > limit.max

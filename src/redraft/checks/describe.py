@@ -43,6 +43,7 @@ _NOUNS_WITH_OF: dict[Counted, str] = {
     "emphasis": "{first} phrase{s}",
 }
 _SYMBOL_NAMES = {
+    "、": "enumeration comma{s} (、)",
     ",，、": "comma{s}",
     "!！": "exclamation mark{s}",
     "?？": "question mark{s}",
@@ -71,7 +72,7 @@ def describe(check: Check, *, chinese: bool = False) -> str:
     said = statement or _amount(check, chinese)
     if check.within:
         said = f"{part_name(check.within)} {said if statement else f'has {said}'}"
-    return capitalised(said)
+    return capitalised(f"{said} after the restated request" if check.after else said)
 
 
 def capitalised(text: str) -> str:

@@ -1,5 +1,6 @@
 """Running checks: find each check's regions, measure them, and compare with its range."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -82,13 +83,21 @@ def _absent(description: str, evidence: str, fix: str, gap: float) -> Outcome:
 def _regions(check: Check, document: Document) -> list[tuple[Span, str]]:
     part = check.within
     if part is None:
-        return [(document.whole, "")]
+        return [(_past(check.after, document), "")]
     spans = parts_of(document, part)
     if part.number is None:
         return [(span, part_name(part, number)) for number, span in enumerate(spans, 1)]
     if abs(part.number) > len(spans):
         return []
     return [(spans[part.number - (part.number > 0)], part_name(part))]
+
+
+def _past(opening: str, document: Document) -> Span:
+    """The text after an opening, or all of it if it does not open so."""
+    words = r"\W*".join(map(re.escape, re.findall(r"\w+", opening)))
+    found = words and re.match(rf"\W*{words}[^\w\s]*\s*", document.text, re.IGNORECASE)
+    whole = document.whole
+    return Span(min(found.end(), whole.end), whole.end) if found else whole
 
 
 def _readings(

@@ -6,8 +6,8 @@
     settle         drop duplicates, and readings that the rest of the brief casts doubt on
 
 The readers share one grammar: `numbers` and `amounts` say how many, `stance` whether a thing is
-demanded or forbidden, and `names` and `scope` of which part. Each pattern is a `Cue`, which holds
-its English and its Chinese side by side.
+demanded or forbidden, `clauses` which way a freely worded clause leans, and `names` and `scope` of
+which part. Each pattern is a `Cue`, which holds its English and its Chinese side by side.
 
 A wrong check makes a good text fail, while a missing one only leaves a question for the Critic.
 So wherever a reader is unsure, it derives nothing.
@@ -22,8 +22,9 @@ from redraft.checks.brief.form import read_form
 from redraft.checks.brief.instructions import instructions
 from redraft.checks.brief.language import read_language
 from redraft.checks.brief.level import read_level
+from redraft.checks.brief.listing import read_listing
 from redraft.checks.brief.parts import read_parts
-from redraft.checks.brief.restating import read_restating
+from redraft.checks.brief.restating import read_restating, sparing_the_request
 from redraft.checks.brief.settle import settle
 from redraft.checks.brief.task import read_task
 from redraft.checks.brief.terms import read_terms
@@ -50,4 +51,5 @@ def read_brief(brief: str) -> tuple[Check, ...]:
         readings += read_answers(sentence)
         readings += read_wordlist(sentence)
         readings += read_level(sentence)
-    return settle(readings)
+    readings += list(read_listing(sentences, readings))
+    return sparing_the_request(settle(readings), sentences)

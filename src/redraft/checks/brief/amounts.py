@@ -43,14 +43,16 @@ _BEFORE = Cue(
 )
 _AFTER = Cue(
     en=r"(?: long| in length| total| in total)?[ ,(]*"
-    r"(?:(?P<at_most>or (?:less|fewer|under|below|shorter)|and under|max|at (?:the )?most|tops"
-    r"|limit|cap|no (?:more|longer)(?! than|,? (?:and )?no less))"
-    r"|(?P<at_least>or (?:more|longer|over|above)|and (?:up|above|over)|min|at (?:the )?least)"
+    r"(?:(?P<at_most>or (?:less|fewer|under|below|shorter)|and under|at (?:the )?most|tops"
+    r"|(?:(?:is|would be|as) (?:the|your|my|an?) (?:\w+ )?)?(?:limit|cap|ceiling|max)"
+    r"|no (?:more|longer)(?! than|,? (?:and )?no less))"
+    r"|(?P<at_least>or (?:more|longer|over|above)|and (?:up|above|over)|at (?:the )?least"
+    r"|(?:(?:is|would be|as) (?:the|your|my|an?) (?:\w+ )?)?(?:min|floor))"
     r"|(?P<exactly>exactly|precisely|no more,? (?:and )?no less)|(?P<about>or so))"
     # In "100 words, max 3 emojis" the comparator belongs to the next number.
     r"\b(?![ .:]*(?:of )?(?:\d|one\b|two\b|three\b|four\b|five\b))"
     r"|(?P<at_least_sign> ?\+(?![/ ]?[-\d]| a))",
-    zh=r"(?P<at_most>[及或]?以[内下]|之内|内(?!容)|为限|封顶|或更少|为上限)"
+    zh=r"(?P<at_most>[及或]?以[内下]|之内|内(?!容)|为限|封顶|打住|为止|或更少|为上限)"
     r"|(?P<at_least>[及或]?以上|起步?(?![\u4e00-\u9fff])|或更多|打底|\+)|(?P<about>左右|上下)"
     r"|(?P<exactly>整(?![\u4e00-\u9fff]))",
 )
@@ -69,6 +71,14 @@ _NEGATION = Cue(
         rf"|bullets?|points?|{WHOLE.en}|{DELIVERABLE.en}"
     ),
     zh=rf"(?:{NOT.zh}|不|避免)(?:使用|出现|写|用|包含)?",
+)
+# "Anything under 200 words won't do" asks for the opposite.
+_REJECTED = Cue(
+    en=r",? (?:and )?(?:(?:i|it|you) )?(?:is|are|will|would|gets?)(?: be)? "
+    r"(?:not (?:do|work|be )?(?:accept\w+|allowed|enough|ok|okay|read)?(?=\W*$|,)|too (?:long|short"
+    r"|much|many)"
+    r"|unacceptable|rejected|penali[sz]ed|useless|fail)",
+    zh=r"的?话?,?(?:就|都|会|将|一律|算)*(?:不行|不合格|不收|扣分|太[长短]|无效|作废)",
 )
 _MARGIN = Cue(
     en=r"[ ,(]*(?:±|\+/?-|plus or minus|give or take) ?(?P<size>\d{1,4}) ?"
@@ -114,6 +124,8 @@ def amount_at(
     comparator, start, end = _comparator_around(sentence, number, end)
     if negation := _NEGATION.before(sentence, start):
         start, negated = negation.start(), True
+    elif comparator in _NEGATED and (rejection := _REJECTED.after(sentence, end)):
+        end, negated = rejection.end(), True
     if low > high or (negated and comparator not in _NEGATED):
         return None
     comparator = _NEGATED[comparator] if negated else comparator

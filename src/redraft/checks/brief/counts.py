@@ -5,13 +5,14 @@ from collections.abc import Iterator
 
 from redraft.checks.algebra import Check
 from redraft.checks.brief.amounts import INFIX, Amount, amount_at
+from redraft.checks.brief.clauses import clause_around
 from redraft.checks.brief.lengths import HAS_ITS_OWN_SUBJECT, is_a_length, is_pointed_at
 from redraft.checks.brief.numbers import NUMBER, numbers_in
 from redraft.checks.brief.scope import Scope, scope_of_contents, scope_of_size
 from redraft.checks.brief.sentence import Cue, Reading, Sentence, run_of
 from redraft.checks.brief.stance import is_binding, is_negated
 from redraft.checks.brief.task import Task
-from redraft.checks.brief.units import CAPITAL_WORDS, UNITS, Unit
+from redraft.checks.brief.units import UNITS, Unit
 from redraft.checks.brief.vocabulary import CLAUSE_END
 
 # From this length on, labels between variants are too small to matter to their total.
@@ -32,7 +33,7 @@ _SHARES_UNIT = Cue(
 _FIELD_GAP = r"[ :=(~<>≤≥.-]*" + run_of(
     r"is|of|should|must|be|to|at|a|the|no|not|more|less|than|under|below|over|exceed|most|least"
     r"|max\.?|min\.?|about|around|approximately|exactly|up|within|stay"
-    r"|in|your|range|response|answer|reply",
+    r"|in|your|range|response|answer|reply|entire|whole|needs|has|fewer|greater|used|kept",
     12,
 )
 _FIELDS = {
@@ -45,12 +46,14 @@ _FIELDS = {
         en=rf"\b(?:character (?:count|limit)|number of characters){_FIELD_GAP}",
         zh=r"字符数[^\d,;。]{0,8}",
     ),
-    "sentences": Cue(en=rf"\b(?:sentence count|number of sentences|sentences(?=:)){_FIELD_GAP}"),
+    "sentences": Cue(
+        en=rf"\b(?:sentence (?:count|limit)|number of sentences|sentences(?=:)){_FIELD_GAP}",
+        zh=r"句子?的?总?数[^\d,;。]{0,8}",
+    ),
     "paragraphs": Cue(
         en=rf"\b(?:paragraph count|number of paragraphs|paragraphs(?=:)){_FIELD_GAP}",
         zh=r"段落?数[^\d,;。]{0,8}",
     ),
-    "capital_words": Cue(en=rf"\bnumber of (?:{CAPITAL_WORDS.en}){_FIELD_GAP}"),
     "hashtags": Cue(en=rf"\bhashtags(?=:){_FIELD_GAP}"),
     "emoji": Cue(en=rf"\bemojis?(?=:){_FIELD_GAP}"),
 }
@@ -58,6 +61,7 @@ _FIELD_LIMIT = Cue(
     en=r"(?P<at_most>\b(?:max|limit|cap)\b)|\bmin\b", zh=r"(?P<at_most>上限|限制|最多)|下限"
 )
 
+_NOT_EVEN = Cue(zh="[都也][不别没]")
 _NO_SPACES = Cue(
     en=r"\b(?:without|excluding|not (?:counting|including)|excl\.?|no) spaces\b",
     zh="不[含计算包]括?空格",
@@ -90,7 +94,9 @@ def _unit_after(sentence: Sentence, number: re.Match[str]) -> tuple[Unit, int] |
         name = gap and unit.name.after(sentence, gap.end())
         is_whole_word = name and _WORD_END.after(sentence, name.end())
         if name and is_whole_word and (unit.needs is None or unit.needs.within(sentence)):
-            return unit, name.end()
+            clause = clause_around(sentence, number.start(), name.end())
+            if unit.beside is None or unit.beside.within(sentence, *clause):
+                return unit, name.end()
     return None
 
 
@@ -143,7 +149,9 @@ def _scope(sentence: Sentence, amount: Amount, unit: Unit, task: Task) -> Scope 
     if unit.is_size:
         is_required = is_a_length(sentence, amount, unit.check.count)
         return scope_of_size(sentence, amount, task) if is_required else None
-    denied = not amount.is_firm and is_negated(sentence, amount.start)
+    denied = not amount.is_firm and (
+        is_negated(sentence, amount.start) or _NOT_EVEN.after(sentence, amount.end)
+    )
     if denied or not is_binding(sentence, amount.start):
         return None
     lists_the_variants = unit.check.count == "items" and amount.max == (task.variant_count or -1)

@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterator
 
 from redraft.checks.algebra import Check, Counted
+from redraft.checks.brief.clauses import clause_around, negatives, strangers
+from redraft.checks.brief.names import names_in
 from redraft.checks.brief.scope import scope_of_edge
 from redraft.checks.brief.sentence import Cue, Reading, Sentence, run_of
-from redraft.checks.brief.stance import is_binding, is_negated
+from redraft.checks.brief.stance import is_binding, is_conditional, is_negated
 from redraft.checks.brief.task import Task
 
 _LONGEST_PHRASE = 200
@@ -58,13 +60,37 @@ _EDGES: dict[Counted, tuple[Cue, ...]] = {
         Cue(en=rf"\bfirst,? (?:repeat|say|write) {_QUOTED}"),
     ),
     "end": _ways_to_say(
-        Cue(en="end|finish|close|conclude|sign off|sign|wrap up", zh="结尾|结束语?|收尾|作结"),
+        Cue(
+            en="end|finish|close|conclude|sign off|sign|wrap(?: \\w+)? up|round(?: \\w+)? off",
+            zh="结尾|结束语?|收尾|作结",
+        ),
         Cue(en=rf"very end|(?:last|final|closing) {_WORDS}", zh="结尾|最后(?:一句话?)?|末句|文末"),
     ),
 }
+_LONE_PHRASE = Cue(en=rf"{_QUOTED}|:? ?(?<=: ){_REST}|{_ONE_WORD}", zh=rf":?{_QUOTED}|:{_REST}")
+_EDGE_WORD = Cue(
+    en=r"\b(?:(?P<paragraph>(?:(?:first|second|third|\w+th|\d\w\w|last|final) paragraph"
+    r"|paragraph #?(?:\d+|one|two|three|four|five|six))(?:'s)?(?= |$|\W))"
+    rf"|(?P<start>(?:first|opening) (?:{_WORDS}|thing)|(?:start|begin|open)(?:s|n?ing)?|kick off)"
+    rf"|(?P<end>(?:last|final|closing) (?:{_WORDS}|thing|phrase)|very end|end(?:s|ing)?"
+    r"|(?:finish|clos|conclud)(?:e|es|ing)?)"
+    r"|words?|phrase|sentence|line|question|how|read|off|else|precisely|verbatim)\b",
+    zh=r"(?P<paragraph>(?:第.|最后一)个?(?:自然)?段落?)"
+    r"|(?P<start>开头|开篇|起头|打头|开始|第一(?:个[词字]|句话?)|首句)"
+    r"|(?P<end>结尾|结束语?|收尾|末尾|文末|作结|最后(?:一句话?|几个字))|[这一]句话?|短语|作为|固定"
+    r"|[以来]",
+)
+_FRONTED = Cue(
+    en=r"\b(?:at the (?:very )?(?:end|start|beginning)(?: of \w+ \w+)?),",
+    zh="(?:结尾|末尾|文末|开头)处?,",
+)
+_SOMEWHERE_IN = Cue(
+    en=r"\bin (?:the|your) (?:very )?(?:first|last|open|clos|final)", zh="包含|提到|[中里]"
+)
+_PARAGRAPH = ("paragraph", "段", "段落", "自然段")
 _HAS_AN_EDGE = Cue(
-    en="start|begin|open|lead|first|end|finish|clos|conclud|sign|wrap|last|final",
-    zh="[开结起收末]|第一|首句|最后",
+    en="start|begin|open|lead|first|end|finish|clos|conclud|sign|wrap|last|final|kick|round",
+    zh="[开结起收末打]|第一|首句|最后",
 )
 # What follows the phrase shows that it is not quite at the edge: 'end with "Best," and my name'.
 _GOES_ON = Cue(
@@ -73,7 +99,7 @@ _GOES_ON = Cue(
     zh="的|之类|等",
 )
 _OF_SOMETHING_ELSE = Cue(
-    en=r"\b(?:post[ -]?script|p\.s\.?|words|names?|(?:second|third|last|other) one"
+    en=r"\b(?:post[ -]?script|p\.s\.?|words|names?|other one"
     r"|\w+s (?:that|which)(?: all)?|highlight\w*[^,;]*) ?"
 )
 _IS_A_TEMPLATE = re.compile(r"\[.*\]|\{.*\}|<.*>|\b[XN]\b|XX|第X|^\W*$|^P\.(?:P\.)?S")
@@ -85,6 +111,37 @@ def read_edges(sentence: Sentence, task: Task) -> Iterator[Reading]:
     """The phrases that a sentence asks the text, or a part of it, to start or end with."""
     if not _HAS_AN_EDGE.within(sentence):
         return
+    yield from list(_constructed(sentence, task)) or _in_any_order(sentence, task)
+
+
+def _in_any_order(sentence: Sentence, task: Task) -> Iterator[Reading]:
+    """A clause of nothing but an edge, a phrase and perhaps a paragraph: '"Bye" is how it ends'."""
+    for phrase in _LONE_PHRASE.all_in(sentence):
+        first, last = clause_around(sentence, *phrase.span())
+        if fronted := _FRONTED.before(sentence, first):
+            first = fronted.start()
+        sides = (first, phrase.start()), (phrase.end(), last)
+        words = [word for side in sides for word in _EDGE_WORD.all_in(sentence, *side)]
+        others = sum(strangers(sentence, *side) for side in sides)
+        others -= sum(strangers(sentence, *word.span()) for word in words)
+        edges = {edge for edge in _EDGES for word in words if word[edge]}
+        if len(edges) != 1 or others > 0 or negatives(sentence, first, last):
+            continue
+        if _SOMEWHERE_IN.within(sentence, first, last):
+            continue
+        places = [name for name in names_in(sentence, first, last) if name.picks_out]
+        part = next((name.part for name in places if name.noun in _PARAGRAPH), None)
+        is_of_the_whole = not (
+            task.variants or task.several_texts or any(w["paragraph"] for w in words)
+        )
+        phrases = _phrases(sentence, phrase)
+        if phrases and (part or is_of_the_whole) and not is_conditional(sentence):
+            yield sentence.reading(
+                first, last, Check(count=edges.pop(), of=phrases, min=1, within=part)
+            )
+
+
+def _constructed(sentence: Sentence, task: Task) -> Iterator[Reading]:
     for edge, cues in _EDGES.items():
         for match in (match for cue in cues for match in cue.all_in(sentence)):
             phrases = _phrases(sentence, match)

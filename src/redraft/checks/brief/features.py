@@ -7,9 +7,9 @@ from redraft.checks.algebra import Check
 from redraft.checks.brief.frequency import frequency_of
 from redraft.checks.brief.scope import scope_of
 from redraft.checks.brief.sentence import Cue, Reading, Sentence
-from redraft.checks.brief.stance import stance_on
+from redraft.checks.brief.stance import is_narrowed, stance_on
 from redraft.checks.brief.task import Task
-from redraft.checks.brief.units import CAPITAL_WORDS
+from redraft.checks.brief.units import CAPITAL_WORDS, HIGHLIGHTING
 from redraft.checks.brief.vocabulary import CLAUSE_END
 
 
@@ -74,7 +74,10 @@ FEATURES = (
         Cue(en=r"\bhash ?tags?\b", zh=r"话题标签|hashtags?"), Check(count="hashtags", min=1), True
     ),
     Feature(
-        Cue(en=r"\bbullet(?:s|[ -]points?|(?:ed)? lists?)\b", zh="项目符号"),
+        Cue(
+            en=r"\bbullet(?:s|[ -]points?|(?:ed)? lists?)\b",
+            zh="项目符号|无序列表|要点(?=的?(?:数量|个数))",
+        ),
         Check(count="items", of=("bullet",), min=1),
         True,
     ),
@@ -98,9 +101,12 @@ FEATURES = (
         Cue(en=r"\bbold(?: text|ing|face)?\b", zh="加粗|粗体"),
         Check(count="emphasis", of=("bold",), min=1),
     ),
-    Feature(Cue(en=r"\bitalics\b", zh="斜体"), Check(count="emphasis", of=("italic",), min=1)),
     Feature(
-        Cue(en=r"\bplaceholders?(?: text)?\b", zh="占位符"),
+        Cue(en=r"\bitalic(?:s| text)\b", zh="斜体"), Check(count="emphasis", of=("italic",), min=1)
+    ),
+    Feature(HIGHLIGHTING, Check(count="emphasis", min=1)),
+    Feature(
+        Cue(en=r"\bplaceholders?(?: text)?\b", zh="占位符?"),
         Check(count="placeholders", min=1),
         True,
     ),
@@ -118,10 +124,17 @@ _STANDS_ALONE = Cue(
     en=rf"{CLAUSE_END.en}|/|-free|"
     r" (?:and|or|nor|but|in|at|to|for|of any|anywhere|whatsoever|please|is|are|should|must|allowed"
     r"|permitted|throughout|as|like|such|with|appears?|represented|only|\d+|no|more|less|fewer"
-    r"|either|on"
-    r"|under|about|instead)\b",
+    r"|either|on|under|about|instead|\w+ly|i|we|you|out|from|away|here|anywhere|within|inside|if"
+    r"|will|would|can|may|shall|has|have|needs?|makes?|do|does|when|while|altogether|using|so)\b"
+    r"| □",
     zh="(?!的(?:历史|用法|文化|使用)|代码|表格)",
 )
+# "At most one exclamation mark" is a count, and is read as one.
+_COUNTED = Cue(
+    en=r"(?:[1-9]\d*|\b(?:(?<!even )(?<!not )one|two|three|four|five|six|ten))\+? (?:all[ -])?",
+    zh=r"[1-9两三四五六七八九十]\d*[个处次]",
+)
+_DISTINCTIVE = ("symbol", "emoji", "hashtags", "placeholders", "capital_words")
 _SOFTENED = Cue(
     en=r" (?:sparingly|as needed|as appropriate|to (?:break|separate))|.{0,20}\bonly (?:if|when)"
 )
@@ -131,17 +144,21 @@ def read_features(sentence: Sentence, task: Task) -> Iterator[Reading]:
     """The features that a sentence names, where it forbids, demands or rations them."""
     for feature in FEATURES:
         for name in feature.name.all_in(sentence):
-            if _STANDS_ALONE.after(sentence, name.end()):
+            is_counted = _COUNTED.before(sentence, name.start())
+            is_plural = name[0].endswith("s") and feature.check.count in _DISTINCTIVE
+            is_plural = is_plural and not is_narrowed(sentence, *name.span())
+            if (is_plural or _STANDS_ALONE.after(sentence, name.end())) and not is_counted:
                 yield from _read_feature(sentence, feature, *name.span(), task)
 
 
 def _read_feature(
     sentence: Sentence, feature: Feature, start: int, end: int, task: Task
 ) -> Iterator[Reading]:
-    stance = stance_on(sentence, start, end)
+    stance = stance_on(sentence, start, end, distinctive=feature.check.count in _DISTINCTIVE)
     if amount := frequency_of(sentence, start, end, stance):
         start, end = amount.start, amount.end
-        check = feature.check.but(min=amount.min or None, max=amount.max)
+        is_minimum = feature.check.count in ("emphasis", "placeholders") and not amount.comparator
+        check = feature.check.but(min=amount.min or None, max=None if is_minimum else amount.max)
     elif stance and stance.forbids:
         start, end = stance.start, stance.end
         check = feature.check.but(min=None, max=0)

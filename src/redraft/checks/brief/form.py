@@ -1,14 +1,15 @@
 """Reads the form of the text as a whole: its case, title, postscript, wrapping and JSON."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from redraft.checks.algebra import Check
 from redraft.checks.brief.scope import Scope, scope_of
-from redraft.checks.brief.sentence import QUOTE, Cue, Reading, Sentence, run_of
-from redraft.checks.brief.stance import is_binding, is_negated, stance_on
+from redraft.checks.brief.sentence import Cue, Reading, Sentence, run_of
+from redraft.checks.brief.stance import is_binding, is_negated
 from redraft.checks.brief.task import Task
+from redraft.checks.brief.tokens import ABOUT_JSON, LOWER, SOME_WORDS, UPPER, named_forms
+from redraft.checks.brief.units import HIGHLIGHTING
 from redraft.checks.brief.vocabulary import CLAUSE_END, DELIVERABLE, WHOLE
 
 
@@ -29,19 +30,6 @@ def _case(name: str) -> str:
     )
 
 
-_LOWER = r"lower[ -]case(?: letters)?|small letters"
-_UPPER = (
-    r"(?:upper[ -]case|capital)(?: letters)|upper[ -]case|(?:block )?capitals(?! of)|caps(?: lock)?"
-)
-# The case of only some words: "put the warnings in capitals", "use capitals for emphasis".
-_SOME_WORDS = Cue(
-    en=r"\b(?:words?|phrases?|names?|terms?|nouns?|headings?|acronyms?|warnings?|some|first letter)"
-    r"(?: \w+){0,4} (?:in|with) (?:all[ -])?(?:cap|upper|lower)"
-    r"|(?:caps|capitals|letters|case) "
-    r"(?:words?|for|to (?:highlight|emphasize|stress)|at (?:least|most)|when|on|sparingly)\b",
-    zh=r"(?:单词|词语|词汇|词|首字母|名称?|缩写)[^,;。]{0,3}[大小]写"
-    r"|[大小]写(?:字母)?的?(?:英文|强调)?(?:单?词|来|至少|金额|数字)",
-)
 _ALL = rf"(?:(?:entire|whole|full|complete|final) )?(?:{WHOLE.en}|{DELIVERABLE.en}|it)"
 _SPEECH_MARKS = (
     r"(?:double (?:quotation|quote|speech) marks?|double quot(?:e|ation)s?|quotation marks|quotes)"
@@ -52,22 +40,22 @@ _ANGLES = Cue(en=r"double (?:angular|angle|angled) brackets?|<<[^<>]*>>", zh=r"�
 RULES = (
     Rule(
         Cue(
-            en=_case(_LOWER)
+            en=_case(LOWER)
             + r"|\band lower case letters|\bno (?:word|letter)s? (?:\w+ ){1,2}capitalized",
             zh="(?:全部?|[只仅都均][要须]?|使用|用|为|成)(?:英文)?小写",
         ),
         Check(count="uppercase", max=0),
-        _SOME_WORDS,
+        SOME_WORDS,
     ),
     Rule(
         Cue(
-            en=_case(_UPPER)
+            en=_case(UPPER)
             + r"|\bcapitalize (?:every|all(?: the)?) letters?"
             + r"|\b(?:every|all|each)(?: \w+)? letters? (?:\w+ ){1,5}capitalized",
             zh="(?:全部?|[只仅都均][要须]?|使用|用|为|成)(?:英文)?大写",
         ),
         Check(count="lowercase", max=0),
-        _SOME_WORDS,
+        SOME_WORDS,
     ),
     Rule(
         Cue(
@@ -89,19 +77,9 @@ RULES = (
             zh=r"(?:[以用为成]|输出|返回|包含|按照?)(?:一个|合法的?|有效的?|纯)*json|json格式",
         ),
         Check(count="json", min=1),
-        Cue(
-            en=r"\b(?:example|snippet|sample|function|script|program|tutorial|guide|article|post"
-            r"|docs?)\b.*json|\bwhat is\b.{0,12}json",
-            zh="(?:介绍|解释|什么是|函数|脚本|教程).{0,8}json|json格式的(?:优|历史|教程|文章)",
-        ),
+        ABOUT_JSON,
     ),
-    Rule(
-        Cue(
-            en=r"\bhighlight\b[^.;\d]{0,60}(?:markdown|asterisks|\*)",
-            zh=r"(?:markdown|星号).{0,6}突出",
-        ),
-        Check(count="emphasis", min=1),
-    ),
+    Rule(HIGHLIGHTING, Check(count="emphasis", min=1)),
     Rule(
         Cue(
             en=r"(?:^|(?<=and )|(?<=, ))bold (?:the|all|any|key|important)\b",
@@ -142,32 +120,11 @@ RULES = (
         Cue(en=r"\b(?:in|as|into) a numbered list\b"), Check(count="items", of=("numbered",), min=1)
     ),
 )
-_CASE_NAMES = (
-    (
-        Cue(
-            en=rf"(?<!all )(?<!all-)\b(?:{_UPPER}|capitalization"
-            r"|capitalize any(?:thing| letters?| words?))\b(?! words)",
-            zh="(?<![全部])大写(?:字母)?(?![的单金])",
-        ),
-        "uppercase",
-    ),
-    (Cue(en=rf"(?<!all )\b(?:{_LOWER})\b", zh="(?<![全部])小写(?:字母)?"), "lowercase"),
-)
-_POSTSCRIPT = Cue(
-    en=r"\bpost[ -]?script\b|(?<![\w.])p\.? ?(?:p\.? ?)?s\b\.?(?!\d)",
-    zh=r"附言|(?<![a-z.])p\.(?:p\.)?s\.?|(?<![a-z])ps(?![a-z])",
-)
-_MARKER = re.compile(r"(?<![a-z.])p(?:\. ?|\.? ?(?:p\.? ?)+)s(?![a-z])", re.IGNORECASE)
-_ADDS = Cue(
-    en=r"\b(?:add|include|append|with|have|has|contains?|put|write|needs?|be|no|without)"
-    r"(?: \w+){0,2}? (?:an? |the )?(?:\w+ )?",
-    zh=r"(?:[加附带]上?|添加|包含|以|写)[^,;。]{0,12}",
-)
 
 
 def read_form(sentence: Sentence, task: Task) -> Iterator[Reading]:
     """The rules of form that a sentence states."""
-    for start, end, check in (*_rules(sentence), *_banned_case(sentence), *_postscript(sentence)):
+    for start, end, check in (*_rules(sentence), *named_forms(sentence)):
         is_itself_a_piece = check.count in ("titles", "postscripts")
         if scope := Scope() if is_itself_a_piece else scope_of(sentence, start, end, task):
             check = check.but(within=scope.part)
@@ -183,25 +140,3 @@ def _rules(sentence: Sentence) -> Iterator[tuple[int, int, Check]]:
                 if not rule.unless.within(sentence):
                     yield start, match.end(), rule.check
                 break
-
-
-def _banned_case(sentence: Sentence) -> Iterator[tuple[int, int, Check]]:
-    for cue, count in _CASE_NAMES:
-        for name in cue.all_in(sentence):
-            stance = stance_on(sentence, *name.span())
-            if stance and stance.forbids and not _SOME_WORDS.within(sentence):
-                yield stance.start, stance.end, Check(count=count, max=0)
-
-
-def _postscript(sentence: Sentence) -> Iterator[tuple[int, int, Check]]:
-    marker = _MARKER.search(sentence.brief, sentence.start, sentence.end)
-    name = _POSTSCRIPT.within(sentence) or (marker and re.search(QUOTE, sentence.text))
-    verb = name and _ADDS.before(sentence, name.start())
-    if not name or not verb or not is_binding(sentence, verb.start()):
-        return
-    stance = stance_on(sentence, *name.span())
-    if stance and stance.forbids:
-        yield stance.start, stance.end, Check(count="postscripts", max=0)
-    elif not is_negated(sentence, name.start()):
-        of = (marker[0].upper(),) if marker else ()
-        yield verb.start(), len(sentence.text), Check(count="postscripts", of=of, min=1)

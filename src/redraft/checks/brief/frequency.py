@@ -1,59 +1,93 @@
 """Reads how often a thing may occur: "at least twice", "no more than 3 times", "至少出现5次"."""
 
 from redraft.checks.brief.amounts import INFIX, Amount, amount_at
+from redraft.checks.brief.clauses import clause_around, negatives, strangers
 from redraft.checks.brief.numbers import NUMBER
-from redraft.checks.brief.sentence import Cue, Sentence, run_of
+from redraft.checks.brief.sentence import QUOTE, Cue, Sentence
 from redraft.checks.brief.stance import Stance, is_binding
-from redraft.checks.brief.vocabulary import CLAUSE_END, DELIVERABLE, WHOLE
+from redraft.checks.brief.vocabulary import CLAUSE_END
+
+_REACH = 110
+_MOST_STRANGERS = 2
 
 _TIMES = Cue(
-    en=r" ?(?:times?|x|occurrences?|instances?|uses?|mentions?)\b(?! (?:you|the|it|we|they)\b)",
-    zh=r"[次遍](?![^,;。]{0,3}□)|个(?=\))",
+    en=r" ?(?:(?:separate |different )?times?|x|occurrences?|instances?|uses?|mentions?|places"
+    r"|of (?:them|these|those))\b(?! (?:you|the|it|we|they)\b)",
+    zh=r"[次遍回](?![^,;。]{0,3}□)|个(?=\))",
 )
-_LINK = Cue(
-    en=r"(?: ?\([^()]*\))?[ ,(:]*"
-    + run_of(
-        "should|must|can|may|needs?|has|have|to|be|is|are|does|do|appears?|appearing|occurs?|shows?"
-        "|up|used|repeated|included|mentioned|for|only|just|in|your|the|entire|whole|it|them|each"
-        f"|naturally|and|use|but|{WHOLE.en}|{DELIVERABLE.en}",
-        10,
-    ),
-    zh=r"(?:在[^,;。□]{1,8}?[中里])?(?:[(,但的都各均应该须需要只仅能可]|必须|出现|使用|次数|频率"
-    r"|重复|提及|提到|来?突出重点)*",
+_NO_NOUN = Cue(
+    en=rf"{CLAUSE_END.en}|(?= (?:max|min|or|in total|total|please|at (?:most|least))\b)",
+    zh=rf"[个条处项](?:{CLAUSE_END.zh}|(?=以[上下内]))",
+)
+_NUMBER_OF = Cue(en=r"\b(?:number|count|frequency)\b", zh="数量|个数|次数")
+# These take up the thing again: "Limit such words to five".
+_THE_SAME = Cue(
+    en=r"\b(?:th(?:is|at|ese|ose)|such|the)(?: \w+)? (?:(?:key)?words?|letters?|terms?|phrases?)\b"
+    r"(?= (?:should|must|to|for|at|no|more|less|fewer|is|are|needs?|has|have|can|may|appears?|\d))",
+    zh="(?:这[些个类]|该|全?大写的?)(?:单词|词语?|字母?)",
 )
 # In Chinese the count may come first: 至少使用3次“环保”.
 _COUNT_FIRST = Cue(
     en=r" (?:times|occurrences|instances|mentions|uses) of (?:the )?", zh="[次遍个]的?"
 )
-_BUT = Cue(en=r",? but (?!\d)", zh=",但")
+_ONLY = Cue(en=r"\b(?:may|can|allowed)\b.*\b(?:only|just) ", zh="只[能可].{0,4}")
 _NOT_AT_ALL = Cue(zh="或不出现")
 
 
 def frequency_of(sentence: Sentence, start: int, end: int, stance: Stance | None) -> Amount | None:
     """How often the thing in a stretch is to occur. The amount's span takes in the thing."""
     negated = stance is not None and stance.forbids and stance.start < start
-    amount = _after(sentence, end, negated=negated) or _before(sentence, start)
+    amount = _after(sentence, start, end, negated=negated) or _before(sentence, start)
+    if amount is None and not negated:
+        amount = _in_the_next_sentence(sentence, start, end)
     if amount is None:
         return None
     start = min(start, amount.start, stance.start if stance else start)
     if not is_binding(sentence, start):
         return None
-    if _NOT_AT_ALL.after(sentence, amount.end):
+    if _NOT_AT_ALL.after(sentence, amount.end) or _ONLY.before(sentence, amount.start):
         amount = amount._replace(min=None)
     return amount._replace(start=start, end=max(end, amount.end))
 
 
-def _after(sentence: Sentence, end: int, *, negated: bool) -> Amount | None:
-    number = NUMBER.within(sentence, end, end + 90)
-    if number is None:
+def _after(sentence: Sentence, start: int, end: int, *, negated: bool) -> Amount | None:
+    """The first amount with no noun of its own, unless another subject comes between."""
+    first, last = clause_around(sentence, start, end)
+    for number in NUMBER.all_in(sentence, end, end + _REACH):
+        after = (INFIX.after(sentence, number.end()) or number).end()
+        times = _TIMES.after(sentence, after)
+        if not (unit := times or _NO_NOUN.after(sentence, after)):
+            continue
+        in_clause = number.start() < last
+        amount = amount_at(sentence, number, unit.end(), negated=negated and in_clause)
+        if amount is None or not _is_linked(sentence, end, amount, in_clause=in_clause):
+            return None
+        if in_clause and negatives(sentence, end, amount.start):
+            return amount_at(sentence, number, unit.end(), negated=True)
+        is_a_count = times or amount.is_firm or _NUMBER_OF.within(sentence, first, number.start())
+        return amount if is_a_count else None
+    return None
+
+
+def _is_linked(sentence: Sentence, end: int, amount: Amount, *, in_clause: bool) -> bool:
+    stop = max(end, amount.start)
+    same = _THE_SAME.within(sentence, end, amount.end)
+    gaps = ((end, same.start()), (same.end(), stop)) if same else ((end, stop),)
+    is_free = in_clause and end > 0 and QUOTE not in sentence.text[end:stop]
+    return sum(strangers(sentence, *gap) for gap in gaps) <= _MOST_STRANGERS * is_free
+
+
+def _in_the_next_sentence(sentence: Sentence, start: int, end: int) -> Amount | None:
+    """As in 'Use the word "light". It should appear six times.'"""
+    following = sentence.following
+    if not following or strangers(sentence, end, len(sentence.text)) > _MOST_STRANGERS:
         return None
-    infix = INFIX.after(sentence, number.end())
-    times = _TIMES.after(sentence, infix.end() if infix else number.end())
-    if times is None and _BUT.after(sentence, end):
-        times = CLAUSE_END.after(sentence, number.end())  # "use emojis, but no more than three"
-    amount = times and amount_at(sentence, number, times.end(), negated=negated)
-    link = _LINK.after(sentence, end)
-    return amount if amount and link and link.end() >= amount.start else None
+    amount = _after(following, 0, 0, negated=False)
+    if not amount or not is_binding(following, amount.start):
+        return None
+    if strangers(following, amount.end, len(following.text)):
+        return None
+    return amount._replace(start=start, end=len(sentence.text) + 1)
 
 
 def _before(sentence: Sentence, start: int) -> Amount | None:

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
+from itertools import zip_longest
 
 from redraft.checks.brief.sentence import QUOTATION, QUOTE, Cue, Sentence, sentence_at
 from redraft.checks.brief.vocabulary import DELIVERABLE, MATERIAL, REWORK, WHOLE, WRITE
@@ -68,19 +69,32 @@ _NARRATES = Cue(
     r"|(?:i|we|he|she|they) \w+)\b(?! (?:separated|divided|marked|wrapped))",
     zh=r"[写用花发读看说]了|[写用说]过|已经?|曾|目前|现在|现有|原文|原稿|(?<!其)[他她]",
 )
+# A statement can be a rule too: "Commas are a no-go", "Your reply has two parts".
+_SPEAKS_OF_FORM = Cue(
+    en=rf"\byour (?:\w+ )?(?:{WHOLE.en}|options|choices)\b|\b(?:commas?|json|(?:lower|upper) case"
+    r"|caps|capital letters?|capitals|emojis?|hashtags?|exclamation|semicolons?|dashes|keywords?"
+    r"|(?:the|these|some|two|three|few) (?:words?|letter|phrases?)|postscript|placeholders?"
+    r"|language|only|them|bullets?)\b|\*\*\*|<<|\bp\.s|^□",
+    zh="逗号|json|[大小]写|[个些]词|关键词|它们",
+)
+_OF_ANOTHER_TEXT = Cue(
+    en=r"\b(?:was|were|had|wrote|said|got|he|she|their|currently|original|draft)\b"
+    r"|^(?:our|my|this|that) (?:\w+ ){1,2}(?:has|uses|is)\b",
+    zh="[写用说][了过]|曾|目前|原[文稿]|(?<!其)[他她]",
+)
 _RULES = Cue(
     en=r"requirements?|constraints?|rules?|guidelines?|instructions?|specs?|format(?:ting)?|style",
     zh=r"要求|规则|注意事项|注意|限制|格式|约束",
 )
 # As a label, these head a part of the brief itself.
-_NO_LABEL = "note:|background|context|content|information|brief|sentence|paragraph"
+_NO_LABEL = "example:$|note:|background|context|content|information|brief|sentence|paragraph"
 _ANNOUNCES = Cue(
     en=r"\b(?:following|below|attached|here (?:is|are)(?: the| my| our| an?| some)?)"
     rf" (?:[\w',-]+ ){{0,3}}?(?:{MATERIAL.en})s?\b(?! (?:{_RULES.en}))"
     rf"|\b(?:{MATERIAL.en})s? below|\b(?:wrote|writes|said|says|reads)(?=:)"
     rf"|\b(?:{REWORK.en}|based on) (?:this|these|my|our|the following)\b(?! (?:{_RULES.en}))"
     rf"|^(?:\w+ )?(?!{_NO_LABEL})(?:{MATERIAL.en})s?(?: \d)?(?=:)"
-    r"|(?P<example>\b(?:for example|such as|like (?:this|so|below)|e\.g\.|format below)(?=:$))",
+    r"|(?P<example>\b(?:example|such as|like(?: this| so| below)?|e\.g\.|format below)(?=:$))",
     zh=rf"(?:以下|下面|下列|如下|下方)[^,:。]{{0,8}}?(?:{MATERIAL.zh})(?!要求)"
     rf"|(?:{MATERIAL.zh})如下"
     rf"|(?:{REWORK.zh})(?:一下)?(?:这|以下|下面)|写道(?=:)"
@@ -89,8 +103,9 @@ _ANNOUNCES = Cue(
 )
 # "Include the following information:" announces more of the brief, not material.
 _PRESCRIBES = Cue(
-    en=r"\b(?:includ|contain|cover|with|us|avoid|repeat)(?:e|es|s|ing)? (?:the |this )?",
-    zh=r"(?:包含|包括|涵盖|使用|避免|重复)",
+    en=r"\b(?:includ|contain|cover|with|us|avoid|repeat|echo|restat)(?:e|es|s|ing)? (?:the "
+    r"|this )?",
+    zh=r"(?:包含|包括|涵盖|使用|避免|重复|复述)",
 )
 _SPEAKS_UP = Cue(
     en=rf"{_POLITE}(?:(?:\w+ )?(?:{_RULES.en}|task|length|word count|word limit)(?::|$)"
@@ -110,6 +125,13 @@ _GIVES_ORDER = Cue(
     en=rf"{_POLITE}(?:{_ORDER})\b|(?:the|it|each) .{{0,30}}\b(?:should|must)\b|[\d,-]+\+? words\b",
     zh=r"请|不[要得能超少]|禁止|别|避免|控制|至少|最多|用|全文|回复|约?[\d-]+字",
 )
+# Ordinary prose seldom speaks of these, so an order that does is the brief's own.
+_OF_FORM = Cue(
+    en=r"\b(?:commas?|json|(?:lower|upper) case|capital letters|(?:key)?words? □|letter □|markdown"
+    r"|bullet points|postscript|placeholders|exact phrase|quotation marks|angular brackets"
+    r"|(?:least|most|than|exactly) \w+ (?:words|sentences|paragraphs))|<<",
+    zh=r"逗号|json|[大小]写|关键[词字]|□[一这]|占位符|附言|双引号|markdown|<<|\d个?(?:字|句|段)",
+)
 _IMPERATIVE = Cue(en=rf"{_POLITE}(?:{_ORDER})\b", zh=_GIVES_ORDER.zh)
 _NAMES_TERMS = Cue(en=r"(?:words|phrases?|terms|concepts)\b[^.:]{0,80}:", zh="词[^。:]{0,8}:")
 _COLON = Cue(en=r":(?!//|\d)", zh=r":(?!//)")
@@ -122,7 +144,14 @@ def instructions(brief: str) -> list[Sentence]:
     unfenced = _FENCED.sub(lambda fence: _HIDDEN * len(fence[0]), brief)
     for line in _LINE.finditer(unfenced):
         reader.read(line)
-    return reader.kept
+    return [
+        replace(sentence, following=following if _adjoin(sentence, following) else None)
+        for sentence, following in zip_longest(reader.kept, reader.kept[1:])
+    ]
+
+
+def _adjoin(sentence: Sentence, following: Sentence | None) -> bool:
+    return following is not None and following.start - sentence.end <= len("\r\n\r\n")
 
 
 class _Mode(Enum):
@@ -141,6 +170,7 @@ class _Reader:
     material_seen: bool = False
     material_gives_orders: bool = False  # as a style guide does, so that an order proves nothing
     read_to: int = 0
+    example_at: int = 0  # where the last example was announced
 
     def read(self, line: re.Match[str]) -> None:
         spans = list(_sentence_spans(line.string, *line.span("content")))
@@ -149,11 +179,12 @@ class _Reader:
             self.lead_in = None
         self.mode = self._mode_for(line, spans, after_blank=after_blank)
         for span in spans:
-            if self.mode is _Mode.MATERIAL and self._speaks_up(span, opens_line=span is spans[0]):
+            is_set_aside = self.mode in (_Mode.MATERIAL, _Mode.EXAMPLE)
+            if is_set_aside and self._speaks_up(span, opens_line=span is spans[0]):
                 self.mode = _Mode.BRIEF
             if self.mode in (_Mode.BRIEF, _Mode.ANNOUNCED):
                 self._keep(span, may_lead_in=span is spans[-1] and not line["bullet"])
-        self.read_to = line.end()
+        self.read_to = line.start() + len(line[0].rstrip())
 
     def _continues_lead_in(self, line: re.Match[str], *, after_blank: bool) -> bool:
         lead_in = self.lead_in
@@ -163,7 +194,8 @@ class _Reader:
         return len(line["content"]) < _LONGEST_BARE_ITEM and not after_blank
 
     def _mode_for(self, line: re.Match[str], spans: list[_Span], *, after_blank: bool) -> _Mode:
-        if line["content"].startswith(_HIDDEN) or (self.mode is _Mode.EXAMPLE and after_blank):
+        ends_example = self.mode is _Mode.EXAMPLE and after_blank and self.read_to > self.example_at
+        if line["content"].startswith(_HIDDEN) or ends_example:
             return _Mode.BRIEF
         if self.mode is _Mode.ANNOUNCED and spans and not line["bullet"]:
             is_short = len(line["content"]) < _LONGEST_AFTERTHOUGHT
@@ -185,8 +217,10 @@ class _Reader:
             return True
         gives_order = _GIVES_ORDER.after(opening, 0) is not None
         in_last_paragraph = near_the_end and "\n\n" not in self.brief[start:].strip()
-        is_afterthought = opens_line and in_last_paragraph and self.material_seen
-        if gives_order and is_afterthought and not self.material_gives_orders:
+        is_afterthought = gives_order and opens_line and in_last_paragraph
+        is_a_late_rule = near_the_end and _ASKS.within(opening) and _OF_FORM.within(opening)
+        is_trusted = self.material_seen and not self.material_gives_orders
+        if (is_afterthought or is_a_late_rule) and is_trusted:
             return True
         self.material_seen = True
         self.material_gives_orders |= gives_order
@@ -200,7 +234,7 @@ class _Reader:
         elif may_lead_in and sentence.text.endswith(":"):
             sentence = sentence_at(self.brief, *span)
             self.lead_in = None if _OPENS_RULES.before(sentence, len(sentence.text)) else sentence
-        if sentence.text and (_ASKS.within(sentence) or not _NARRATES.within(sentence)):
+        if sentence.text and _may_hold_a_rule(sentence):
             self.kept.append(replace(sentence, after_material=self.material_seen))
 
     def _cut_at_material(self, sentence: Sentence, announcement: re.Match[str]) -> Sentence:
@@ -212,10 +246,16 @@ class _Reader:
             self.mode = _Mode.ANNOUNCED
             return sentence
         if announcement["example"]:
-            self.mode = _Mode.EXAMPLE
+            self.mode, self.example_at = _Mode.EXAMPLE, sentence.end
         else:
             self.mode, self.material_seen = _Mode.MATERIAL, bool(rest)
         return self._sentence((sentence.start, sentence.origins[colon.start()][1]))
+
+
+def _may_hold_a_rule(sentence: Sentence) -> bool:
+    if _ASKS.within(sentence) or not _NARRATES.within(sentence):
+        return True
+    return bool(_SPEAKS_OF_FORM.within(sentence)) and not _OF_ANOTHER_TEXT.within(sentence)
 
 
 def _sentence_spans(text: str, start: int, end: int) -> Iterator[_Span]:

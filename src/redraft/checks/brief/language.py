@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from redraft.checks.algebra import Check
+from redraft.checks.brief.clauses import clause_around, negatives, strangers
 from redraft.checks.brief.scope import scope_of
 from redraft.checks.brief.sentence import Cue, Reading, Sentence
 from redraft.checks.brief.stance import is_binding, is_conditional, is_negated
@@ -34,7 +35,7 @@ _INTRODUCES = Cue(
     r"(?: (?:simplified|traditional|british|american|us|uk|brazilian|mexican|formal|simple|plain"
     r"|fluent))? ",
     zh=r"(?:用|以|译[成为]|写成|改成|语言[:为是]|[篇封首份段则]|(?<=[\d百千万][字词])的?"
-    r"|(?<=左右|以[内上])的)(?:简体|繁体|纯|全)?",
+    r"|(?<=左右|以[内上])的|[篇封首则]关于[^,;。]{1,12}的)(?:简体|繁体|纯|全)?",
 )
 _NOT_THE_REPLY = Cue(
     en=r"\b(?:interested|fluent|proficient|degree|major\w*|skills?|lessons?|class(?:es)?|courses?"
@@ -45,7 +46,8 @@ _NOT_THE_REPLY = Cue(
 )
 _ALL_OF_IT = Cue(en=rf"\b(?:{WHOLE.en}|it|sure \w+ \w+) is (?:written )?in ")
 _CLOSES = Cue(
-    en=rf"{CLAUSE_END.en}| (?:only|please|about|for|to|that|with|without|using|in|on|at|and|under"
+    en=rf"{CLAUSE_END.en}| (?:only|please|about|for|to|that|\w+ly|is|as|so|but|instead|script|alone"
+    r"|with|without|using|in|on|at|and|under"
     r"|throughout|the|an?)\b",
     zh=rf"{CLAUSE_END.zh}|{WRITE.zh}|{DELIVERABLE.zh}|回答|回复|作答|书写|输出|表达|介绍|小写|大写"
     r"|且|并|以|短文|重新|进行|完成",
@@ -56,15 +58,29 @@ _SEVERAL = Cue(
     zh="双语|中英|英汉|对照|附.{0,4}翻译|翻译.{0,20}然后",
 )
 _JOINS = Cue(en=r",? (?:and|or) (?:then )?(?:in )?|/|, ", zh="[和与及或、]")
-_INSISTS = Cue(en=r"\bno other language|\bentirely in\b|\blanguage only", zh="其他语言")
+_INSISTS = Cue(
+    en=r"\b(?:no|any) other language|\bentirely in\b|\blanguage only|\bin that language",
+    zh="其他语言",
+)
+_SOLE = Cue(
+    en=r"\b(?:only|nothing but|exclusively|solely|language (?:of|must|should|is)|stick to)\b",
+    zh="[只仅]|语言",
+)
+_SPEAKS = Cue(
+    en=r"\b(?:language|speaks?|understands?|reads?|exclusively|solely)\b",
+    zh="语言|限定|[说讲懂]",
+)
 _TRANSLATES = Cue(en=r"\btranslat.*")
 
 
 def read_language(sentences: Sequence[Sentence], task: Task) -> Iterator[Reading]:
     """The language of the reply, if the brief names exactly one."""
-    if any(map(_SEVERAL.within, sentences)):
+    if any(map(_SEVERAL.within, sentences)) and not any(map(_INSISTS.within, sentences)):
         return
     readings = [reading for sentence in sentences for reading in _named(sentence, task)]
+    if insisted := [each for each in sentences if _INSISTS.within(each)]:
+        # "No other language" outweighs a language that is named for a piece of the text.
+        readings = [reading for each in insisted for reading in _named(each, task)] or readings
     if len({reading and reading.check.of for reading in readings}) == 1:
         yield from filter(None, readings[:1])
 
@@ -73,13 +89,28 @@ def _named(sentence: Sentence, task: Task) -> Iterator[Reading | None]:
     """Each language asked for, or None where it is one of two, or for a piece of the text."""
     for name in _NAME.all_in(sentence):
         link = _INTRODUCES.before(sentence, name.start())
-        if link and _is_for_the_reply(sentence, link, name):
-            scope = scope_of(sentence, link.start(), name.end(), task)
+        is_linked = link and _is_for_the_reply(sentence, link, name)
+        if is_linked or _is_the_only_one(sentence, name):
+            start = link.start() if link else name.start()
+            scope = scope_of(sentence, start, name.end(), task)
             joined = _JOINS.after(sentence, name.end())
             paired = joined and _NAME.after(sentence, joined.end())
             check = Check(count="language", of=(_CODES[name["name"]],), min=1)
             is_whole = scope and not scope.part and not paired
-            yield sentence.reading(link.start(), name.end(), check) if is_whole else None
+            yield sentence.reading(start, name.end(), check) if is_whole else None
+
+
+def _is_the_only_one(sentence: Sentence, name: re.Match[str]) -> bool:
+    """As in "Hindi only", "nothing but German" and "the language must be Korean"."""
+    first, last = clause_around(sentence, *name.span())
+    if is_conditional(sentence) or negatives(sentence, first, name.start()):
+        return False
+    if _INSISTS.within(sentence):
+        return True
+    sole = _SOLE.within(sentence, first, last)
+    others = strangers(sentence, first, name.start()) + strangers(sentence, name.end(), last)
+    spoken = sum(1 for _ in _SPEAKS.all_in(sentence, first, name.start()))
+    return bool(sole and others <= spoken and _CLOSES.after(sentence, name.end()))
 
 
 def _is_for_the_reply(sentence: Sentence, link: re.Match[str], name: re.Match[str]) -> bool:

@@ -30,28 +30,50 @@ _NOT_A_TERM = (
     "count|limit|length|range|choice|order|for|by|that|which|with|in|of|to|as|at|on|or|and|like"
     "|such|is|are|should|must|from|you|i|we|below|above|naturally|only|sparingly|throughout|when"
     "|a|an|the|it|if|more|less|once|\\d+ times?|blocks?|snippets?|here|provided|listed|given|each"
+    "|out|will|can|never|ha(?:s|ve)"
 )
 _BARE_TERM = rf"(?!(?:{_NOT_A_TERM})\b){_TOKEN}"
 _LISTED = Cue(
     en=rf"\b(?P<noun>{NOUN.en}|these items)(?:(?: [\w'(),-]+){{0,14}}?: ?\[?"
-    r"|(?:(?<=buzzwords)|(?<=keywords)) \(|(?<=buzzwords) (?:like|such as) )"
+    r"|(?<=words) - |(?:(?<=buzzwords)|(?<=keywords)) \(|(?<=buzzwords) (?:like|such as) )"
     r"(?P<terms>[^□:()\[\]]+?)(?:\)|\]?(?:\.?$|(?= ?\()))",
-    zh=rf"(?P<noun>{NOUN.zh})(?:如下|有|为|是|包括)?:\[?(?P<terms>[^□:;。()\[\]]+)",
+    zh=rf"(?P<noun>{NOUN.zh})[^,;。:□\d]{{0,8}}:\[?(?P<terms>[^□:;。()\[\]]+)",
 )
 _NAMED = Cue(
-    en=r"\b(?:the letter (?P<letter>[a-z])\b(?!')(?! \w+(?:ing|ly|al)\b)"
-    r"|(?P<noun>(?:(?<=the )(?:word|term|phrase|name|letter(?=s))|key ?word|hashtag)s?|words|code"
+    en=r"\b(?:(?:(?:the |(?<=no )|(?<=any ))letter "
+    r"|(?=[a-z]'s\b)(?<![\w'.]))(?P<letter>[a-z])(?:'s\b|\b(?!'))"
+    r"(?! (?!appearing|occurring|showing|exactly|only)\w+(?:ing|ly|al)\b)"
+    r"|(?P<noun>(?:(?<=the )(?:term|phrase|name|letter(?=s))|(?:(?<=the )|(?<=use )"
+    r"|(?<=include ))word|key ?word|hashtag)s?|words|code"
     rf"|(?:order|ticket|reference) number) (?P<terms>{_BARE_TERM}"
     rf"(?:(?:, {_BARE_TERM})*,? (?:and|or|nor) {_BARE_TERM}|(?:, {_BARE_TERM}){{2,}})?"
     r"(?=[,;.!?)]|$| (?:in|at|anywhere|should|must|appears?|does|is|are|to|and|or|but|\d|no|not"
     r"|more"
-    r"|less|fewer|exactly|somewhere|throughout|for|only|as|when|while)\b)))"
+    r"|less|fewer|exactly|somewhere|throughout|for|only|as|when|while|never|itself|ha(?:s|ve)"
+    r"|needs?"
+    r"|can|may|shall|will|occurs?|shows?|appear|out|from|within|a (?:max|min)|up to|three|four"
+    r"|five|ten|i|please)\b| \()))"
     r"|(?:\b(?:the |our |this )?(?:link|url):? )?(?P<url>https?://[^\s,;()]*[\w/])"
     r"|(?:\bthe hashtags? |(?<![\w#]))(?P<tags>#[a-z]\w+(?:(?:,? (?:and|or) |,? )#[a-z]\w+)*)",
     zh=r"字母(?P<letter>[a-z])(?![a-z])"
-    r"|(?P<noun>优惠码|折扣码|单词|关键[词字])(?P<terms>[a-z][a-z\d-]+)"
+    r"|(?P<noun>优惠码|折扣码|单词|关键[词字])"
+    rf"(?P<terms>[a-z][a-z\d-]+|(?<=关键[词字])[{HAN}]{{2,4}}(?:[、和][{HAN}]{{2,4}})+(?=[,;。]|$))"
     r"|(?:链接|网址)?(?P<url>https?://[!-+./-~-]*[a-z\d/])"
     rf"|(?P<tags>#[{HAN}a-z\d]+#)",
+)
+# "Avoid: cheap, basic" lists words, though "Avoid: long sentences, jargon" lists kinds of writing.
+_BARE_LIST = Cue(
+    en=r"(?:(?<=avoid: )|(?<=banned: )|(?<=forbidden: )|(?<=not use: )|(?<=not say: )"
+    r"|(?<=never use: )|(?<=never say: )|(?<=exclude: ))(?P<terms>[\w'-]+(?:(?:,? (?:and|or) "
+    r"|, )[\w'-]+)+)(?=\.?$)",
+    zh=r"(?:(?<=避免:)|(?<=禁用:)|(?<=不要用:)|(?<=避免使用:)|(?<=禁止使用:))"
+    r"(?P<terms>\w{1,4}(?:[、,]\w{1,4})+)(?=。?$)",
+)
+_KINDS_OF_WRITING = Cue(
+    en=r"\b(?:jargon|clich|slang|buzzword|fluff|filler|hype|emoji|hashtag|comma|semicolon|dash"
+    r"|politic|religio|profan|swear|adverb|adjective|acronym|abbreviation|contraction|repetition"
+    r"|humou?r|jokes|spoiler|bullet|heading|markdown|link|passive|sarcasm|exclamation|pun)",
+    zh="术语|套话|空话|口语|表情|[逗叹分]号|政治|夸张|说教|重复|俚语",
 )
 _SEPARATOR = Cue(en=r",? (?:and|or|nor|&) |[,;] ?| / ", zh=r"[、,/]|和|以及|或者?")
 _EITHER = Cue(en=r"\bor\b|/", zh="或|/")
@@ -74,7 +96,7 @@ class Mention(NamedTuple):
 def mentions(sentence: Sentence) -> Iterator[Mention]:
     """Each list of terms in a sentence, in order. A single term is a list of one."""
     taken = 0
-    found = [*_quoted(sentence), *_listed(sentence), *_named(sentence)]
+    found = [*_quoted(sentence), *_listed(sentence), *_bare(sentence), *_named(sentence)]
     for mention in sorted(found, key=lambda mention: (mention.start, -mention.end)):
         if mention.terms and mention.start >= taken:
             taken = mention.end
@@ -103,6 +125,13 @@ def _listed(sentence: Sentence) -> Iterator[Mention]:
         has_letters = any(map(str.isalpha, match["terms"]))
         if short and not is_prose and has_letters:
             yield _mention(sentence, match, [sentence.typed(*span) for span in spans])
+
+
+def _bare(sentence: Sentence) -> Iterator[Mention]:
+    for match in _BARE_LIST.all_in(sentence):
+        if not _KINDS_OF_WRITING.within(sentence, *match.span()):
+            terms = (sentence.typed(*span) for span in _split(sentence, *match.span()))
+            yield Mention(tuple(terms), *match.span(), "words", False, False)
 
 
 def _named(sentence: Sentence) -> Iterator[Mention]:

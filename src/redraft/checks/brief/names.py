@@ -14,15 +14,20 @@ _ORDINALS = {
     **dict.fromkeys(("first", "opening", "首", "开头"), 1),
     **dict.fromkeys(("last", "final", "closing", "concluding", "最后", "末", "结尾"), -1),
     **{word: n for n, word in enumerate(("second", "third", "fourth", "fifth", "sixth"), 2)},
+    **{word: n for n, word in enumerate(("seventh", "eighth", "ninth", "tenth"), 7)},
     **{digit: n for n, digit in enumerate("一二三四五六七八九十", 1)},
 }
-_EN_ORDINAL = "|".join(word for word in _ORDINALS if word.isascii())
+_CARDINALS = {word: n for n, word in enumerate(("one", "two", "three", "four", "five", "six"), 1)}
+ORDINAL = "|".join(word for word in _ORDINALS if word.isascii()) + r"|\d\d?(?=st|nd|rd|th)"
+# "Your explanation" is all of the reply, though "the explanation" may be a piece of it.
+_YOURS = r"(?:(?<=your )|(?<=entire )|(?<=whole ))(?:explanation|summary|question|rewrite)"
 _NAME = Cue(
     en=r"\b(?:(?P<each>each|every|per|no|any)(?: of the)?(?: (?!and|or|in|of|per)[a-z]+)?? "
-    rf"|(?P<ordinal>{_EN_ORDINAL}|\d\d?(?=st|nd|rd|th))(?:st|nd|rd|th)? )?"
-    rf"(?:(?P<piece>{PIECE.en})|(?P<unit>{UNIT.en})|(?P<whole>{WHOLE.en})"
+    rf"|(?P<ordinal>{ORDINAL})(?:st|nd|rd|th)? )?"
+    rf"(?:(?P<piece>(?!{_YOURS})(?:{PIECE.en}))|(?P<unit>{UNIT.en})|(?P<whole>{WHOLE.en}|{_YOURS})"
     rf"|(?P<text>{DELIVERABLE.en}|{VARIANT.en}))(?P<plural>s)?\b"
-    r"(?: #?(?P<number>[1-9]\d?)\b(?![ -]*(?:\d|to\b|word|sent|char|line)))?"
+    r"(?: (?:#|number )?(?P<number>[1-9]\d?|one|two|three|four|five|six)\b(?![ -]*(?:\d|to\b|word"
+    r"|sent|char|line)))?"
     r"|\b(?P<bare>each|apiece|(?:every|per) (?!time\b)\w+)\b",
     zh=r"(?:(?P<each>[每各单])一?[个条]?"
     r"|第?(?P<ordinal>(?<=第)(?:[1-9]\d?|[一二三四五六七八九十])|首|开头|最后|末|结尾)一?个?)"
@@ -71,6 +76,11 @@ class Name(NamedTuple):
     def picks_out(self) -> bool:
         """Whether it singles out parts, as "each line" and "paragraph 2" do."""
         return self.each or (self.part is not None and self.part.number is not None)
+
+
+def ordinal(word: str) -> int | None:
+    """The place that "second", "two" or "2" names; -1 is the last."""
+    return _ORDINALS.get(word) or _CARDINALS.get(word) or int(word) or None
 
 
 def names_in(sentence: Sentence, start: int, end: int) -> list[Name]:
@@ -124,5 +134,5 @@ def _name(sentence: Sentence, match: re.Match[str]) -> Name:
     if kind != "unit":
         return name
     position = groups["ordinal"] or groups.get("number")
-    number = (_ORDINALS.get(position) or int(position) or None) if position else None
+    number = ordinal(position) if position else None
     return name._replace(part=Part(unit=unit_named(sentence, match.start("unit")), number=number))

@@ -17,15 +17,24 @@ _PART = Cue(
     zh=r"(?:[个种篇条封则首份](?:(?!星号)[^,;。\d]){0,6}?)?"
     rf"(?P<noun>段落?|{_SECTION.zh}|{VARIANT.zh}|{DELIVERABLE.zh}|批评)",
 )
+_ANY_PLURAL = Cue(en=r" (?:\w+ )??(?P<noun>(?!asterisks|stars|symbols|words|dashes)[a-z]{3,}s)\b")
 _SECTIONS = Cue(
     en=rf"[ -](?:\w+ )?(?:{_SECTION.en}|paragraph|day|{DELIVERABLE.en}|{VARIANT.en})s?\b",
     zh=f"个?(?:{_SECTION.zh}|段落?)",
 )
 _MARKS = Cue(
-    en=r"\b(?:mark|label|head|begin|start|not(?:e|ed) |denot|introduc|titl|prefix|number)\w*",
+    en=r"\b(?:mark|label|head|begin|start|not(?:e|ed) |denot|introduc|titl|prefix|number|call"
+    r"|nam(?:e|ed) |indicat|preced)\w*",
     zh="标记|标注|标明|开头|开始|标题",
 )
 _LABEL = Cue(en=r"□|\b(?:with|as|by|using):? [a-z]+ [xn1]\b", zh=r"□|[a-z]+ ?[xn1](?![a-z])")
+_SERIES = re.compile(r"(?<![A-Za-z])([A-Z][A-Za-z]+) 1(?!\d)(?s:.{1,120}?)\1 2(?!\d)")
+_SHOWS = Cue(en=r"\b(?:sections?|parts|format)\b", zh="部分|格式")
+# An example of bullets or of a divider numbers its lines too.
+_NO_LABELS = ("bullet", "point", "item", "paragraph", "response")
+_SEPARATED = re.compile(r"\*{3}|\n[*-] ")
+_EXAMPLE = 200
+_EMPHASISED = Cue(en=r"\b(?:highlight|italicize|bold|emphasize) ", zh="(?:突出显示|加粗|标注出?)")
 _HEADED = Cue(en=r"\b(?:sub-?)?head(?:ing|er)s?\b|\bheaded\b", zh="小标题")
 
 
@@ -37,11 +46,30 @@ def read_parts(sentences: Sequence[Sentence], task: Task) -> Iterator[Reading]:
     for sentence in sentences:
         if label or _HEADED.within(sentence):
             check = Check(count="sections", of=(label,) if label else (), min=1)
-            for _, reading in _counted(sentence, _SECTIONS, check):
+            for _, reading in _counted(sentence, _sections_or(label), check):
                 # A title or a closing heading may come on top of the sections asked for.
                 if label or "section" in reading.check.quote or "部分" in reading.check.quote:
                     yield reading if label else reading._replace(check=reading.check.but(max=None))
                     return
+    if label:
+        yield from _enumerated(sentences, label)
+
+
+def _sections_or(label: str | None) -> Cue:
+    """What a brief may count its sections as: "two acts", where they are labelled "Act 1"."""
+    if not (label and label.isascii() and label.isalpha()):
+        return _SECTIONS
+    return Cue(en=rf"{_SECTIONS.en}|[ -](?:\w+ )?{label.lower()}s?\b", zh=_SECTIONS.zh)
+
+
+def _enumerated(sentences: Sequence[Sentence], label: str) -> Iterator[Reading]:
+    """Where no count is given, there are at least as many sections as labels are spelt out."""
+    for sentence in sentences:
+        typed = sentence.brief[sentence.start : sentence.end]
+        if numbers := set(re.findall(rf"{re.escape(label)} ?([\dXN])(?![a-z\d])", typed)):
+            check = Check(count="sections", of=(label,), min=len(numbers))
+            yield sentence.reading(0, len(sentence.text), check)
+            return
 
 
 def _separated(sentences: Sequence[Sentence], home: Sentence, separator: str) -> Reading:
@@ -51,6 +79,12 @@ def _separated(sentences: Sequence[Sentence], home: Sentence, separator: str) ->
         for sentence in sentences
         for noun, reading in _counted(sentence, _PART, check)
         if (reading.check.max or reading.check.min or 0) > 1
+    ]
+    counts = counts or [
+        (True, True, reading)
+        for sentence in sentences
+        for noun, reading in _counted(sentence, _ANY_PLURAL, check)
+        if noun in home.text and (sentence is not home or home.text.count(noun) > 1)
     ]
     if not counts:
         return home.reading(0, len(home.text), check.but(min=2))
@@ -69,11 +103,15 @@ def _counted(sentence: Sentence, noun: Cue, check: Check) -> Iterator[tuple[str,
             )
 
 
-_EMPHASISED = Cue(en=r"\b(?:highlight|italicize|bold|emphasize) ", zh="(?:突出显示|加粗|标注出?)")
-
-
 def _section_label(sentence: Sentence) -> str | None:
     """The word before the number in "mark each section with SECTION X"."""
+    # The example may stand on the lines below.
+    reach = _EXAMPLE if ":" in sentence.brief[sentence.end - 1 : sentence.end + 1] else 0
+    series = _SERIES.search(sentence.brief, sentence.start, sentence.end + reach)
+    is_shown = _MARKS.within(sentence) or _SHOWS.within(sentence)
+    labels_nothing = series and (series[1].lower() in _NO_LABELS or _SEPARATED.search(series[0]))
+    if series and is_shown and not labels_nothing:
+        return series[1]
     if not _MARKS.within(sentence):
         return None
     for example in _LABEL.all_in(sentence):

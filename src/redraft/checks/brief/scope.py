@@ -8,7 +8,15 @@ from typing import NamedTuple
 
 from redraft.checks.algebra import Part
 from redraft.checks.brief.amounts import Amount
-from redraft.checks.brief.names import Name, name_after, name_before, name_described, names_in
+from redraft.checks.brief.names import (
+    ORDINAL,
+    Name,
+    name_after,
+    name_before,
+    name_described,
+    names_in,
+    ordinal,
+)
 from redraft.checks.brief.sentence import Cue, Sentence
 from redraft.checks.brief.task import Task
 from redraft.checks.brief.vocabulary import PIECE, WHOLE, WRITE
@@ -20,7 +28,8 @@ _LONG_BODY = 500
 _BOOK_LENGTH = 9000  # beside an outline, this is the length of the work that it outlines
 
 _ABSTRACT = Cue(en="abstract|summary", zh="摘要")
-_NEW_CLAUSE = Cue(en=r"\b(?:it|and|but)\b|;", zh=r";|字数|篇幅|,(?!约?[\d不])|[,、].*,")
+_NTH_ONE = Cue(en=rf"\bthe ({ORDINAL})(?:st|nd|rd|th)? (?:one|section|part)\b")
+_NEW_CLAUSE = Cue(en=r"\b(?:it|and|but)\b|;| \d\)", zh=r";|字数|篇幅|,(?!约?[\d不])|[,、].*,")
 _TOTAL = Cue(
     en=r"\b(?:total|overall|altogether|combined|in all|entire|whole|complete)\b",
     zh="总(?!结)|共|合计|全文|全篇|整[体个篇]",
@@ -104,6 +113,10 @@ def scope_of_edge(
     name = names[0] if names else name_before(sentence, verb)
     if name and name.part and (name.picks_out or name.plural):
         return Scope(name.part, name)
+    if nth := _NTH_ONE.within(sentence, *(its_object or (max(0, verb - 30), verb))):
+        # "The second one" is of whatever the brief counted.
+        number = ordinal(nth[1])
+        return Scope(task.each.but(number=number)) if task.each and not task.variants else None
     is_whole = name is not None and name.kind == "whole" and not name.each
     if (task.variants and not is_whole) or (name and name.each):
         addressable = (

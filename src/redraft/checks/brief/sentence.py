@@ -10,7 +10,7 @@ Every character of the copy remembers where it came from, so a check can quote t
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Literal, NamedTuple
 
@@ -63,6 +63,7 @@ class Sentence:
     language: Language
     inherited: int = 0  # how much of `text` is the lead-in of the list that this is an item of
     after_material: bool = False
+    following: "Sentence | None" = field(default=None, repr=False)  # it may refer back to this one
 
     def typed(self, start: int, end: int) -> str:
         """A stretch of the plain copy as it was typed."""
@@ -74,10 +75,14 @@ class Sentence:
         return [inside for quotation in found if (inside := quotation[1:-1].strip())]
 
     def reading(self, start: int, end: int, check: Check, *, tentative: bool = False) -> Reading:
-        """A check that quotes a stretch of this sentence."""
+        """A check that quotes a stretch. One that runs past the end takes in the next sentence."""
         if end > self.inherited:
             start = max(start, self.inherited)
-        quoted = check.but(quote=self.typed(start, end).strip(" \t,，:："))
+        if self.following and end > len(self.text):
+            typed = self.brief[self.origins[start][0] : self.following.end]
+        else:
+            typed = self.typed(start, end)
+        quoted = check.but(quote=typed.strip(" \t,，:："))
         return Reading(self.origins[start][0], quoted, tentative or self.after_material)
 
 

@@ -1,13 +1,16 @@
 """Whether a brief demands a thing, forbids it or only talks about it.
 
-Between a verb and its object only a closed class of small words is allowed, and earlier items of
-the same list. So "no jargon, emojis or hashtags" forbids hashtags, while "do not use too many
-hashtags" and "a guide to hashtags" say nothing.
+First comes a verb and its object, with only small words and earlier items of the same list between
+them: "no jargon, emojis or hashtags". Failing that, the thing's clause is weighed as a whole, and
+then a later clause that refers back to it: "Avoid them". None of the three finds a rule in "do not
+use too many hashtags" or "a guide to hashtags".
 """
 
+import re
 from typing import NamedTuple
 
-from redraft.checks.brief.sentence import HAN, Cue, Sentence, run_of
+from redraft.checks.brief.clauses import clause_around, is_against, strangers
+from redraft.checks.brief.sentence import HAN, QUOTE, Cue, Sentence, run_of
 from redraft.checks.brief.vocabulary import DELIVERABLE, NOT, PIECE, UNIT, VARIANT, WHOLE
 
 _USE = (
@@ -93,15 +96,16 @@ _DOUBLE_NEGATIVE = Cue(
 )
 _NEGATION_EARLIER = Cue(
     en=rf"\b(?:{NOT.en}|avoid\w*|instead of|rather than)\b(?:(?! and | but | that )[^,;:(])*"
-    r"|\bno ",
-    zh=rf"(?:{NOT.zh}|避免|而不是|不)[^,;:(但并且]{{0,6}}",
+    r"|\bno |\b(?:no (?:circumstances?|point|account|case|time)|nowhere)\b[^;:(]{0,40}",
+    zh=rf"(?:{NOT.zh}|避免|而不是|(?<!一字|原封)不(?![加做作]?[修更]?[改变]))[^,;:(但并且]{{0,6}}",
 )
 _OF_THE_TEXT = (
     f"{WHOLE.en}|{DELIVERABLE.en}|{PIECE.en}|{UNIT.en}|{VARIANT.en}|word|character|keyword|term"
     "|phrase|hashtag|emoji|requirement|rule|thi|part"
 )
 _REPORTED = Cue(
-    en=r"\b(?:why|how|whether|who|when|where(?! each)|if|unless"
+    en=r"\b(?:why|how|whether|who|when|if|unless"
+    r"|where(?! (?:each|every|all|no|paragraph|you|the (?:(?:key)?word|letter|\w+ paragraph))s?\b)"
     r"|(?:ask|tell|remind|urg|advis|warn|teach|instruct|encourag|invit|announc)(?:e?s|ing)"
     r"|(?:explaining|saying|arguing) that|(?:about|on|of|for) \w+ing|comparing"
     r"|(?:that|which) (?!(?:i|ha|doe|use|include|contain|mention|feature|avoid|start|begin|end|fit"
@@ -124,6 +128,38 @@ _CONDITIONAL = Cue(
 _ADJUNCT = Cue(en=r"(?<!write )(?<!writing )without |(?<=with )no |using (?:only|the)")
 
 
+_REVERSES = Cue(
+    en=r"\b(?:not|never) (?=skip|omit|exclud|leave|remove|drop)", zh="(?:不要|不能|不可以?|不得|别)"
+)
+_RULES_OUT_ALL = Cue(en=r"\b(?:do not|never|avoid) (?:\w+ ){1,3}(?:that|which) (?:\w+ )?")
+# A neighbour may narrow the thing to some of its uses: "stray commas", "a comma after the name".
+_NARROWED_BEFORE = Cue(
+    en=r"\b(?:oxford|serial|stray|extra|double|trailing|random|other|more|first|last|same|by"
+    r"|after|before|between|around|than|for|(?:end|start|begin|finish)\w* with"
+    r"|(?:\d+|two|three|four|five|some|any) of(?: these| the following)?)(?: the| an?)? ",
+    zh="多余的?|连续的?|英文|半角|其他",
+)
+_NARROWED_AFTER = Cue(
+    en=rf" (?:after|before|between|around|to (?!appear|be|show|occur|come)|as an? (?!key)"
+    rf"|(?:in|inside|within) (?!(?:\w+ ){{0,3}}(?:it|there|this|{WHOLE.en}|{DELIVERABLE.en})\b))",
+    zh="[前后]面?|之[前后间]|分隔|隔开",
+)
+_REFERS_BACK = Cue(
+    en=r"\b(?:(?:these|those|this|that)(?: (?:key)?words?| terms?| phrases?)?|them|they|both|it)\b"
+    r"|(?=none\W*$)|\bany(?=\W*$)",
+    zh=r"它们?|这[些个两几]*(?:词语?|字)?|(?=[都均])",
+)
+_SOMEONE_ELSE = Cue(
+    en=r"\b(?:who|whose|why|how|whether|(?:ask|tell|remind|urg|advis|warn|teach|instruct|encourag)"
+    r"(?:e?s|ing)? (?!me\b|you\b)|(?:tips|guide|advice|reasons|ways) (?:on|for|to)"
+    r"|(?:our|my|their|most|many) \w+ (?:do|does|did|always|often|never))(?:(?! and "
+    r"| but )[^,;:(])*",
+    zh=r"(?:提醒|告诉(?!我)|劝|试图|呼吁)[^,;:(]*",
+)
+_MAY = Cue(en=r"\b(?:may|might|can|could)\b(?! you| not| only)", zh="(?<![不只])(?:可以|允许)")
+_MOST_STRANGERS = 3
+
+
 class Stance(NamedTuple):
     """What is said of a thing, and the stretch of the sentence that says it."""
 
@@ -132,16 +168,62 @@ class Stance(NamedTuple):
     end: int
 
 
-def stance_on(sentence: Sentence, start: int, end: int) -> Stance | None:
-    """Whether the thing named in a stretch is demanded or forbidden; None if neither is sure."""
+def stance_on(
+    sentence: Sentence, start: int, end: int, *, distinctive: bool = False
+) -> Stance | None:
+    """Whether the thing named in a stretch is demanded or forbidden; None if neither is sure.
+
+    A `distinctive` thing is seldom named but in a rule, so its clause may be worded more freely.
+    """
     if _PERMITTED.after(sentence, end):
         return None
+    stance = _governed(sentence, start, end) or _weighed(sentence, start, end, distinctive)
+    stance = stance or _referred_to(sentence, start, end, distinctive)
+    return None if stance and stance.forbids and _IN_ONE_ROLE.after(sentence, end) else stance
+
+
+def _governed(sentence: Sentence, start: int, end: int) -> Stance | None:
     stance = _stated(sentence, start, end)
     if stance is None or not is_binding(sentence, stance.start):
         return None
-    if stance.forbids:
-        return None if _IN_ONE_ROLE.after(sentence, end) else stance
-    return None if is_negated(sentence, stance.start) else stance
+    reversal = (_REVERSES if stance.forbids else _RULES_OUT_ALL).before(sentence, stance.start)
+    if reversal:
+        return Stance(not stance.forbids, reversal.start(), stance.end)
+    return None if not stance.forbids and is_negated(sentence, stance.start) else stance
+
+
+def _weighed(sentence: Sentence, start: int, end: int, distinctive: bool) -> Stance | None:
+    if is_narrowed(sentence, start, end):
+        return None
+    against = is_against(sentence, start, end, _MOST_STRANGERS if distinctive else 0)
+    first, last = clause_around(sentence, start, end)
+    if against is None or _SOMEONE_ELSE.before(sentence, start):
+        return None
+    if not against and _MAY.within(sentence, first, last):
+        return None
+    return Stance(against, first, last)
+
+
+def _referred_to(sentence: Sentence, start: int, end: int, distinctive: bool) -> Stance | None:
+    """The stance of the next clause or sentence, where a pronoun stands for the thing."""
+    last = clause_around(sentence, start, end)[1]
+    if is_conditional(sentence) or QUOTE in sentence.text[end:]:
+        return None
+    for later, begin in ((sentence, last), (sentence.following, 0)):
+        pronoun = later and _REFERS_BACK.within(later, begin)
+        if not (later and pronoun and (distinctive or _named(pronoun))):
+            continue
+        if strangers(later, begin, len(later.text)) <= _named(pronoun):
+            is_vague = pronoun[0] in ("it", "this", "that") and not _stated(later, *pronoun.span())
+            stance = None if is_vague else stance_on(later, *pronoun.span())
+            if stance:
+                return Stance(stance.forbids, start, len(sentence.text) + (later is not sentence))
+    return None
+
+
+def _named(pronoun: re.Match[str]) -> bool:
+    """Whether it comes with a noun, as in "these words"."""
+    return " " in pronoun[0]
 
 
 def _stated(sentence: Sentence, start: int, end: int) -> Stance | None:
@@ -154,6 +236,11 @@ def _stated(sentence: Sentence, start: int, end: int) -> Stance | None:
     if demands := _DEMANDS.before(sentence, start):
         return Stance(False, demands.start(), end)
     return Stance(False, start, demanded.end()) if demanded else None
+
+
+def is_narrowed(sentence: Sentence, start: int, end: int) -> bool:
+    """Whether only some uses of the thing in a stretch are meant."""
+    return bool(_NARROWED_BEFORE.before(sentence, start) or _NARROWED_AFTER.after(sentence, end))
 
 
 def is_binding(sentence: Sentence, position: int) -> bool:

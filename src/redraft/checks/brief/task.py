@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from redraft.checks.algebra import Part
+from redraft.checks.brief.clauses import clause_around, negatives
 from redraft.checks.brief.numbers import NUMBER, numbers_in
 from redraft.checks.brief.sentence import QUOTE, Cue, Sentence
 from redraft.checks.brief.vocabulary import (
@@ -58,17 +59,23 @@ _ASKED_FOR = Cue(
     zh=rf"^|(?:{WRITE.zh}|成|出)(?:恰好|至少)?",
 )
 _COUNTED_UNIT = Cue(
-    en=rf" (?:(?!subject)\w+ )?(?P<unit>{UNIT.en})s\b", zh=rf"[个条]?(?P<unit>{UNIT.zh})"
+    en=rf"[ -](?:(?!subject)\w+ )?(?P<unit>{UNIT.en})(?:s\b|(?<=paragraph))",
+    zh=rf"[个条]?(?P<unit>{UNIT.zh})",
 )
 _ANNOTATED = Cue(
     en=r"\b(?:expla\w+|rationale|reason\w*|why|justif\w+|notes?|followed by)\b",
     zh="解释|说明|理由|寓意|含义|附",
 )
 _SEPARATES = Cue(
-    en=r"\b(?:separat|divid|delimit|split)\w*|\bbetween (?:them|each|the|paragraphs)\b|in between",
+    en=r"\b(?:separat|divid|delimit|split)\w*|\bbetween (?!\d)",
     zh="分隔|隔开|分开|分割|间隔|之间",
 )
 _RULE = re.compile(rf"([*=_~#+|-])\1{{2,}}|{QUOTE}")
+_ROW_OF_ASTERISKS = re.compile(r"(?<![a-z\d*])\*{3,}+(?![a-z\d])")
+_MASKS = Cue(
+    en=r"\b(?:mask|censor|redact|replac|hid|bold|italic|password)", zh="代替|替换|打码|隐去|加粗"
+)
+_SHOWN_BELOW = re.compile(r"[:：]?\s*\n(?:.{0,60}\n){0,3}?([*=-]{3,10})(?:\n|$)")
 _SYMBOLS = {"asterisk": "*", "star": "*", "dash": "-", "hyphen": "-", "星号": "*", "短横线": "-"}
 _SYMBOL_NAME = Cue(en=" (asterisk|star|dash|hyphen)", zh="个(星号|短横线)")
 
@@ -168,6 +175,10 @@ def _counted_unit(sentences: Sequence[Sentence]) -> Part | None:
 
 
 def _separator(sentence: Sentence) -> str:
+    # A row of asterisks on its own is a divider whatever is said of it, unless it is refused.
+    row = _ROW_OF_ASTERISKS.search(sentence.text)
+    if row and not negatives(sentence, clause_around(sentence, *row.span())[0], row.start()):
+        return row[0] if not _MASKS.within(sentence) else ""
     if not _SEPARATES.within(sentence):
         return ""
     for rule in _RULE.finditer(sentence.text):
@@ -178,4 +189,5 @@ def _separator(sentence: Sentence) -> str:
         count = numbers_in(number, sentence.language)[0]
         if 3 <= count <= 20 and (name := _SYMBOL_NAME.after(sentence, number.end())):
             return _SYMBOLS[name[1]] * count
-    return ""
+    shown = _SHOWN_BELOW.match(sentence.brief, sentence.end)
+    return shown[1] if shown else ""

@@ -1,9 +1,12 @@
 """Reads required, repeated, banned and preferred words, phrases and letters."""
 
+import re
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from redraft.checks.algebra import Check
+from redraft.checks.brief.clauses import is_against, negatives
 from redraft.checks.brief.frequency import frequency_of
 from redraft.checks.brief.mentions import Mention, mentions
 from redraft.checks.brief.scope import scope_of
@@ -12,22 +15,27 @@ from redraft.checks.brief.stance import Stance, is_binding, stance_on
 from redraft.checks.brief.task import Task
 from redraft.checks.brief.vocabulary import CLAUSE_END
 
-# A list this long is vocabulary to be worked in, where "pulled" does for "pull".
-_VOCABULARY = 6
-
 _LETTERS = ("letter", "letters", "字母", "character", "characters", "symbol", "symbols")
+_VAGUE_NOUNS = ("", "name", "names", "line", "sentence", "character", "characters", "link", "url")
 _ANY_FORM = Cue(
     en=r"\b(?:any|other|different) (?:form|tense)s?\b|\b(?:variant|variation|inflect|plural)\w*"
 )
-_EXACT_FORM = Cue(en=r"\b(?:exact (?:words|keywords|forms?)|exactly as|verbatim)\b")
+_EXACT_FORM = Cue(
+    en=r"\b(?:exact (?:(?:key)?words?|terms?|forms?|spelling)|verbatim|as (?:written|is)"
+    r"|(?<=□ )exactly(?! \d)|exactly as)\b",
+    zh="原样|原形|一字不",
+)
+_BASE_FORM = re.compile("[a-z]+(?<![^su]s)")
+_REFERS_TO_THEM = Cue(en=r"\b(?:them|it|these|those|each|words|forms?)\b")
 _ONE_OF = Cue(
     en=r"(?<!every )(?<!each )\b(?:at least |any )?one of (?:the |these |following |exact )*"
     r"|\beither (?:the )?",
     zh=r"(?:以下|下列)?(?:任意|任一|其中)一?个?",
 )
 _KEYWORDS_FIELD = Cue(
-    en=r"^(?:(?:seo|target|primary|secondary|main|focus) )*(?:key ?words?|concepts)"
-    r"(?: to (?:use|include))?:"
+    en=r"^(?:(?:seo|target|primary|secondary|main|focus|required|mandatory) )*(?:key ?words?"
+    r"|concepts)"
+    r"(?: to (?:be )?(?:used?|included?|mention(?:ed)?|work in))?(?::| -)"
     r"|^(?:words|terms|phrases)(?: to (?:use|include))?:|^word list:",
     zh=r"^(?:seo|核心|必含)关键词:",
 )
@@ -48,7 +56,8 @@ _LEAVES_IT_LITERAL = Cue(
     r"|more"
     r"|less|fewer|only|should|must|may|can|is|are|appears?|does|please|as (?:an? |the )?key"
     r"|word for word"
-    r"|naturally|for at|when|while|under|up to|a (?:max|min))",
+    r"|naturally|for at|when|while|under|up to|a (?:max|min)|out\b|has to|needs to|to appear|never"
+    r"|i will)",
     zh=r"(?!的?(?:风格|语气|口吻|格式|结构|方式|手法|形式|概念|理念|精神|主题|元素|部分|板块"
     r"|为[主标]?题|作为(?!关键)|[来做开结标分隔]))",
 )
@@ -58,6 +67,7 @@ _WEAK_VERB = Cue(
 )
 _ADJECTIVE = Cue(en=r"\b[a-z-]+ ")
 _EXAMPLES = Cue(en=r"\b(?:like|such as|e\.g)\b", zh="例如|比如|诸如|类似")
+_AS_AN_EXAMPLE = Cue(en=rf"(?:{_EXAMPLES.en})[., ]+", zh=f"{_EXAMPLES.zh}|如")
 # "End with the phrase X" is read as an ending, not as a phrase that may stand anywhere.
 _AT_AN_EDGE = Cue(
     en=r"\b(?:start|begin|open|end|finish|close|conclude)\w*(?: (?!and\b)[\w#]+){0,6} "
@@ -88,16 +98,29 @@ _BARE_PREFERENCE = Cue(
 def read_terms(sentences: Sequence[Sentence], task: Task) -> Iterator[Reading]:
     """What a brief asks of the terms that it mentions."""
     readings = [reading for sentence in sentences for reading in _read_sentence(sentence, task)]
-    is_vocabulary = sum(_is_a_required_word(reading.check) for reading in readings) >= _VOCABULARY
-    any_form = is_vocabulary and not any(map(_EXACT_FORM.within, sentences))
+    exact = [sentence for sentence in sentences if _EXACT_FORM.within(sentence)]
+    starts = [sentence.start for sentence in exact]
+    # A word with an upper limit too is counted one way for both.
+    limited = {term for r in readings if r.check.max is not None for term in r.check.of}
     for reading in readings:
-        inflect = any_form and _is_a_required_word(reading.check)
+        at = bisect_right(starts, reading.position)
+        is_exact = at > 0 and reading.position < exact[at - 1].end
+        is_exact = is_exact or any(
+            each.start > reading.position
+            for each in exact[at : at + 1]
+            if _REFERS_TO_THEM.within(each)
+        )
+        inflect = (
+            not is_exact
+            and _are_common_words(reading.check)
+            and limited.isdisjoint(reading.check.of)
+        )
         yield reading._replace(check=reading.check.but(inflected=True)) if inflect else reading
 
 
-def _is_a_required_word(check: Check) -> bool:
-    is_word = check.count == "phrase" and check.of[0].isascii() and check.of[0].isalpha()
-    return is_word and check.max is None
+def _are_common_words(check: Check) -> bool:
+    """Such a word is met by its other forms, as a name, a code or a plural is not."""
+    return check.count == "phrase" and all(_BASE_FORM.fullmatch(term) for term in check.of)
 
 
 def _read_sentence(sentence: Sentence, task: Task) -> Iterator[Reading]:
@@ -142,9 +165,12 @@ def _glossary(banned: str, preferred: str) -> Check:
 def _read_mention(sentence: Sentence, mention: Mention, task: Task) -> Iterator[Reading]:
     one_of = _ONE_OF.before(sentence, mention.start)
     start = one_of.start() if one_of else mention.start
-    stance = _stance_by_field(sentence, mention) or stance_on(sentence, start, mention.end)
+    stance = _stance_by_field(sentence, mention) or stance_on(
+        sentence, start, mention.end, distinctive=mention.noun not in _VAGUE_NOUNS
+    )
     stance = stance or _stance_on_a_class(sentence, mention)
-    amount = frequency_of(sentence, start, mention.end, stance)
+    is_an_example = _AS_AN_EXAMPLE.before(sentence, start)
+    amount = None if is_an_example else frequency_of(sentence, start, mention.end, stance)
     if amount:
         start, end, least, most = amount.start, amount.end, amount.min or None, amount.max
     elif stance and _is_literal(sentence, mention, stance):
@@ -171,6 +197,15 @@ def _stance_by_field(sentence: Sentence, mention: Mention) -> Stance | None:
     for cue in (_BANNED_FIELD, _REQUIRED_FIELD):
         if cue.after(sentence, mention.start) or cue.before(sentence, colon):
             return Stance(cue is _BANNED_FIELD, mention.start, mention.end)
+    if (colon := sentence.text.find(":", mention.start, mention.end)) > 0:
+        # The words between the noun and its list: 'two words I can't stand: a, b'.
+        noun_end = sentence.text.find(mention.noun, mention.start) + len(mention.noun)
+        if (
+            mention.noun
+            and is_against(sentence, mention.start, noun_end, most_strangers=1)
+            and negatives(sentence, noun_end, colon)
+        ):
+            return Stance(True, mention.start, mention.end)
     field = _KEYWORDS_FIELD.after(sentence, 0)
     return Stance(False, 0, mention.end) if field and mention.start <= field.end() + 1 else None
 

@@ -11,6 +11,7 @@ class Unit:
     check: Check  # for "at least one"; the brief gives the true range
     name: Cue  # as it stands after a number
     needs: Cue | None = None  # must be in the sentence too, where the name alone is ambiguous
+    beside: Cue | None = None  # must be in the number's own clause
     is_size: bool = False  # says how long a text is, rather than what it contains
     bare_is_minimum: bool = False  # nobody who asks for three highlights minds a fourth
 
@@ -29,19 +30,36 @@ _MARKDOWN = Cue(
     en=r"markdown|\*|asterisk|\bbold|italic", zh=r"markdown|\*|星号|加粗|粗体|斜体|突出显示"
 )
 _LISTED = Cue(
-    en=r"\b(?:bullet(?:ed|s)?|numbered)\b|\b(?:as|in) a list\b",
+    en=r"\b(?:bullet(?:ed|s)?|numbered)\b|\b(?:as|in) a (?:\w+ )?list\b|markdown list",
     zh="列表|项目符号|分点|分条|编号",
 )
 _PASSAGE = (
-    r"(?:\w+ ){0,2}?(?:sections?|parts?|phrases?|(?:key)?words?|terms?|passages?|texts?|points?)"
+    r"(?:\w+ ){0,2}?(?:sections?|parts?|phrases?|(?:key)?words?|terms?|passages?|texts?|points?"
+    r"|bits?|spans?|pieces?|things?|places?|spots?|names?|ideas?|segments?|portions?|items?|areas?"
+    r"|highlights?|facts?|times?)\b"
 )
 _ZH_PASSAGE = r"[个处][^,;。\d]{0,16}?(?:部分|段落|文本|内容|词语?|重点|特点|篇章|短语)|处"
 
+_STYLES = Cue(
+    en=r"highlight|emphasi|stand out|\bbold|italic|asterisks (?:around|to)|(?:in|with) asterisks",
+    zh="突出|高亮|强调|标[注记出]|加粗|粗体|斜体",
+)
+_IN_CAPITALS = Cue(
+    en=r"\b(?:all[ -](?:caps|capital)|capital letters|capitals|upper[ -]case|capitalize|in caps)",
+    zh="大写",
+)
+
+HIGHLIGHTING = Cue(
+    en=r"\bhighlight\w*[^.;\d]{0,60}(?:markdown|asterisks|\*[^*]+\*)"
+    r"|\b(?:markdown|asterisks) (?:\w+ ){0,2}(?:highlight|emphasi)\w*(?: [a-z]+)*",
+    zh=r"(?:markdown|星号).{0,6}(?:突出|高亮)(?:显示)?",
+)
 CAPITAL_WORDS = Cue(
-    en=r"(?:words?|phrases?) (?:(?:that|which|are|be|should|must|written|with|in) ){1,4}"
+    en=r"(?:words?|phrases?) (?:(?:that|which|are|be|should|must|written|typed|spelled|with|in|of"
+    r"|made|only|entirely|fully|completely|have|has|use|using) ){1,5}"
     r"(?:all[ -])?(?:capital letters|capitals|caps|upper[ -]case(?: letters)?|capitalized)"
-    r"|(?:all[ -]caps?|all[ -]capitals?|(?:all[ -])?upper[ -]case|(?:fully )?capitalized"
-    r"|capital) words?",
+    r"|(?:(?:all|fully|completely|entirely)[ -])?(?:caps?|capitals?(?:[ -]letters?)?|upper[ -]case"
+    r"|capitalized) (?:words?|phrases?)",
     zh=r"全?部?大写(?:字母)?的?(?:英文|强调)?(?:单词|词语|词汇|词)"
     r"|(?:重要)?(?:单词|词语)[要用须]?全部?大写",
 )
@@ -53,11 +71,21 @@ UNITS = (
         Cue(en=CAPITAL_WORDS.en, zh=f"个(?:{CAPITAL_WORDS.zh})"),
         bare_is_minimum=True,
     ),
+    Unit(
+        Check(count="capital_words", min=1),
+        Cue(
+            en=r"(?:\w+ )?(?<!\d{3} )words?(?= (?:\w+ ){0,3}(?:them|that|which|be|are) )",
+            zh="个(?:英文)?单词",
+        ),
+        beside=_IN_CAPITALS,
+        bare_is_minimum=True,
+    ),
     *(
         Unit(
             Check(count="emphasis", of=of, min=1),
             Cue(en=_PASSAGE, zh=_ZH_PASSAGE),
             needs=style,
+            beside=_STYLES,
             bare_is_minimum=True,
         )
         for of, style in (
@@ -66,9 +94,9 @@ UNITS = (
             (
                 (),
                 Cue(
-                    en=rf"^(?=.*(?:{_MARKDOWN.en}|highlight\w* .{{0,25}}sections)).*"
-                    r"(?:highlight|emphasi)",
-                    zh=rf"^(?=.*(?:{_MARKDOWN.zh})).*(?:突出|高亮|强调|标注出|标记(?:至少|出))",
+                    en=rf"^(?=.*(?:{_MARKDOWN.en}|highlight\w* .{{0,25}}sections|highlighted)).*"
+                    r"(?:highlight|emphasi|stand out)",
+                    zh=rf"^(?=.*(?:{_MARKDOWN.zh})).*(?:突出|高亮|强调|标注出|标记)",
                 ),
             ),
         )
@@ -136,7 +164,19 @@ UNITS = (
     ),
     Unit(
         Check(count="placeholders", min=1),
-        Cue(en=r"(?:\w+ )?placeholders?|\w+ in square brackets", zh=r"个[^,;。\d]{0,10}?占位符"),
+        Cue(
+            en=r"(?:[\w-]+ ){0,2}placeholders?|(?:\w+ ){1,4}(?:square )brackets|bracketed \w+",
+            zh=r"[个处][^,;。\d]{0,10}?(?:占位|方括号)",
+        ),
+        bare_is_minimum=True,
+    ),
+    Unit(
+        Check(count="placeholders", min=1),
+        Cue(
+            en=r"(?:[\w-]+ ){0,2}(?:fields|blanks|slots|gaps|variables|spots|spaces|details)",
+            zh="[个处][^,;。\\d]{0,6}?(?:空|字段|变量)",
+        ),
+        needs=Cue(en=r"square brackets|\[[a-z ]+\]", zh="[方中]括号"),
         bare_is_minimum=True,
     ),
     Unit(

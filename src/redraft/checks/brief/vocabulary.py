@@ -40,7 +40,8 @@ DELIVERABLE = Cue(
     "|summar(?:y|ie)|bio|review|release|announcement|newsletter|memo|message|ad|advert|caption"
     "|proposal|song|haiku|limerick|joke|blurb|note|paper|pitch|copy|sms|notification|abstract"
     f"|toast|riddle|outline|{ONE_LINER.en}",
-    zh="邮件|文章|作文|故事|小说|诗歌?|信(?![息任心用号])|微博|推文|报告|演讲稿|发言稿|新闻稿|脚本"
+    zh="邮件|文章|作文|故事|小说|笑话|谜语|诗歌?|信(?![息任心用号])|微博|推文|报告|演讲稿|发言稿"
+    "|新闻稿|脚本"
     "|文案|简介|摘要"
     f"|总结|通知|公告|短信|帖子|日记|论文|评论|描述|笔记|朋友圈|大纲|{ONE_LINER.zh}",
 )
@@ -57,7 +58,8 @@ PIECE = Cue(
     "|sign-?off|signature|postscript|p\\.s\\.?|quote|testimonial|disclaimer|boilerplate|chorus"
     "|verse"
     "|stanza|slide|scene|question|explanation|rationale|example|field|key|label|alt text|bio|faq",
-    zh="小?标题|题目|主题行|开头|开篇|引言|导语|前言|结尾|结语|结论|摘要|正文|部分|章节|(?<!文)章|小节"
+    zh="小?标题|题目|主题行|开头|开篇|引言|导语|前言|结尾|结语|结论|摘要|正文|部分|章节|(?<!文)章"
+    "|小节"
     "|板块|附言|称呼|落款"
     "|理由|解释|案例|致谢|简介|开场|中间|主体",
 )
