@@ -29,6 +29,10 @@ _MIGRATIONS = (
         """CREATE TABLE events (
             run TEXT NOT NULL REFERENCES runs ON DELETE CASCADE, position INTEGER NOT NULL,
             event TEXT NOT NULL, PRIMARY KEY (run, position))""",
+        # What `redraft serve` keeps about its own runs: see runs/ledger.py.
+        """CREATE TABLE served (
+            run TEXT PRIMARY KEY REFERENCES runs ON DELETE CASCADE, server TEXT,
+            since INTEGER NOT NULL, lasting INTEGER NOT NULL, key TEXT UNIQUE, digest TEXT)""",
     ),
 )
 SCHEMA_VERSION = len(_MIGRATIONS)
@@ -105,7 +109,7 @@ class Journal:
     @contextmanager
     def owning(self, what: str) -> Iterator[None]:
         """Be the only one at work on something. The system frees the lock when a process dies."""
-        path = self._locks / hashlib.sha256(what.encode()).hexdigest()[:32]
+        path = self._lock_of(what)
         lock = FileLock(path, thread_local=False)
         with self._explained():
             try:
@@ -120,6 +124,9 @@ class Journal:
             with suppress(OSError):  # Windows cannot remove a file that is open
                 path.unlink()
             lock.release()
+
+    def _lock_of(self, what: str) -> Path:
+        return self._locks / hashlib.sha256(what.encode()).hexdigest()[:32]
 
     def _set_up(self) -> None:
         (version,) = self._db.execute("PRAGMA user_version").fetchone()
@@ -150,12 +157,12 @@ class Journal:
             query = "UPDATE runs SET cost = cost + ? WHERE id = ?"
             self._db.execute(query, (event.usage.cost, run_id))
 
-    def _entries(self, clause: str, value: object) -> list[RunEntry]:
+    def _entries(self, clause: str, *values: object) -> list[RunEntry]:
         with self._explained():
             query = (
                 f"SELECT id, started, recipe, brief, stop_reason, passed, cost FROM runs {clause}"
             )
-            rows = self._db.execute(query, (value,)).fetchall()
+            rows = self._db.execute(query, values).fetchall()
         return [RunEntry(**dict(zip(RunEntry.model_fields, row, strict=True))) for row in rows]
 
     @contextmanager

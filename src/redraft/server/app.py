@@ -1,0 +1,76 @@
+"""The application: the routes of all doors, behind one guard."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+from typing import Any
+
+from fastapi import APIRouter, Depends, FastAPI
+from fastapi.security import HTTPBearer
+from starlette.types import ASGIApp
+
+from redraft.server import runs_api
+from redraft.server.desk import Desk
+from redraft.server.guards import Guard
+from redraft.server.page import routes as page
+from redraft.server.refusals import Problem, explain_errors
+from redraft.server.schemas import Health, Limits, Offered
+
+_PROBLEMS: dict[int | str, dict[str, Any]] = {
+    "4XX": {"model": Problem, "description": "The request was refused."},
+    "5XX": {"model": Problem, "description": "A model or the journal failed."},
+}
+
+
+def create_app(desk: Desk) -> ASGIApp:
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        await desk.open()
+        yield
+        await desk.close()
+        await desk.offer.aclose()
+
+    app = FastAPI(
+        title="Redraft",
+        version=version("redraft"),
+        lifespan=lifespan,
+        docs_url=None,  # both of these pages load their scripts from elsewhere
+        redoc_url=None,
+        generate_unique_id_function=lambda route: route.name,
+        # FastAPI's own spans and logs would carry the words of a search and of errors.
+        telemetry={"tracing": False, "metrics": False, "logs": False},
+    )
+    app.state.desk = desk
+    explain_errors(app)
+    # The guard checks the token. This only tells OpenAPI of it.
+    token = [Depends(HTTPBearer(auto_error=False))] if desk.settings.token else []
+    for router in (runs_api.router, _about(desk)):
+        app.include_router(router, dependencies=token, responses=_PROBLEMS)
+    app.include_router(page.router())
+
+    @app.get("/healthz", tags=["server"])
+    async def health() -> Health:
+        return Health()
+
+    return Guard(app, desk.settings)
+
+
+def _about(desk: Desk) -> APIRouter:
+    router, offer, settings = APIRouter(tags=["server"]), desk.offer, desk.settings
+    offered = Offered(
+        version=version("redraft"),
+        recipes=list(offer.recipes),
+        models=list(offer.models),
+        limits=Limits(
+            max_runs=settings.max_runs,
+            max_queue=settings.max_queue,
+            max_body_bytes=settings.max_body_bytes,
+            **offer.budgets,
+        ),
+    )
+
+    @router.get("/api/settings")
+    async def get_settings() -> Offered:
+        return offered
+
+    return router

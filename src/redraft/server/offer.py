@@ -1,0 +1,163 @@
+"""The recipes and models that the operator allows, and from them the options of each run."""
+
+import os
+from collections.abc import Mapping
+from typing import Any
+
+from redraft.api.casting import cast_anew
+from redraft.api.checking import Rules
+from redraft.api.hosting import RemoteRunner
+from redraft.api.options import BudgetOptions, Options, ResumeOptions, validated
+from redraft.api.tasks import budget_of
+from redraft.errors import InputError
+from redraft.files.config import read_config
+from redraft.files.recipes import load_recipe
+from redraft.loop.recipe import BUILT_IN, Recipe
+from redraft.loop.task import Budget, Task
+from redraft.models.pacing import Pacer
+from redraft.models.protocol import Model
+from redraft.models.providers import PROVIDERS
+from redraft.models.specs import as_model, recorded_address
+from redraft.server.refusals import RefusalError
+from redraft.server.settings import Settings
+
+_MODEL_OPTIONS = ("model", "critic_model", "reviser_model", "summary_model", "fallback_model")
+_OUTSIDE = ("command", "function")
+
+
+class Offer:
+    """Making one opens every model, and fetches those that are embedded."""
+
+    def __init__(self, settings: Settings) -> None:
+        options: Any = dict(settings.options)
+        self._options: dict[str, Any] = dict(validated(options, Options))
+        self._files: dict[str, Any] = {}  # what the `recipe` option takes, by the recipe's name
+        self.recipes: dict[str, Recipe] = {}
+        for file in (options.get("recipe") or "verified", *BUILT_IN, *settings.allowed_recipes):
+            self._add_recipe(file)
+
+        self._opened: dict[str | int, Model] = {}
+        self._pacer = Pacer(self._options.get("rate_limit"))  # one limit for all runs together
+        if not self._remote:
+            self._options = _with_default_models(self._options)
+        for name in self._options.keys() & _MODEL_OPTIONS:
+            self._options[name] = self._open(self._options[name])
+        self.models: dict[str, Any] = {}  # what the `model` option takes, by the model's name
+        self._played: set[str] = set()  # every model's name, whatever its role
+        for model in (self._options.get("model"), *map(self._open, settings.allowed_models)):
+            self._add_model(model)
+        self._options.pop("on_download", None)
+
+    def for_new_run(self, asked: Mapping[str, Any]) -> Any:
+        """The operator's options, with those that a request may change."""
+        options = self._options | dict(asked) | self._budgets(asked)
+        if "model" in asked:
+            options["model"] = _chosen(self.models, asked["model"], "model")
+        if "recipe" in asked:
+            options["recipe"] = _chosen(self._files, asked["recipe"], "recipe")
+        return options
+
+    def for_going_on(self, task: Task, asked: Mapping[str, Any]) -> Any:
+        """Options to resume or fork with. A journalled run may have been started by anyone, so
+        each model and address that it remembers is allowed, or is replaced by the server's."""
+        self._ensure_allowed(task)
+        cast, budgets = task.cast, {f"budget_{n}": v for n, v in task.budget if v is not None}
+        ours = self.for_new_run(budgets | dict(asked))
+        options = {n: ours[n] for n in ours.keys() & ResumeOptions.__annotations__.keys()}
+        writer = options.setdefault("model", next(iter(self.models)))
+        if "model" not in asked:
+            writer = options["model"] = self.models.get(cast.models["writer"], writer)
+        for role in ("critic", "reviser", "summary"):
+            model = options.pop(f"{role}_model", writer)
+            if role in cast.models:
+                options[f"{role}_model"] = model
+        options.setdefault("fallback_model", "")  # None would bring back the run's own
+        if "base_url" not in options and recorded_address(None) != cast.base_url:
+            options["base_url"] = os.environ.get("OPENAI_BASE_URL") or PROVIDERS["openai"].address
+        if cast.window and getattr(writer, "name", writer) == cast.models["writer"]:
+            options.setdefault("context_tokens", max(cast.window, 1024))  # it may have been learnt
+        return options
+
+    @property
+    def budgets(self) -> dict[str, Any]:
+        return {n: self._options[n] for n in self._options.keys() & BudgetOptions.__annotations__}
+
+    async def aclose(self) -> None:
+        for model in self._opened.values():
+            await model.aclose()
+
+    @property
+    def _remote(self) -> bool:
+        return isinstance(self._options.get("runner"), RemoteRunner)
+
+    def _add_recipe(self, file: Any) -> None:
+        recipe = load_recipe(file)
+        Rules.of({}, recipe)  # a check's missing program is found out now
+        if self.recipes.setdefault(recipe.name, recipe) != recipe:
+            raise InputError(f"Two recipes are called {recipe.name!r}. Give one another `name`.")
+        self._files[recipe.name] = file
+
+    def _add_model(self, model: Any) -> None:
+        options: Any = self._options | ({} if model is None else {"model": model})
+        for recipe in self.recipes.values():
+            ensemble = cast_anew(recipe, options)
+            ensemble.ensure_priced(budget_of(options, Budget()))
+            self._played.update(ensemble.cast.models.values())
+        name = ensemble.cast.models["writer"]
+        self.models.setdefault(name, name if model is None else model)
+
+    def _open(self, value: Any) -> Any:
+        if self._remote or value == "none":
+            return value
+        key = value if isinstance(value, str) else id(value)
+        if key not in self._opened:
+            given = self._options
+            settings = {name: given[name] for name in given.keys() & ("base_url", "timeout")}
+            progress = given.get("on_download")
+            self._opened[key] = as_model(value, pacer=self._pacer, on_progress=progress, **settings)
+        return self._opened[key]
+
+    def _budgets(self, asked: Mapping[str, Any]) -> dict[str, Any]:
+        return {name: min(most, asked.get(name, most)) for name, most in self.budgets.items()}
+
+    def _ensure_allowed(self, task: Task) -> None:
+        allowed = {(c.count, c.of) for recipe in self.recipes.values() for c in recipe.checks}
+        for check in (*task.checks, *task.recipe.checks):
+            if check.count in _OUTSIDE and (check.count, check.of) not in allowed:
+                raise _not_ours(f"a {check.count} check")
+        for role, name in task.cast.models.items():
+            if role.startswith("critic:") and name not in self._played:
+                raise _not_ours("a Critic's model")
+
+
+def _with_default_models(options: dict[str, Any]) -> dict[str, Any]:
+    """The choice that `cast_anew` makes for one run, made once for all."""
+    config = read_config()
+    address = config.pop("base_url", None)
+    if address and not os.environ.get("OPENAI_BASE_URL"):
+        options = {"base_url": address} | options
+    if "model" in options:
+        return options
+    variable = os.environ.get("REDRAFT_MODEL")
+    return ({"model": variable} if variable else {"model": "local"} | config) | options
+
+
+def _chosen(offered: Mapping[str, Any], name: str, what: str) -> Any:
+    if name not in offered:
+        raise RefusalError(
+            403,
+            f"{what}_not_allowed",
+            f"This server offers no {what} {name[:200]!r}. Choose from {', '.join(offered)}, "
+            f"or start it with --allow-{what}.",
+            what,
+        )
+    return offered[name]
+
+
+def _not_ours(what: str) -> RefusalError:
+    return RefusalError(
+        403,
+        "run_not_allowed",
+        f"The run has {what} that this server does not allow. Go on with the `redraft` command, "
+        "or start the server with --allow-recipe and the run's recipe.",
+    )

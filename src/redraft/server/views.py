@@ -1,0 +1,58 @@
+"""Runs as the API shows them. Reading and folding a journal takes a while, so a thread does it."""
+
+import asyncio
+
+from redraft.loop import report
+from redraft.loop.state import fold
+from redraft.runs.journal import RunEntry
+from redraft.runs.ledger import Ledger
+from redraft.server.desk import Desk
+from redraft.server.refusals import no_such_run
+from redraft.server.schemas import ListedRun, RunList, RunView, Status
+
+AT_WORK = ("queued", "running")
+
+
+async def run_view(desk: Desk, run_id: str) -> RunView:
+    job = desk.jobs.get(run_id)
+    return await asyncio.to_thread(_view, desk.ledger, run_id, job.status if job else None)
+
+
+async def run_list(desk: Desk, limit: int, before: str | None, words: list[str]) -> RunList:
+    ours = {run_id: job.status for run_id, job in desk.jobs.items()}
+
+    def read() -> RunList:
+        ledger = Ledger.open() if words else desk.ledger  # a search may read the whole journal
+        if before is not None and not ledger.entry(before):
+            raise no_such_run(before)
+        entries = ledger.page(limit + 1, before, words)
+        runs = [_listed(e, ours.get(e.run_id) or status_of(ledger, e)) for e in entries[:limit]]
+        return RunList(runs=runs, next=runs[-1].run_id if entries[limit:] else None)
+
+    return await asyncio.to_thread(read)
+
+
+def status_of(ledger: Ledger, entry: RunEntry) -> Status:
+    """For a run that this server has no job for. The command or another server may have it."""
+    if entry.stop_reason:
+        return "waiting" if entry.stop_reason == "needs_input" else "finished"
+    if ledger.is_owned(f"run {entry.run_id}"):
+        return "running"
+    return "queued" if ledger.is_owed(entry.run_id) else "finished"
+
+
+def _listed(entry: RunEntry, status: Status) -> ListedRun:
+    reason = None if status in AT_WORK else entry.stop_reason or "cancelled"
+    fields = dict(entry) | {"stop_reason": reason, "passed": entry.passed and bool(reason)}
+    return ListedRun(**fields, status=status)
+
+
+def _view(ledger: Ledger, run_id: str, status: Status | None) -> RunView:
+    if not (entry := ledger.entry(run_id)):
+        raise no_such_run(run_id)
+    status = status or status_of(ledger, entry)
+    state = fold(ledger.events(run_id).values())
+    fields = dict(report.result(run_id, state))
+    if status in AT_WORK:
+        fields |= {"stop_reason": None, "passed": False, "summary": "", "error": None}
+    return RunView(**fields, status=status, forked_from=state.task.forked_from)
