@@ -5,11 +5,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from redraft.api.hosting import Booking, RemoteRunner
 from redraft.api.options import ModelOptions
 from redraft.errors import InputError
 from redraft.files.config import read_config
 from redraft.loop.recipe import Recipe
 from redraft.loop.task import Budget, Cast
+from redraft.models.endpoints import find_endpoint
 from redraft.models.fallback import WithFallback
 from redraft.models.pacing import Pacer
 from redraft.models.protocol import Model
@@ -53,14 +55,15 @@ def cast_anew(recipe: Recipe, options: ModelOptions) -> Ensemble:
         named["base_url"] = config.get("base_url")
     # Whoever names a model has chosen where the text goes; the config sends it nowhere else.
     if "model" not in named:
-        named = {"model": "local"} | config | named
+        remote = isinstance(named.get("runner"), RemoteRunner)  # workers have their own default
+        named = {"model": "" if remote else "local"} | config | named
 
     writer, third = named["model"], _THIRD_ROLE[recipe.flow]
     wanted = {"writer": writer, third: named.get(f"{third}_model", writer)}
     critic = named.get("critic_model", writer)
     if critic != _NONE:
         wanted |= {"critic": critic} | {c.role: c.model or critic for c in recipe.critics}
-    opener = _Opener(named)
+    opener = _opener(named)
     models = {role: opener.open(value) for role, value in wanted.items()}
 
     unfit = "critic_model" not in named and not models["writer"].traits.judges
@@ -92,8 +95,12 @@ def cast_again(cast: Cast, options: ModelOptions) -> Ensemble:
         named.setdefault("context_tokens", cast.window)
     if ScriptedModel.name in wanted.values():
         raise InputError("This run used a ScriptedModel. Pass it again, with model=.")
-    opener = _Opener(named)
+    opener = _opener(named)
     return opener.ensemble({role: opener.open(value) for role, value in wanted.items()})
+
+
+def _opener(named: dict[str, Any]) -> "_Opener":
+    return _Booker(named) if isinstance(named.get("runner"), RemoteRunner) else _Opener(named)
 
 
 class _Opener:
@@ -101,6 +108,7 @@ class _Opener:
 
     def __init__(self, named: dict[str, Any]) -> None:
         self._named = named
+        self._address = recorded_address(named.get("base_url"))
         self._models: dict[str | int, Model] = {}
         self._ours: list[Model] = []
         self._settings: dict[str, Any] = {
@@ -124,7 +132,7 @@ class _Opener:
         cast = Cast(
             models={role: model.name for role, model in models.items()},
             fallback=self._fallback.name if self._fallback else None,
-            base_url=recorded_address(self._named.get("base_url")),
+            base_url=self._address,
             timeout=self._named.get("timeout"),
             window=self._named.get("context_tokens") or min(windows, default=None),
         )
@@ -134,4 +142,25 @@ class _Opener:
         model = as_model(value, **self._settings | settings)
         if model is not value:
             self._ours.append(model)
+        return model
+
+
+class _Booker(_Opener):
+    """Has a remote runner's workers open the models, so that none of their keys is needed here."""
+
+    def open(self, value: Any) -> Model:
+        return self._open(value, fallback=self._fallback.name if self._fallback else None)
+
+    def _open(self, value: Any, **settings: Any) -> Model:
+        named, runner = self._named, self._named["runner"]
+        spec = value if isinstance(value, str) else as_model(value).name
+        if named.get("base_url") or spec.startswith("openai:"):
+            find_endpoint(PROVIDERS["openai"], named.get("base_url"))  # refuses a malformed one
+        address = recorded_address(named.get("base_url"))
+        wanted = Booking(
+            spec, settings.get("fallback"), address, named.get("timeout"), named.get("rate_limit")
+        )
+        model: Model
+        booked, model = runner.book(wanted)
+        self._address = booked.base_url
         return model

@@ -10,9 +10,9 @@ from typer import Argument, Option
 
 from redraft.cli import flags
 from redraft.cli.flags import Feedback, Json, Output, Quiet, RunId, taking
-from redraft.cli.inputs import document_at
+from redraft.cli.inputs import document_at, temporal_runner
 from redraft.cli.output import closing_lines, one_line, put, tell
-from redraft.errors import InputError
+from redraft.errors import InputError, RedraftError
 from redraft.files.atomic import write_atomically
 
 DraftNumber = Annotated[int | None, Option(metavar="N", help="A draft's number, from 0.")]
@@ -96,8 +96,11 @@ def resume(
 ) -> None:
     """Go on with a run that was interrupted, or answer one that waits for you."""
     from redraft.api.history import resuming
+    from redraft.api.hosting import Whereabouts
     from redraft.cli import driving
 
+    if options["temporal"] is None:
+        options["temporal"] = Whereabouts(run).address
     text = document_at(edited).text if edited else None
     start = partial(resuming, run, feedback=feedback, text=text, accept=accept)
     driving.run(start, options, as_json, output, quiet)
@@ -145,7 +148,14 @@ def export(
 def delete(run_ids: Annotated[list[str], Argument(metavar="RUN...", help="Runs' ids.")]) -> None:
     """Remove runs, with their texts, from the journal."""
     from redraft.api import history
+    from redraft.api.hosting import Whereabouts
 
     for run_id in run_ids:
+        address = Whereabouts(run_id).address
         history.delete(run_id)
         tell(f"Deleted {run_id}.")
+        if address:
+            try:
+                temporal_runner(address).terminate(run_id)
+            except RedraftError as error:
+                tell(f"Warning: Its workflow may still be open. {error}")

@@ -1,0 +1,82 @@
+"""`redraft worker`."""
+
+import os
+import signal
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from redraft.cli.output import tell
+
+if TYPE_CHECKING:
+    from redraft.hosts.temporal.link import Link
+    from redraft.hosts.temporal.offer import Offer
+
+_PATIENCE, _GRACE = 30, 60  # seconds: for the server to answer, and for calls to finish at a stop
+
+
+def worker(
+    temporal: Annotated[str, Option(metavar="ADDRESS", help="Such as localhost:7233.")],
+    model: Annotated[
+        str | None,
+        Option(metavar="SPEC", help="For clients that name none. Else as for `write`."),
+    ] = None,
+    base_url: Annotated[
+        str | None,
+        Option(metavar="URL", help="The server of openai: models. Else OPENAI_BASE_URL."),
+    ] = None,
+    concurrency: Annotated[int, Option(min=1, max=4096, help="Model calls at once.")] = 16,
+    rate_limit: Annotated[
+        float | None,
+        Option(metavar="N", help="At most this many calls a minute, by all workers together."),
+    ] = None,
+    allow_base_url: Annotated[
+        list[str] | None,
+        Option(metavar="URL", help="Another server that clients may send the key to. Repeatable."),
+    ] = None,
+    allow_recipe: Annotated[
+        list[Path] | None,
+        Option(metavar="FILE", help="Run this recipe's commands and functions. Repeatable."),
+    ] = None,
+) -> None:
+    """Do the work of runs that were started with --temporal, until stopped."""
+    import asyncio
+
+    from redraft.api.options import ModelOptions, validated
+    from redraft.files.config import read_config
+    from redraft.files.recipes import load_recipe
+    from redraft.hosts.temporal.link import Link
+    from redraft.hosts.temporal.offer import Offer
+
+    validated(ModelOptions(rate_limit=rate_limit), ModelOptions)
+    link, config = Link(temporal, None, _PATIENCE), read_config()
+    offer = Offer(
+        model=model or os.environ.get("REDRAFT_MODEL") or config.get("model", "local"),
+        base_url=base_url or os.environ.get("OPENAI_BASE_URL") or config.get("base_url"),
+        other_urls=tuple(allow_base_url or ()),
+        checks=tuple(check for file in allow_recipe or () for check in load_recipe(file).checks),
+        rate_limit=rate_limit,
+        concurrency=concurrency,
+    )
+    offer.ensure_sound()
+    asyncio.run(_work(link, offer))
+
+
+async def _work(link: "Link", offer: "Offer") -> None:
+    import asyncio
+
+    from redraft.hosts.temporal.worker import working
+
+    loop, stopping = asyncio.get_running_loop(), asyncio.Event()
+    stops = (signal.SIGINT, signal.SIGTERM)
+    async with working(link, offer, grace=_GRACE):
+        with suppress(NotImplementedError):  # on Windows, where Ctrl-C cancels this task
+            for stop in stops:
+                loop.add_signal_handler(stop, stopping.set)
+        tell(f"Working on the queue {link.task_queue!r} of Temporal at {link.address}.")
+        await stopping.wait()
+        for stop in stops:
+            signal.signal(stop, signal.SIG_DFL)
+        tell(f"Stopping: calls in flight have {_GRACE} s to finish. Ctrl-C ends them now.")

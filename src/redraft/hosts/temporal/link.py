@@ -1,0 +1,138 @@
+"""The connection to Temporal, and plain words for a server or workers that are not there."""
+
+import asyncio
+import logging
+import math
+import os
+import re
+import secrets
+from collections.abc import Coroutine, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from time import monotonic
+from typing import Any, NoReturn, TypeVar
+
+from temporalio.client import Client, WorkflowFailureError
+from temporalio.common import WorkflowIDConflictPolicy
+from temporalio.envconfig import ClientConfig
+from temporalio.exceptions import ApplicationError
+from temporalio.service import RPCError
+
+from redraft.errors import InputError, ModelError, RedraftError
+from redraft.hosts.temporal.workflows import RollCallWorkflow
+
+_Result = TypeVar("_Result")
+_ADDRESS = re.compile(r"(?:[\w.-]+|\[[\da-fA-F:.]+\])(:\d{1,5})?")
+_SETTINGS = "TEMPORAL_NAMESPACE, TEMPORAL_API_KEY and TEMPORAL_TLS"
+# Seconds of silence before the workers are looked for, and before a client stops waiting for them.
+_FIRST_SILENCE, _SILENCE, _LONGEST_SILENCE = 3, 15, 300
+
+log = logging.getLogger("redraft.temporal")
+
+
+class Link:
+    def __init__(self, address: str, task_queue: str | None, patience: float) -> None:
+        if not (parts := _ADDRESS.fullmatch(address)):
+            # It is not quoted, since it may hold a password.
+            raise InputError("Temporal's address is a host and a port, such as localhost:7233.")
+        self.address = address if parts[1] else f"{address}:7233"
+        self.task_queue = task_queue or os.environ.get("REDRAFT_TASK_QUEUE") or "redraft"
+        self.patience = patience
+        self._client: Client | None = None
+        self._roll_call_id = f"redraft/roll-call/{secrets.token_hex(8)}"
+        self._heard = -math.inf
+        self._warned = False
+
+    async def client(self) -> Client:
+        """Connected on first use. It then serves any thread and event loop."""
+        if self._client is None:
+            try:
+                settings = ClientConfig.load_client_connect_config()
+                settings["target_host"] = self.address
+            except (RuntimeError, ValueError, OSError) as error:
+                # The rest of a parser's complaint quotes the file, which may hold a key.
+                cause = str(error).partition("\n")[0]
+                raise InputError(f"Temporal's settings are wrong: {cause}. Mend them.") from None
+            try:
+                async with asyncio.timeout(self.patience):
+                    self._client = await Client.connect(**settings)
+            except (RuntimeError, ValueError, TimeoutError) as error:
+                said = re.findall(r'"([^"]+)"', str(error))[-1:] or [str(error) or "no answer"]
+                raise ModelError(
+                    f"Temporal at {self.address} could not be reached: {said[0]}. "
+                    f"Check that it is running, the address, and {_SETTINGS}."
+                ) from None
+        return self._client
+
+    @contextmanager
+    def explained(self) -> Iterator[None]:
+        try:
+            yield
+        except RPCError as error:
+            raise ModelError(
+                f"Temporal at {self.address} failed: {error.message.rstrip('.')}. "
+                f"Check that it is running, and {_SETTINGS}."
+            ) from None
+        except WorkflowFailureError as error:
+            raise from_a_worker(error) from None
+
+    def heard_a_worker(self) -> None:
+        self._heard, self._warned = monotonic(), False
+
+    async def attended(self, work: Coroutine[Any, Any, _Result]) -> _Result:
+        """The result of `work`, which waits for workers, or an error if there are none."""
+        return await alongside(work, self._miss_the_workers())
+
+    async def _miss_the_workers(self) -> NoReturn:
+        began, silence = monotonic(), _FIRST_SILENCE
+        absent = f"No worker answers on the queue {self.task_queue!r} of Temporal at {self.address}"
+        while True:
+            await asyncio.sleep(silence)
+            if monotonic() - self._heard > silence and not await self._roll_call():
+                # Workers that were there a moment ago may only be restarting.
+                if self._heard < began or monotonic() - self._heard > _LONGEST_SILENCE:
+                    raise ModelError(
+                        f"{absent}. Start one: redraft worker --temporal {self.address}"
+                    )
+                if not self._warned:
+                    self._warned = True
+                    log.warning("%s. Waiting for one.", absent)
+            silence = _SILENCE
+
+    async def _roll_call(self) -> bool:
+        try:
+            await (await self.client()).execute_workflow(
+                RollCallWorkflow.run,
+                id=self._roll_call_id,
+                id_conflict_policy=WorkflowIDConflictPolicy.USE_EXISTING,
+                task_queue=self.task_queue,
+                execution_timeout=timedelta(seconds=self.patience),
+                task_timeout=timedelta(seconds=5),
+            )
+        except WorkflowFailureError:
+            return False
+        self.heard_a_worker()
+        return True
+
+
+async def alongside(
+    work: Coroutine[Any, Any, _Result], companion: Coroutine[Any, Any, NoReturn]
+) -> _Result:
+    """The result of `work`. `companion` runs for as long as it does, and may end it by raising."""
+    main, other = asyncio.create_task(work), asyncio.create_task(companion)
+    try:
+        await asyncio.wait((main, other), return_when=asyncio.FIRST_COMPLETED)
+        return (main if main.done() else other).result()
+    finally:
+        main.cancel()
+        other.cancel()
+        await asyncio.gather(main, other, return_exceptions=True)
+
+
+def from_a_worker(failure: BaseException) -> RedraftError:
+    """The error that an activity raised, as the kind that it was."""
+    while failure.__cause__ and not isinstance(failure, ApplicationError):
+        failure = failure.__cause__
+    if not isinstance(failure, ApplicationError):
+        return ModelError(f"The workers did not finish a step: {failure}. See their logs.")
+    return (InputError if failure.type == InputError.__name__ else ModelError)(failure.message)

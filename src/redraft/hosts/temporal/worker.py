@@ -1,0 +1,51 @@
+"""A worker: it advances anyone's runs, with its own keys."""
+
+from collections.abc import AsyncIterator
+from contextlib import aclosing, asynccontextmanager
+from datetime import timedelta
+from functools import partial
+
+from temporalio.api.workflowservice.v1 import DescribeNamespaceRequest
+from temporalio.worker import Worker
+
+from redraft.hosts.temporal.activities import BEAT_WATCHED, Activities
+from redraft.hosts.temporal.link import Link
+from redraft.hosts.temporal.offer import Offer
+from redraft.hosts.temporal.repertory import Repertory
+from redraft.hosts.temporal.workflows import WORKFLOWS, calls_queue
+
+_CACHED_RUNS = 500
+# A run is offered first to the worker that has it in memory, which may have died.
+_WAIT_FOR_THE_SAME_WORKER = timedelta(seconds=3)
+
+
+@asynccontextmanager
+async def working(link: Link, offer: Offer, *, grace: float) -> AsyncIterator[None]:
+    """Work for the length of the block. Calls in flight then have `grace` seconds to finish."""
+    client = await link.client()
+    with link.explained():
+        request = DescribeNamespaceRequest(namespace=client.namespace)
+        await client.workflow_service.describe_namespace(request)
+    repertory = Repertory(offer, link.task_queue)
+    activities = Activities(offer, repertory)
+    worker = partial(
+        Worker,
+        client,
+        max_concurrent_activities=offer.concurrency,
+        max_heartbeat_throttle_interval=timedelta(seconds=BEAT_WATCHED),
+        graceful_shutdown_timeout=timedelta(seconds=grace),
+    )
+    loop = worker(
+        task_queue=link.task_queue,
+        workflows=WORKFLOWS,
+        activities=[activities.plan, activities.bind, activities.perform, activities.book],
+        max_cached_workflows=_CACHED_RUNS,
+        sticky_queue_schedule_to_start_timeout=_WAIT_FOR_THE_SAME_WORKER,
+    )
+    calls = worker(
+        task_queue=calls_queue(link.task_queue),
+        activities=[activities.perform],
+        max_task_queue_activities_per_second=offer.rate_limit and offer.rate_limit / 60,
+    )
+    async with aclosing(repertory), loop, calls:
+        yield
