@@ -18,6 +18,8 @@ async def for_each(
             await work(item)
             await asyncio.sleep(0)  # work that never waits would keep a cancellation out
 
+    if at_once == 1:  # the usual case for a run's steps, where a task would cost more than the work
+        return await worker()
     try:
         async with asyncio.TaskGroup() as group:
             for _ in range(at_once):
