@@ -128,7 +128,7 @@ TEA = {"brief": "Describe tea."}
         ("write", TEA | {"recipe": "house.toml"}, "recipe cannot be 'house.toml'"),
         ("write", TEA | {"recipe": "reflective"}, "operator has chosen the recipe"),
         ("write", TEA | {"sources": ["notes.md"]}, "sources.0 cannot be 'notes.md'"),
-        ("write", TEA | {"checks": [{"count": "command", "of": ["true"]}]}, "cannot name a"),
+        ("write", TEA | {"checks": [{"count": "command", "of": ["true"]}]}, "with --recipe"),
         ("check", {"text": "Tea.", "checks": [{"count": "function", "of": "a:b"}]}, "cannot name"),
         ("check", {"text": "Tea.", "checks": [{"count": "word", "max": 1}]}, "mean 'words'?"),
         ("check", {"text": "Tea."}, "nothing to check"),

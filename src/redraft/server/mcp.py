@@ -75,9 +75,12 @@ class _Tools:
         except RedraftError as error:
             return failure(error)
 
+    def _options_for(self, call: WriteCall | ImproveCall | CheckCall) -> Any:
+        return {**self._options, **call.changes(self._options)}
+
     def _check(self, call: CheckCall) -> Report:
-        given = call.over(self._options)
-        options: Any = {name: given.get(name) for name in CheckOptions.__annotations__}
+        given = self._options_for(call)
+        options = {name: given.get(name) for name in CheckOptions.__annotations__}
         report = check(call.text, brief=call.brief, **options)
         if not (report.requirements or call.brief.strip()):
             raise InputError("There is nothing to check. Give a brief, max_words, ban or checks.")
@@ -101,7 +104,7 @@ class _Tools:
 
     async def _run(self, call: WriteCall | ImproveCall, progress: Progress) -> Result:
         text = call.text if isinstance(call, ImproveCall) else None
-        options = call.over(self._options) | {"on_download": progress.downloading}
+        options = self._options_for(call) | {"on_download": progress.downloading}
         if self._turns.locked():
             progress.say("Waiting for other runs to end")
         async with self._turns:

@@ -1,11 +1,11 @@
 """What an agent may say in a call: no path, address, command, function or model."""
 
-from typing import Annotated, Any, ClassVar, Self, cast, get_args
+from collections.abc import Mapping
+from typing import Annotated, Any, ClassVar, Self, get_args
 
 from mcp.types import Tool, ToolAnnotations
 from pydantic import Field, ValidationError, WithJsonSchema
 
-from redraft.api.options import Options
 from redraft.checks.algebra import Counted, Part
 from redraft.errors import InputError
 from redraft.files.settings import ensure_known, invalid
@@ -13,6 +13,7 @@ from redraft.frozen import Frozen
 from redraft.loop.recipe import MOST_REVISIONS, Flow
 from redraft.loop.result import Report, Result
 from redraft.loop.task import Source
+from redraft.server.vetting import few_enough, harmless_check
 
 _OUTSIDE_CODE = ("function", "command")
 
@@ -71,22 +72,21 @@ class _Call(Frozen):
         ensure_known(arguments, cls.model_fields, "This tool")
         try:
             call = cls.model_validate({k: v for k, v in arguments.items() if v is not None})
+            for check in few_enough(call.checks):
+                harmless_check(check)
         except ValidationError as error:
             raise invalid(error) from None
-        if any(check.get("count") in _OUTSIDE_CODE for check in call.checks):
-            raise InputError(
-                "A call cannot name a command or a function. Whoever starts `redraft mcp` can "
-                "put such a check in a recipe."
-            )
+        except ValueError as error:  # worded for `serve`, whose flag has another name
+            raise InputError(f"checks: {error}".replace("--allow-recipe", "--recipe")) from None
         return call
 
-    def over(self, operators: Options) -> Options:
-        """The call's values replace the operator's, and its lists add to theirs."""
-        options: dict[str, Any] = dict(operators)
-        for name in self.model_fields_set - {"brief", "text"}:
-            value = getattr(self, name)
-            options[name] = [*options.get(name, ()), *value] if isinstance(value, list) else value
-        return cast(Options, options)
+    def changes(self, operators: Mapping[str, Any]) -> dict[str, Any]:
+        """The options that it sets. Its lists add to the operator's."""
+        return {
+            name: [*operators.get(name, ()), *value] if isinstance(value, list) else value
+            for name, value in self
+            if name in self.model_fields_set - {"brief", "text"}
+        }
 
 
 class _RunCall(_Call):
@@ -94,11 +94,11 @@ class _RunCall(_Call):
     recipe: Flow | None = Field(None, description="The loop to run. Usually left out.")
     max_revisions: int | None = Field(None, ge=0, le=MOST_REVISIONS)
 
-    def over(self, operators: Options) -> Options:
+    def changes(self, operators: Mapping[str, Any]) -> dict[str, Any]:
         # Another recipe would shed the checks that the operator's holds.
         if self.recipe and operators.get("recipe") not in (None, self.recipe):
             raise InputError("This server's operator has chosen the recipe. Leave `recipe` out.")
-        return super().over(operators)
+        return super().changes(operators)
 
 
 class WriteCall(_RunCall):
