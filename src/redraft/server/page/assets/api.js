@@ -1,0 +1,91 @@
+// Talking to the server. Everything goes through `fetch`, since only that can carry a token.
+
+import { h } from "./dom.js";
+import { t } from "./words.js";
+
+const TOKEN = "redraft:token";
+let asking = null; // requests that are refused together share one question
+
+export async function request(path, { headers, ...options } = {}) {
+  for (;;) {
+    const token = sessionStorage.getItem(TOKEN);
+    const all = token ? { ...headers, Authorization: `Bearer ${token}` } : headers;
+    const response = await fetch(path, { ...options, headers: all }).catch((error) => {
+      throw error.name === "AbortError" ? error : new Error(t("offline"));
+    });
+    if (response.ok) return response;
+    if (response.status !== 401) throw await refusal(response);
+    if (token === sessionStorage.getItem(TOKEN)) await (asking ??= askForToken(token !== null));
+  }
+}
+
+export async function get(path, query, signal) {
+  return (await request(`${path}?${new URLSearchParams(query)}`, { signal })).json();
+}
+
+/** `body` is a file, or a value to send as JSON. */
+export async function post(path, body = {}, { headers, signal } = {}) {
+  const isFile = body instanceof Blob;
+  const response = await request(path, {
+    method: "POST",
+    headers: { "Content-Type": `application/${isFile ? "octet-stream" : "json"}`, ...headers },
+    body: isFile ? body : JSON.stringify(body),
+    signal,
+  });
+  return response.json();
+}
+
+/** The server-sent events at `path` that follow `lastId`, each as `[id, value]`. */
+export async function* events(path, lastId, signal) {
+  const response = await request(path, {
+    headers: lastId ? { "Last-Event-ID": lastId } : {},
+    signal,
+  });
+  if (!response.body) return;
+  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+  let unfinished = "";
+  for (let chunk; !(chunk = await reader.read()).done;) {
+    const blocks = (unfinished + chunk.value.replaceAll("\r", "")).split("\n\n");
+    unfinished = blocks.pop();
+    for (const lines of blocks.map((block) => block.split("\n"))) {
+      const field = (name) =>
+        lines
+          .find((line) => line.startsWith(name))
+          ?.slice(name.length)
+          .trim();
+      if (field("data:")) yield [field("id:"), JSON.parse(field("data:"))];
+    }
+  }
+}
+
+async function refusal(response) {
+  const { error } = await response.json().catch(() => ({}));
+  const message = error?.message ?? `${response.status} ${response.statusText}`;
+  return Object.assign(new Error(message), { status: response.status });
+}
+
+function askForToken(wasRefused) {
+  // A header can hold nothing else, and `fetch` would fail before the server could refuse it.
+  const input = h("input", { id: "token", type: "password", required: true, pattern: "[ -~]+" });
+  const dialog = h(
+    "dialog",
+    { "aria-labelledby": "token-title" },
+    h(
+      "form",
+      { method: "dialog" },
+      h("h2", h("label", { id: "token-title", for: "token" }, t("token"))),
+      wasRefused ? h("p.warning", { role: "alert" }, t("tokenRefused")) : h("p", t("tokenWanted")),
+      h("p.inline", input, h("button.primary", t("unlock"))),
+    ),
+  );
+  document.body.append(dialog);
+  dialog.showModal();
+  return new Promise((resolve) => {
+    dialog.onclose = () => {
+      if (input.validity.valid) sessionStorage.setItem(TOKEN, input.value.trim());
+      dialog.remove();
+      asking = null;
+      resolve();
+    };
+  });
+}

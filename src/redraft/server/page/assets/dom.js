@@ -1,0 +1,116 @@
+// Building elements. A string always becomes a text node, so no one's words are read as HTML.
+
+import { t } from "./words.js";
+
+const SVG = "http://www.w3.org/2000/svg";
+
+/** `h("p.note.quiet", {title, onclick}, ...children)`. The attributes may be left out. */
+export function h(selector, ...rest) {
+  return build((tag) => document.createElement(tag), selector, rest);
+}
+
+export function svg(selector, ...rest) {
+  return build((tag) => document.createElementNS(SVG, tag), selector, rest);
+}
+
+function build(create, selector, rest) {
+  const [tag, ...classes] = selector.split(".");
+  const element = create(tag);
+  const attributes = rest[0]?.constructor === Object ? rest.shift() : {};
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    else if (name === "value") element.value = value ?? "";
+    else if (value == null || (value === false && !name.startsWith("aria-"))) continue;
+    else element.setAttribute(name, value);
+  }
+  element.classList.add(...classes);
+  element.append(fragment(rest));
+  return element;
+}
+
+function fragment(children) {
+  const all = document.createDocumentFragment();
+  for (const child of children.flat(Infinity)) if (child) all.append(child);
+  return all;
+}
+
+/** Replaces the children. Focus stays with whichever element has the same id afterwards. */
+export function fill(parent, ...children) {
+  const focused = parent.contains(document.activeElement) && document.activeElement.id;
+  parent.replaceChildren(fragment(children));
+  if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
+}
+
+/** A button that shows its action's failure, and ignores clicks while the action is under way. */
+export function button(label, action, attributes = {}) {
+  const element = h("button", { type: "button", ...attributes }, label);
+  element.addEventListener("click", async () => {
+    if (element.ariaBusy) return;
+    element.ariaBusy = "true";
+    await reporting(action);
+    element.ariaBusy = null;
+  });
+  return element;
+}
+
+/** A text area that grows with its text. Ctrl+Enter or ⌘+Enter clicks `submit()`. */
+export function textArea(attributes, submit) {
+  const area = h("textarea", { dir: "auto", ...attributes });
+  area.addEventListener("keydown", (event) => {
+    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) submit().click();
+  });
+  return area;
+}
+
+export function onlyForScreenReaders(text) {
+  return h("span.unseen", text);
+}
+
+let newsTimer;
+
+/** Says something briefly. Screen readers hear it even where it is not `shown`. */
+export function announce(text, { shown = true } = {}) {
+  const news = document.getElementById("news");
+  fill(news, shown ? h("p", text) : onlyForScreenReaders(text));
+  clearTimeout(newsTimer);
+  newsTimer = setTimeout(() => fill(news), 4000);
+}
+
+export function showProblem(message) {
+  const problem = document.getElementById("problem");
+  const dismiss = button("×", () => fill(problem), { "aria-label": t("dismiss") });
+  fill(problem, message && h("p", message, dismiss));
+}
+
+export async function reporting(action) {
+  try {
+    return await action();
+  } catch (error) {
+    if (error.name !== "AbortError") showProblem(error.message);
+  }
+}
+
+/** Runs `action` once at a time. Calls that come meanwhile are answered by one more run. */
+export function coalesced(action, pause = 0) {
+  let running = null;
+  let wanted = false;
+  async function drain() {
+    try {
+      while (wanted) {
+        await sleep(pause);
+        wanted = false;
+        await action();
+      }
+    } finally {
+      running = null;
+    }
+  }
+  return () => {
+    wanted = true;
+    return (running ??= drain());
+  };
+}
+
+export function sleep(milliseconds) {
+  return new Promise((resolve) => setTimeout(resolve, milliseconds));
+}

@@ -1,0 +1,120 @@
+// The top of a run's view: its brief, how it stands, and what can be done with it.
+
+import { get, request } from "./api.js";
+import { announce, button, fill, h } from "./dom.js";
+import { saveAs } from "./files.js";
+import { isBlank, startAfresh } from "./form.js";
+import { badge, isActive, why } from "./verdict.js";
+import { t } from "./words.js";
+
+const RESUMABLE = ["cancelled", "model_failed", "critic_failed"];
+const FORMATS = ["docx", "html", "md", "json"];
+
+export function headline(desk) {
+  const [brief, verdict, progress] = [h("div.brief"), h("span"), h("span.why")];
+  const [orders, warnings] = [h("span.orders"), h("div.warnings")];
+  const takeAway = h(
+    "span.orders",
+    button(t("copy"), () => copy(desk)),
+    exportMenu(desk),
+  );
+  const standing = h("div.standing", h("p", verdict, progress), orders, takeAway);
+
+  function showProgress() {
+    const { run, live, isOffline, timeline } = desk;
+    const role = live.call?.role.split(":")[0] ?? (timeline.entries.length > 0 && "checks");
+    const doing = run.status === "running" && role ? t(`doing_${role}`) : why(run);
+    progress.textContent = isOffline && isActive(run) ? t("reconnecting") : doing;
+  }
+
+  function show() {
+    const { run } = desk;
+    const order = (name, action, body, style) =>
+      button(t(name), () => desk.order(action, body), { id: "order", class: style });
+    if (!brief.hasChildNodes()) fill(brief, briefOf(desk));
+    fill(verdict, badge(run));
+    if (isActive(run)) fill(orders, order("stop", "cancel"));
+    else if (run.status === "waiting")
+      fill(orders, order("accept", "feedback", { accept: true }, "primary"));
+    else
+      fill(orders, RESUMABLE.includes(run.stop_reason) && order("resume", "resume", {}, "primary"));
+    takeAway.hidden = desk.shown === null;
+    fill(
+      warnings,
+      [run.error, ...run.warnings].map((text) => text && h("p.warning", text)),
+    );
+    showProgress();
+  }
+
+  return { element: h("div.headline", brief, standing, warnings), show, showProgress };
+}
+
+function briefOf(desk) {
+  const { run, timeline } = desk;
+  const title = h("h1.folded", { dir: "auto" }, run.brief || t("improve"));
+  const unfold = () => (unfolder.ariaExpanded = !title.classList.toggle("folded"));
+  const unfolder = button(t("wholeBrief"), unfold, { class: "link", "aria-expanded": false });
+  const offerIfCut = () => {
+    unfolder.hidden = title.matches(".folded") && title.scrollHeight <= title.clientHeight + 2;
+  };
+  new ResizeObserver(offerIfCut).observe(title);
+  const reuse = async () => {
+    if (!isBlank() && !confirm(t("replaceTyped"))) return;
+    startAfresh(await get(`${desk.page}/inputs`));
+    location.hash = "#/";
+  };
+  const names = timeline.sources.join(", ");
+  return [
+    title,
+    h(
+      "p.about",
+      unfolder,
+      button(t("reuse"), reuse, { class: "link" }),
+      names && h("span.quiet", t("sourcesUsed", { names })),
+    ),
+  ];
+}
+
+/** Markdown for plain editors, and formatted text for word processors and mail. */
+async function copy(desk) {
+  const { text, html } = desk.sheet.content;
+  const kinds = { "text/plain": text, "text/html": html.replace(/<\/?mark[^>]*>/g, "") };
+  if (navigator.clipboard) await navigator.clipboard.write([new ClipboardItem(kinds)]);
+  else copyWithoutClipboard(kinds);
+  announce(t("copied"));
+}
+
+/** Browsers offer `navigator.clipboard` only over HTTPS and on loopback. */
+function copyWithoutClipboard(kinds) {
+  const supply = (event) => {
+    event.preventDefault();
+    for (const [kind, data] of Object.entries(kinds)) event.clipboardData.setData(kind, data);
+  };
+  document.addEventListener("copy", supply, { once: true });
+  document.execCommand("copy");
+}
+
+function exportMenu(desk) {
+  const summary = h("summary", t("export"));
+  const close = () => {
+    menu.open = false;
+    summary.focus();
+  };
+  const choice = (format, name, content) =>
+    button(t(`export_${format}`), async () => {
+      saveAs(name, await content());
+      close();
+    });
+  const report = (format) =>
+    choice(format, `${desk.id}-report.${format}`, async () =>
+      (await request(`${desk.api}/export?format=${format}`)).blob(),
+    );
+  const draft = choice("text", `${desk.id}.md`, () => new Blob([desk.sheet.content.text, "\n"]));
+  const menu = h("details.menu", summary, h("div", draft, FORMATS.map(report)));
+  menu.onkeydown = (event) => event.key === "Escape" && close();
+  const closeIfOutside = ({ target }) => (menu.open &&= menu.contains(target));
+  for (const kind of ["click", "focusin"]) {
+    addEventListener(kind, closeIfOutside, { signal: desk.signal });
+  }
+  return menu;
+}

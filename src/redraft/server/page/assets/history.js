@@ -1,0 +1,62 @@
+// Earlier runs, newest first.
+
+import { get, request } from "./api.js";
+import { announce, button, coalesced, fill, h, reporting } from "./dom.js";
+import { forget, recall, remember } from "./store.js";
+import { badge, isActive } from "./verdict.js";
+import { dateAndTime, dollars, t } from "./words.js";
+
+const PAGE_SIZE = 30;
+
+export async function historyView(signal) {
+  const list = h("ul.runs");
+  const foot = h("p.quiet");
+  let runs = [];
+
+  async function load(earlier = []) {
+    const q = search.value.trim();
+    const before = earlier.length ? { before: earlier.at(-1).run_id } : {};
+    const found = await get("api/runs", { limit: PAGE_SIZE, q, ...before }, signal);
+    runs = [...earlier, ...found.runs];
+    fill(list, runs.map(item));
+    const more = found.next && button(t("more"), () => load(runs), { id: "more" });
+    fill(foot, runs.length ? more : t(q ? "noMatches" : "noRuns"));
+    announce(t("runsFound", { n: runs.length }), { shown: false });
+  }
+
+  function item(run) {
+    const id = encodeURIComponent(run.run_id);
+    const remove = async () => {
+      if (!confirm(t("deleteRun"))) return;
+      await request(`api/runs/${id}`, { method: "DELETE" });
+      forget(`run:${run.run_id}:`);
+      search.focus();
+      await load();
+    };
+    const facts = [dateAndTime(run.started), run.recipe, run.cost > 0 && dollars(run.cost)];
+    const label = { class: "link", "aria-label": `${t("delete")}: ${run.brief}` };
+    return h(
+      "li",
+      h("a", { href: `#/runs/${id}`, dir: "auto" }, run.brief || run.run_id),
+      badge(run),
+      h("span.quiet", facts.filter(Boolean).join(" · ")),
+      !isActive(run) && button(t("delete"), remove, label),
+    );
+  }
+
+  const reload = coalesced(() => load(), 150);
+  const search = h("input", {
+    type: "search",
+    "aria-label": t("search"),
+    "data-focus": "",
+    maxlength: 200,
+    placeholder: t("search"),
+    value: recall("search", ""),
+    oninput: () => {
+      remember("search", search.value || null);
+      reporting(reload);
+    },
+  });
+  await load();
+  return h("div.narrow", h("h1", t("earlierRuns")), search, list, foot);
+}

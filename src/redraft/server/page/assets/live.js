@@ -1,0 +1,68 @@
+// The draft that is being written, put together from a run's events as they come.
+
+import { h } from "./dom.js";
+
+const WRITING_STEP = /^\d+\.write\.(\d+)#/;
+
+export class LiveDraft {
+  #texts = new Map(); // by round
+  #plan = null; // of the round that is being written
+  #pieces = [];
+  #before = new Map(); // by step: what its piece held when the call began
+  call = null; // the latest call to a model, while it lasts
+
+  take(event) {
+    const piece = event.step?.match(WRITING_STEP)?.[1];
+    const index = Number(piece);
+    if (event.usage && event.step === this.call?.step) this.call = null;
+    switch (event.kind) {
+      case "planned":
+        [this.#plan, this.#pieces] = [event.plan, []];
+        break;
+      case "calling":
+        this.call = event;
+        this.#before.set(event.step, this.#pieces[index]);
+        break;
+      case "token":
+        if (piece) this.#pieces[index] = (this.#pieces[index] ?? "") + event.text;
+        break;
+      case "reset":
+      case "unusable":
+        if (piece) this.#pieces[index] = this.#before.get(event.step);
+        break;
+      case "wrote":
+        this.#pieces[event.piece] = event.text;
+        break;
+      case "checked":
+        this.#texts.set(parseInt(event.step, 10), event.text);
+        this.#plan = null;
+        break;
+      case "ruled":
+        this.#plan = null;
+        break;
+      case "stopped":
+        this.call = null;
+    }
+  }
+
+  get isWriting() {
+    return this.#plan !== null && this.#plan.pieces.length > 0;
+  }
+
+  /** The base draft, with each piece that the model has begun in its place. */
+  nodes() {
+    const { base, given, pieces } = this.#plan;
+    // Spans count code points, as Python does, while a string's indexes count UTF-16 units.
+    const points = [...(this.#texts.get(base) ?? given)];
+    const between = (start, end) => points.slice(start, end).join("");
+    const inOrder = [...pieces.entries()].sort(([, a], [, b]) => a.span[0] - b.span[0]);
+    let done = 0;
+    const nodes = inOrder.map(([index, { span, lead }]) => {
+      const [unchanged, written] = [between(done, span[0]), this.#pieces[index]];
+      done = span[1];
+      const piece = written ? h("span.fresh", lead + written) : h("span.due", between(...span));
+      return [unchanged, piece];
+    });
+    return [nodes, between(done)];
+  }
+}

@@ -1,0 +1,26 @@
+// How a run stands, in a word and in a sentence.
+
+import { h } from "./dom.js";
+import { t } from "./words.js";
+
+const NAMED = ["needs_input", "accepted", "cancelled", "unverified"];
+
+export function isActive({ status }) {
+  return status === "queued" || status === "running";
+}
+
+export function verdictOf(run) {
+  if (isActive(run)) return run.status;
+  if (run.passed) return "passed";
+  return NAMED.includes(run.stop_reason) ? run.stop_reason : "notPassed";
+}
+
+export function badge(run) {
+  return h(`span.badge.${verdictOf(run)}`, t(verdictOf(run)));
+}
+
+export function why(run) {
+  if (isActive(run)) return t(`why_${run.status}`);
+  const isOwnEdit = run.stop_reason === "max_revisions" && run.drafts.at(-1).origin === "person";
+  return t(isOwnEdit ? "why_own_edit" : `why_${run.stop_reason}`);
+}

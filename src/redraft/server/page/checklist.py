@@ -1,0 +1,126 @@
+"""The checklist of a brief as it is typed, with a person's corrections."""
+
+from hashlib import sha256
+
+from pydantic import Field
+
+from redraft.api.checking import distinct, ensure_text
+from redraft.checks.algebra import Check
+from redraft.checks.brief import read_brief
+from redraft.checks.contradictions import contradictions
+from redraft.checks.describe import describe
+from redraft.checks.validation import PROPERTIES
+from redraft.frozen import Frozen
+from redraft.loop.recipe import Language, Recipe
+from redraft.server.page import chinese
+from redraft.server.schemas import Body
+from redraft.text.language import is_chinese
+
+_LONGEST_DROP = 1000  # characters, as the API allows
+_WORDED = ("phrase", "symbol", "start", "end", "answer")
+_FIXED = ("function", "command", "pattern", "json")  # these can be dropped, but not reworded
+
+
+class Terms(Frozen):
+    """What a person may change in a check."""
+
+    min: int | None = None
+    max: int | None = None
+    of: tuple[str, ...] | None = None
+
+
+class Asked(Body):
+    brief: str
+    recipe: str
+    language: Language = "en"
+    added: tuple[str, ...] = Field(default=(), max_length=100)  # requirements in plain words
+    corrections: dict[str, Terms | None] = Field(default_factory=dict)  # by key; None drops
+
+
+class Item(Frozen):
+    key: str  # stays the same while the rest of the brief changes
+    description: str
+    quote: str
+    terms: dict[str, object]  # those of `Terms` that apply, with their values
+    dropped: bool = False
+    was: str = ""  # its description before it was corrected
+    added: int | None = None  # the added line that it came from
+
+
+class Checklist(Frozen):
+    items: tuple[Item, ...]
+    unread: tuple[int, ...]  # added lines that code cannot decide, and a Critic will
+    conflicts: tuple[str, ...]
+    derives: bool  # whether the recipe reads checks from a brief
+    # The fields of a new run that has this checklist.
+    brief: str
+    checks: tuple[Check, ...]
+    drop: tuple[int | str, ...]
+
+
+def checklist(asked: Asked, recipe: Recipe) -> Checklist:
+    # Added lines join the brief, so that the Writer and the Critic read them too.
+    brief = ensure_text("\n\n".join([asked.brief.strip(), *asked.added]), "The brief").strip()
+    by_line = [read_brief(line) for line in asked.added]
+    added = [check for checks in by_line for check in checks]
+    lines = {_key(check): number for number, checks in enumerate(by_line) for check in checks}
+    derived = read_brief(brief) if recipe.flow == "verified" else ()
+    listed = distinct([*derived, *recipe.checks, *added])
+    corrected = [_corrected(check, asked.corrections) for check in listed]
+    kept = distinct([check for check in corrected if check])
+    in_characters = is_chinese(brief)
+
+    def said(check: Check) -> str:
+        if asked.language == "zh":
+            return chinese.describe(check)
+        return describe(check, chinese=in_characters)
+
+    return Checklist(
+        items=tuple(
+            Item(
+                key=_key(old),
+                description=said(new or old),
+                quote=old.quote,
+                terms=_terms(new or old),
+                dropped=new is None,
+                was=said(old) if new and new != old else "",
+                added=lines.get(_key(old)),
+            )
+            for old, new in zip(listed, corrected, strict=True)
+        ),
+        unread=tuple(number for number, checks in enumerate(by_line) if not checks),
+        conflicts=contradictions(kept),
+        derives=recipe.flow == "verified",
+        brief=brief,
+        checks=(*added, *(check for check in kept if check not in listed)),
+        drop=_drops(listed, kept, brief),
+    )
+
+
+def _key(check: Check) -> str:
+    return sha256(check.model_dump_json(exclude={"quote"}).encode()).hexdigest()[:12]
+
+
+def _terms(check: Check) -> dict[str, object]:
+    if check.count in _FIXED:
+        return {}
+    names = ["of"] * (check.count in _WORDED) + ["min", "max"] * (check.count not in PROPERTIES)
+    return {name: getattr(check, name) for name in names}
+
+
+def _corrected(check: Check, corrections: dict[str, Terms | None]) -> Check | None:
+    terms = corrections.get(_key(check), Terms())
+    if terms is None:
+        return None
+    changes = {name: getattr(terms, name) for name in terms.model_fields_set & _terms(check).keys()}
+    # It keeps its quote, so that the Critic makes no question of the words that it replaces.
+    return Check(**dict(check) | changes | {"label": ""}) if changes else check
+
+
+def _drops(listed: list[Check], kept: list[Check], brief: str) -> tuple[int | str, ...]:
+    """By number, and then by their words, or the Critic would ask about these instead."""
+    keys = set(map(_key, kept))
+    gone = {n: check for n, check in enumerate(listed, start=1) if _key(check) not in keys}
+    spared = "\n".join(f"{describe(check)}\n{check.quote}" for check in kept).casefold()
+    quotes = (check.quote[:_LONGEST_DROP] for check in gone.values() if check.quote in brief)
+    return (*gone, *(q for q in quotes if q.casefold() not in spared and not q.isdecimal()))

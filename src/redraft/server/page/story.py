@@ -1,0 +1,109 @@
+"""The drafts of a run and of the runs that it goes on from, as one timeline.
+
+Feedback on a finished run starts a new one. To an editor they are a single piece of work.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+
+from redraft.errors import InputError
+from redraft.loop import report
+from redraft.loop.events import Event, Heard, Ruled, Started
+from redraft.loop.result import Requirement
+from redraft.loop.state import Round, State, apply, fold
+from redraft.loop.task import Task
+from redraft.loop.usage import Usage
+
+_MOST_RUNS = 50
+_OWN_EDIT = Ruled(kept=True, reason="a person's own edit")
+
+
+@dataclass(frozen=True)
+class Version:
+    round: Round
+    requirements: tuple[Requirement, ...]
+    origin: str
+    ruling: Ruled | None  # None while it is being judged
+    base: int | None  # the best version when this one was made
+    usage: Usage
+    feedback: tuple[str, ...]  # what a person said since the version before
+
+
+@dataclass
+class Story:
+    first: Task
+    state: State  # of the last run
+    versions: list[Version] = field(default_factory=list)
+    best: int | None = None
+    usage: Usage = field(default_factory=Usage)
+    seconds: float = 0.0
+    feedback: tuple[str, ...] = ()  # that no version has followed yet
+
+
+def story_of(run_id: str, events_of: Callable[[str], Sequence[Event]]) -> Story:
+    runs = [events_of(run_id)]
+    while len(runs) < _MOST_RUNS and (parent := _task(runs[0]).forked_from):
+        try:
+            runs.insert(0, events_of(parent))
+        except InputError:  # it was deleted
+            break
+    story = Story(first=_task(runs[0]), state=fold(runs[0][:1]))
+    for events in runs:
+        _add_run(story, events)
+    return story
+
+
+def _task(events: Sequence[Event]) -> Task:
+    assert isinstance(events[0], Started)
+    return events[0].task
+
+
+def _add_run(story: Story, events: Sequence[Event]) -> None:
+    state = fold(events[:1])
+    spent: dict[int, Usage] = {}
+    # By the round that follows it. A fork's first round only takes up the parent's text.
+    said = {1: state.task.feedback}
+    for event in events[1:]:
+        state = apply(state, event)
+        if event.usage:
+            number = max(len(state.rounds) - 1, 0)
+            spent[number] = spent.get(number, Usage()) + event.usage
+        if isinstance(event, Heard) and event.action == "feedback":
+            said[state.heard_at] = (*said.get(state.heard_at, ()), event.text)
+    story.state = state
+    story.usage += state.usage
+    story.seconds += state.elapsed
+    for number, round_ in enumerate(state.rounds):
+        story.feedback += said.pop(number, ())
+        _add_round(story, round_, spent.get(number, Usage()))
+    story.feedback += tuple(text for texts in said.values() for text in texts)
+
+
+def _add_round(story: Story, round_: Round, usage: Usage) -> None:
+    if not round_.checked:
+        return
+    state, origin, ruling = story.state, round_.plan.remedy, round_.ruling
+    if origin in ("original", "repair", "polish") and story.best is not None:
+        best = story.versions[story.best]
+        if round_.text == best.round.text:
+            if round_ is state.best_round:  # the same text, under the checklist as it is now
+                measured = _requirements(story, round_)
+                story.versions[story.best] = replace(best, round=round_, requirements=measured)
+            return
+        if origin == "original":
+            origin, ruling = "person", _OWN_EDIT
+    requirements = _requirements(story, round_)
+    version = Version(round_, requirements, origin, ruling, story.best, usage, story.feedback)
+    story.versions.append(version)
+    story.feedback = ()
+    if ruling and ruling.kept:
+        story.best = len(story.versions) - 1
+
+
+def _requirements(story: Story, round_: Round) -> tuple[Requirement, ...]:
+    """What the run would report if it returned this round's text."""
+    state, kept = story.state, round_.ruling and round_.ruling.kept
+    # A polish is not reviewed: it stands on the verdict of the draft that it polishes.
+    reviewed = round_.plan.base if round_.plan.remedy == "polish" and kept else None
+    rounds = (round_,) if reviewed is None else (state.rounds[reviewed], round_)
+    return report.result("", state.but(rounds=rounds, best=0)).requirements
