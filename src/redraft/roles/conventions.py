@@ -106,7 +106,7 @@ def call(step: Call, model: str, request: Request) -> Opening:
 
 def replied(reply: Reply) -> Closing:
     usage, finish = reply.usage, _FINISHES.get(reply.finish, reply.finish)
-    facts = {
+    facts: Facts = {
         "gen_ai.response.finish_reasons": (finish,),
         "gen_ai.usage.input_tokens": None if usage.estimated else usage.input_tokens,
         "gen_ai.usage.output_tokens": None if usage.estimated else usage.output_tokens,
