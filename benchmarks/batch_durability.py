@@ -22,7 +22,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from support.chat_server import ChatServer, Drop, Fail
 
-KILLS = 20
+KILLS, AT_ONCE = 20, 32
 FAULTS = (Fail(429, headers={"Retry-After": "0"}), Fail(500), Drop())
 
 
@@ -47,7 +47,9 @@ class Script:
 def journalled_calls(home):
     query = """SELECT brief, json_extract(event, '$.kind') AS kind FROM events
                JOIN runs ON run = id WHERE kind IN ('wrote', 'reviewed')"""
-    with closing(sqlite3.connect(home / "journal.sqlite3")) as journal:
+    # Read-only, or closing would tidy away the log that the next process has to recover from.
+    address = f"{(home / 'journal.sqlite3').as_uri()}?mode=ro"
+    with closing(sqlite3.connect(address, uri=True)) as journal:
         return {
             (int(re.search(r"\d+", brief)[0]), "writer" if kind == "wrote" else "critic")
             for brief, kind in journal.execute(query)
@@ -72,12 +74,14 @@ def measure(rows, home):
     with ChatServer(script) as server:
         command = [sys.executable, "-m", "redraft", "batch", table, "-o", out, "--quiet"]
         command += ["--recipe=reflective", "--model=openai:writer", "--critic-model=openai:critic"]
-        command += [f"--base-url={server.url}", "--concurrency=32"]
+        command += [f"--base-url={server.url}", f"--concurrency={AT_ONCE}"]
         for goal in [*kills, float("inf")]:
             goal = max(goal, len(script.answered) + 1)  # every process gets to do some work
             process = subprocess.Popen(command, env=os.environ | {"REDRAFT_HOME": str(home)})
             peak = max(peak, peak_megabytes(process, lambda g=goal: len(script.answered) >= g))
-            killed += process.poll() is None
+            if process.poll():
+                sys.exit(f"The batch ended by itself, with status {process.returncode}.")
+            killed += process.returncode is None
             process.kill()
             process.wait()
             time.sleep(0.2)  # for requests that were already on their way
@@ -85,12 +89,13 @@ def measure(rows, home):
     results = [json.loads(line) for line in out.read_text().splitlines()]
     found = [(result["id"], result["text"], result["passed"]) for result in results]
     whole = found == [(str(n), f"All about item {n}.", True) for n in range(rows)]
+    in_flight = script.answered.total() - 2 * rows
     print(
         f"{rows} rows, {killed} kills, {script.faults} faults, {time.monotonic() - began:.0f} s: "
         f"every row once: {whole}; journalled calls repeated: {script.repeated}; "
-        f"calls in flight repeated: {script.answered.total() - 2 * rows}; peak {peak:.0f} MB"
+        f"calls in flight repeated: {in_flight}; peak {peak:.0f} MB"
     )
-    return whole and not script.repeated, peak
+    return whole and not script.repeated and in_flight <= killed * AT_ONCE, peak
 
 
 def main():
