@@ -33,7 +33,8 @@ _BEFORE = Cue(
     r"|(?P<exactly>\b(?:exactly|precisely)\b)"
     r"|(?P<about>\b(?:about|around|approximately|close to|near|nearly|some|ca)\b|~|≈))"
     rf"[ .:=(-]*{_LINKING}~?",
-    zh=rf"(?P<at_least>至少|最少|起码|最低|最短|下限){_ZH_LINKING}|(?P<at_least_sign>≥|>=|大于等于)"
+    zh=rf"(?P<at_least>至少|最少|少说|起码|最低|最短|下限){_ZH_LINKING}|(?P<at_least_sign>≥|>="
+    r"|大于等于)"
     rf"|(?P<at_most>至多|最多|最长|顶多|上限){_ZH_LINKING}"
     r"|(?P<at_most_sign>≤|<=|小于等于|限制?[在为于:]?|限定[在为]?)"
     r"|(?P<more>超过|超出|多于|大于|高于|长于|多过|超|(?<!>)>)"
@@ -43,10 +44,12 @@ _BEFORE = Cue(
 )
 _AFTER = Cue(
     en=r"(?: long| in length| total| in total)?[ ,(]*"
-    r"(?:(?P<at_most>or (?:less|fewer|under|below|shorter)|and under|at (?:the )?most|tops"
+    r"(?:(?P<at_most>or (?:less|fewer|under|below|shorter)|and under|at (?:the |very |a )*(?:most"
+    r"|max)|tops"
     r"|(?:(?:is|would be|as) (?:the|your|my|an?) (?:\w+ )?)?(?:limit|cap|ceiling|max)"
     r"|no (?:more|longer)(?! than|,? (?:and )?no less))"
-    r"|(?P<at_least>or (?:more|longer|over|above)|and (?:up|above|over)|at (?:the )?least"
+    r"|(?P<at_least>or (?:more|longer|over|above)|and (?:up|above|over)|at (?:the |very "
+    r"|a )*(?:least|min)"
     r"|(?:(?:is|would be|as) (?:the|your|my|an?) (?:\w+ )?)?(?:min|floor))"
     r"|(?P<exactly>exactly|precisely|no more,? (?:and )?no less)|(?P<about>or so))"
     # In "100 words, max 3 emojis" the comparator belongs to the next number.
@@ -71,6 +74,11 @@ _NEGATION = Cue(
         rf"|bullets?|points?|{WHOLE.en}|{DELIVERABLE.en}"
     ),
     zh=rf"(?:{NOT.zh}|不|避免)(?:使用|出现|写|用|包含)?",
+)
+# "I don't want to read more than", but not "a poem that does not rhyme with more than".
+_FAR_NEGATION = Cue(
+    en=r"\b(?:not|never) (?:(?!(?:and|but|with|in|using|that|which|forget|fail|only|just)\b)"
+    r"[a-z]+ ){1,6}"
 )
 # "Anything under 200 words won't do" asks for the opposite.
 _REJECTED = Cue(
@@ -122,7 +130,10 @@ def amount_at(
     if is_range and _CHANGES_FROM.before(sentence, number.start()):
         low = high
     comparator, start, end = _comparator_around(sentence, number, end)
-    if negation := _NEGATION.before(sentence, start):
+    negation = _NEGATION.before(sentence, start)
+    if not negation and comparator in _NEGATED:
+        negation = _FAR_NEGATION.before(sentence, start)
+    if negation:
         start, negated = negation.start(), True
     elif comparator in _NEGATED and (rejection := _REJECTED.after(sentence, end)):
         end, negated = rejection.end(), True
@@ -142,7 +153,8 @@ def _comparator_around(sentence: Sentence, number: re.Match[str], end: int) -> t
     """The comparator that governs a number, and the stretch that holds them both."""
     before, after = _BEFORE.before(sentence, number.start()), _AFTER.after(sentence, end)
     comparator, trailing = _comparator(before), _comparator(after)
-    if comparator in ("", "about") or (trailing and comparator == "exactly"):
+    loosens = after and comparator == "exactly" and "no more" not in after[0]
+    if comparator in ("", "about") or loosens:
         comparator = trailing or _comparator(INFIX.after(sentence, number.end())) or comparator
     start = before.start() if before else number.start()
     return comparator, start, after.end() if after and trailing == comparator else end

@@ -33,8 +33,12 @@ _QUOTED_LIST = Cue(en=r"□(?:(?:,? (?:and|or) |, ?| ?/ ?| )□)+", zh=r"□(?:(
 _PICKS_ONE = Cue(
     en=r"\b(?:(?:pick|choose|select) (?:just |only |exactly )?one(?: of them)?\W*$"
     r"|(?:possible|allowed|valid|acceptable|only) (?:answers|replies|responses)"
-    r"|your (?:options|choices) are)",
+    r"|your (?:options|choices) are|choose between(?=.*\b(?:answer|reply)))",
     zh="[里中]任?选择?一个?(?:来|作为)?(?:回答|作答|回复|答案)|[二三四]选一",
+)
+_BY_CASES = Cue(
+    en=r"^(?:please |just )*(?:answer|reply|respond|say)(?: with)? □ if [^□]+(?:□ if [^□]+)*"
+    r"(?:□ (?:if|otherwise)|(?<=otherwise )□)"
 )
 _FOR_A_PIECE = Cue(en=r"\b(?:topics?|themes?|titles?|styles?|write)\b", zh="主题|题目|风格|写")
 _BETWEEN_OPTIONS = re.compile(r",? or |[,，、/]|或者?")
@@ -50,7 +54,7 @@ def read_answers(sentence: Sentence) -> Iterator[Reading]:
             () if asks_for_a_term else _options(sentence, match.end()),
             len(sentence.text),
         )
-    elif match := _picks_from_quoted(sentence):
+    elif (match := _picks_from_quoted(sentence)) or (match := _BY_CASES.within(sentence)):
         options, end = tuple(sentence.quotations(*match.span())), match.end()
     else:
         return

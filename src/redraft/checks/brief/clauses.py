@@ -23,6 +23,7 @@ AGAINST = Cue(
     r"|(?:avoid|refrain|abstain|resist|skip|omit|exclud|eliminat|remov|drop|ditch|strip|delet"
     r"|forbid|prohibit|disallow|outlaw|blacklist|forgo|forget|neglect|ax|scrap|shun|eschew)"
     r"(?:e|e?s|[pt]?ed|den|[pt]?ing)?|ban(?:s|ned)?|(?:steer|stay|keep)\w* (?:clear|away)|rid"
+    r"|except|other than|outside(?= of)|apart from|besides"
     r"|taboo|off[ -](?:limits|the table)|un(?:acceptable|welcome|wanted)|illegal|absent|devoid"
     r"|(?<!feel )free|(?<!without )fail(?= to)|missing|hates?|dislikes?|detests?|allergic"
     r"|(?:sick|tired) of|(?<!spell )(?<!write )(?<!stand )(?<!point )(?<!call )out(?! loud))\b",
@@ -35,25 +36,29 @@ FOR = Cue(
     r"|requir|need|want|expect|plac|integrat|embed|sprinkl|weav|utiliz|appreciat|prefer|accept"
     r"|append|attach|tack|stick|squeez|sneak|slip|throw|fit|work|show|remember|ensur)"
     r"(?:e|e?s|r?ed|r?ing)?|say(?:ing)?|put(?:ting)?|must|should|shall|ha(?:s|ve) to|having|sure"
-    r"|(?:come|turn|pop|crop)s? up|mandatory|essential|present|would (?:like|love)|only|please"
+    r"|(?:come|turn|pop|crop)s? up|mandatory|essential|present|in there|would (?:like|love)|only"
+    r"|please"
     r"|everything|every|entire(?:ly)?|whole|throughout|nothing but)\b",
     zh=r"使用|采用|出现|包含|包括|提到|提及|加入|添加|融入|植入|嵌入|必须|务必|一定|确保|记得|希望"
-    r"|需要|通篇|全[部程文篇]|[用带加含有放附写要得需须应请只仅都]",
+    r"|需要|写[进入]|一律|通篇|全[部程文篇]|[用带加含有放附写要得需须应请只仅都]",
 )
 _NEUTRAL = Cue(
     en=r"\b(?:i|we|you|your|yourself|me|us|my|the|an?|any|all|each|both|either|one|single|some|it"
     r"|its|this|that|these|those|them|they|there|here|itself|themselves|is|are|be|being|been|am"
     r"|do|does|did|can|could|may|might|will|would|has|have|get|gets|make|let|keep|kept|leave|left"
-    r"|cut|see|find|spot|stand|try|go|write|writing|written|type|to|of|in|into|from|at|on|for|with"
+    r"|cut|see|seeing|hear|hearing|find|spot|stand|try|go|write|writing|written|type|to|of|in|into"
+    r"|from|at|on|for|with"
     r"|within|inside|under|as|by|up|if|and|or|but|so|then|also|too|just|even|ever|really|very"
     r"|strictly|absolutely|completely|totally|altogether|somewhere|anywhere|anything|whatsoever"
-    r"|always|again|however|though|allowed|permitted|welcome|supposed|circumstances?|costs?|point"
+    r"|often|sparingly|always|again|however|though|allowed|permitted|welcome|supposed"
+    r"|circumstances?"
+    r"|costs?|point"
     r"|means|way|total|overall|following|above|exact|exactly|emphasis|markdown|number|count|times"
     rf"|limit|frequency|(?:{WHOLE.en}|{DELIVERABLE.en})s?)\b",
     zh=rf"{WHOLE.zh}|{DELIVERABLE.zh}|它们?|这[些个两几]*|那些|任何|一[个律次概]|所有|以上|上述"
     r"|绝对"
     r"|千万|允许|可以|看[到见]|次数|数量|个数|总[数共]|频率|控制|保持|限制|突出|重点|强调|重复"
-    r"|markdown|[我你您的了地在中里内上把将被是为也就还再很想见能可该许准均各但并且和或会让给个止词字]",
+    r"|markdown|[去我你您的了地在中里内上把将被是为也就还再很想见能可该许准均各但并且和或会让给个止词字]",
 )
 _WORD = Cue(en=r"[a-z]+(?:'[a-z]+)?|□", zh=rf"[{HAN}□]|[a-z]+")
 # Asides and examples of a format say nothing about which way a rule leans.
@@ -63,7 +68,7 @@ _ASIDE = Cue(
 )
 _BREAK = Cue(
     en=r"[,;:—]| - |--|\((?![^()]*\))|\b(?:and|(?<!nothing )but|so|while|whilst|where|which|because"
-    r"|since|then|that(?= \w))\b",
+    r"|since|then|with(?= nothing | no other )|that(?= \w))\b",
     zh=r"[,;:—]|但是?|并且?|而?且|所以|因为",
 )
 _DISPLEASURE = Cue(
@@ -84,7 +89,7 @@ _TOPIC = Cue(
 _HEDGE = Cue(
     en=r"\b(?:too (?:many|much|often)|over-?\w+|sparingly|many|much|few|lots?|excessive\w*|worry"
     r"|mind|care|afraid|hesitate|shy|necessar\w+|unnecessar\w+|optional|need not|no need|feel free"
-    r"|not (?:have|need) to|not (?:required|needed)|rely\w*|correct\w*|proper\w*|misus\w+|except"
+    r"|not (?:have|need) to|not (?:required|needed)|rely\w*|correct\w*|proper\w*|misus\w+"
     r"|maybe|perhaps|can be|may be)\b",
     zh="太多|过多|过度|滥用|少用|尽量少|不必|不一定|不介意|无所谓|可有可无|正确|错误|乱用|除[了非]",
 )
@@ -96,7 +101,8 @@ def clause_around(sentence: Sentence, start: int, end: int) -> tuple[int, int]:
     aside = _ASIDE.after(sentence, end + sentence.text.startswith(" ", end))
     later = _BREAK.within(sentence, aside.end() if aside else end, end + _REACH)
     last = later.start() if later else min(len(sentence.text), end + _REACH)
-    return max(earlier, default=max(0, start - _REACH)), last
+    first = max(earlier, default=max(0, start - _REACH))
+    return first + (first < start and sentence.text[first] == " "), last
 
 
 def strangers(sentence: Sentence, start: int, end: int) -> int:
@@ -113,6 +119,10 @@ def strangers(sentence: Sentence, start: int, end: int) -> int:
 
 def negatives(sentence: Sentence, start: int, end: int) -> int:
     return sum(1 for _ in AGAINST.all_in(sentence, start, end))
+
+
+def has_a_leaning(sentence: Sentence, start: int, end: int) -> bool:
+    return any(cue.within(sentence, start, end) for cue in (AGAINST, FOR))
 
 
 def is_the_topic(sentence: Sentence, start: int, end: int) -> bool:

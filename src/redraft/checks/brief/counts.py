@@ -17,12 +17,14 @@ from redraft.checks.brief.vocabulary import CLAUSE_END
 
 # From this length on, labels between variants are too small to matter to their total.
 _LONG_VARIANT = 150
+# "300 words with key terms in bold" gives a length: nobody asks for that many highlights.
+_MOST_MARKED = 50
 
 _GAP = Cue(en=r"[ -]{0,3}", zh="")
 _WORD_END = Cue(en=r"\b(?!')", zh="")
 _NO_NOUN = Cue(
     en=rf"{CLAUSE_END.en}|(?= (?:max|min|or|and|but|please)\b)",
-    zh=rf"{CLAUSE_END.zh}|(?=[左以之内])",
+    zh=rf"{CLAUSE_END.zh}|(?=[左以之内]|个(?:[,;。]|$|以[内上下]|之间))",
 )
 # The unit of "min 100, max 200 words" serves both numbers.
 _SHARES_UNIT = Cue(
@@ -32,14 +34,14 @@ _SHARES_UNIT = Cue(
 )
 _FIELD_GAP = r"[ :=(~<>≤≥.-]*" + run_of(
     r"is|of|should|must|be|to|at|a|the|no|not|more|less|than|under|below|over|exceed|most|least"
-    r"|max\.?|min\.?|about|around|approximately|exactly|up|within|stay"
+    r"|max\.?|min\.?|about|around|approximately|exactly|up|within|stay|go"
     r"|in|your|range|response|answer|reply|entire|whole|needs|has|fewer|greater|used|kept",
     12,
 )
 _FIELDS = {
     "words": Cue(
         en=r"\b(?:word (?:count|limit|length|cap|target|range)|number of words"
-        rf"|words(?=:)){_FIELD_GAP}",
+        rf"|(?:^|(?<=, ))words(?= must| should)|words(?=:)){_FIELD_GAP}",
         zh=r"(?:字数|词数)[^\d,;。]{0,8}",
     ),
     "characters": Cue(
@@ -48,7 +50,7 @@ _FIELDS = {
     ),
     "sentences": Cue(
         en=rf"\b(?:sentence (?:count|limit)|number of sentences|sentences(?=:)){_FIELD_GAP}",
-        zh=r"句子?的?总?数[^\d,;。]{0,8}",
+        zh=r"句(?:子?的?总?数|子(?=[不应要必最至]))[^\d,;。]{0,8}",
     ),
     "paragraphs": Cue(
         en=rf"\b(?:paragraph count|number of paragraphs|paragraphs(?=:)){_FIELD_GAP}",
@@ -93,6 +95,8 @@ def _unit_after(sentence: Sentence, number: re.Match[str]) -> tuple[Unit, int] |
     for unit in UNITS:
         name = gap and unit.name.after(sentence, gap.end())
         is_whole_word = name and _WORD_END.after(sentence, name.end())
+        if unit.bare_is_minimum and numbers_in(number, sentence.language)[1] > _MOST_MARKED:
+            continue
         if name and is_whole_word and (unit.needs is None or unit.needs.within(sentence)):
             clause = clause_around(sentence, number.start(), name.end())
             if unit.beside is None or unit.beside.within(sentence, *clause):

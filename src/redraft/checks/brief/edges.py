@@ -18,14 +18,16 @@ _REST = r"(?P<rest>[^□]+)$"
 _ONE_WORD = r"(?<=word )(?P<word>(?!(?:that|which|of|for|count)\b)[\w'-]+)(?=[,;.]|$| and\b)"
 _INTRODUCTION = run_of(
     "the|this|these|exact|exactly|following|precise|precisely|words?|phrase|sentence|line|question"
-    "|text|string|greeting|statement|either|like|with|name|saying"
+    "|text|string|greeting|statement|either|like|with|name|saying|(?:sentence|phrase|line),"
 )
 _PHRASE = rf"{_INTRODUCTION}(?:{_QUOTED}|(?<=: ){_REST}|{_ONE_WORD})"
 _OBJECT = r"(?P<object>(?: (?!with\b|and\b)[\w#'-]+){0,6}?)"
 _OF_OBJECT = r"(?P<object>(?: (?:of|in)(?: [\w#]+){1,4})?)"
 _WORDS = r"(?:words?|line|sentence)"
 _MUST_BE = r"(?:is|(?:should|must|has to|needs to) (?:be|read|say))"
-_ZH_NOUN = r"(?:[这一二两三四]?[句个]?(?:话|词语?|单词|字|名字|短语))?"
+_ZH_NOUN = (
+    r"(?:(?:确切|准确|固定)的?|以下|下面)?(?:[这一二两三四]?[句个]?(?:话|词语?|单词|字|名字|短语))?"
+)
 _ZH_MUST_BE = r"(?:必须|应该?|要|请|固定|完全)*(?:是|为|写上?|用|加上|像这样)(?:这句话)?"
 
 
@@ -34,9 +36,16 @@ def _ways_to_say(verb: Cue, place: Cue) -> tuple[Cue, ...]:
     return (
         # Start paragraph 2 with "X".
         Cue(
-            en=rf"\b(?:{verb.en})(?:e?s|n?ing)?{_OBJECT} (?:with|by saying|as):? {_PHRASE}",
+            en=rf"\b(?:{verb.en})(?:e?s|n?ing|(?<=be end)ed|(?<=be finish)ed|(?<=be conclude)d)?"
+            rf"{_OBJECT} (?:with|by (?:say|ask|writ|stat)ing"
+            rf"|as):? {_PHRASE}",
             zh=rf"[以用]{_ZH_NOUN}{_QUOTED}{_ZH_NOUN}(?:来|作为|为|做)?"
             rf"(?P<object>[^,;。□]{{1,5}}的)?(?:{verb.zh})",
+        ),
+        # Start paragraph 1 with "X" and the second with "Y".
+        Cue(
+            en=rf"\b(?:{verb.en}) [^□]{{0,50}}□,? and(?P<object> the \w+(?: paragraph| one)?) "
+            rf"with {_PHRASE}"
         ),
         # The first word of paragraph 2 must be "X".
         Cue(
@@ -55,19 +64,28 @@ _EDGES: dict[Counted, tuple[Cue, ...]] = {
     "start": (
         *_ways_to_say(
             Cue(en="start|begin|open|lead", zh="开头|开始|开篇|起头|开场"),
-            Cue(en=rf"(?:first|opening) {_WORDS}", zh="开头|第一句话?|首句|第一个[词字]"),
+            Cue(
+                en=rf"(?:first|opening) {_WORDS}",
+                zh="开头|第一句话?|首句|(?:第一|首)个(?:词语?|单词|字)",
+            ),
         ),
-        Cue(en=rf"\bfirst,? (?:repeat|say|write) {_QUOTED}"),
+        Cue(en=rf"\bfirst,? (?:repeat|say|write) {_QUOTED}", zh=f"首?先(?:重复|说|写){_QUOTED}"),
+        Cue(en=rf"\b(?:repeat|say|write) {_QUOTED} (?:first|before (?:you|any|answer))"),
     ),
     "end": _ways_to_say(
         Cue(
             en="end|finish|close|conclude|sign off|sign|wrap(?: \\w+)? up|round(?: \\w+)? off",
             zh="结尾|结束语?|收尾|作结",
         ),
-        Cue(en=rf"very end|(?:last|final|closing) {_WORDS}", zh="结尾|最后(?:一句话?)?|末句|文末"),
+        Cue(
+            en=rf"very end|(?:last|final|closing) {_WORDS}",
+            zh="(?:结尾|末尾)处?|最后(?:一句话?)?|末句|文末",
+        ),
     ),
 }
-_LONE_PHRASE = Cue(en=rf"{_QUOTED}|:? ?(?<=: ){_REST}|{_ONE_WORD}", zh=rf":?{_QUOTED}|:{_REST}")
+_LONE_PHRASE = Cue(
+    en=rf"(?:: )?{_QUOTED}|:? ?(?<=: ){_REST}|{_ONE_WORD}", zh=rf":?{_QUOTED}|:{_REST}"
+)
 _EDGE_WORD = Cue(
     en=r"\b(?:(?P<paragraph>(?:(?:first|second|third|\w+th|\d\w\w|last|final) paragraph"
     r"|paragraph #?(?:\d+|one|two|three|four|five|six))(?:'s)?(?= |$|\W))"
@@ -84,17 +102,19 @@ _FRONTED = Cue(
     en=r"\b(?:at the (?:very )?(?:end|start|beginning)(?: of \w+ \w+)?),",
     zh="(?:结尾|末尾|文末|开头)处?,",
 )
+_NAMES_A_WORDING = Cue(en=r"\b(?:words?|phrase|sentence|exact|question|read)", zh="句|短语|[词字]")
 _SOMEWHERE_IN = Cue(
     en=r"\bin (?:the|your) (?:very )?(?:first|last|open|clos|final)", zh="包含|提到|[中里]"
 )
 _PARAGRAPH = ("paragraph", "段", "段落", "自然段")
 _HAS_AN_EDGE = Cue(
-    en="start|begin|open|lead|first|end|finish|clos|conclud|sign|wrap|last|final|kick|round",
-    zh="[开结起收末打]|第一|首句|最后",
+    en="start|begin|open|lead|first|end|finish|clos|conclud|sign|wrap|last|final|kick|round|before",
+    zh="[开结起收末打先]|第一|首[句个]|最后",
 )
 # What follows the phrase shows that it is not quite at the edge: 'end with "Best," and my name'.
 _GOES_ON = Cue(
-    en=r",? (?:and (?:then )?(?:my|your|the|an?|our)|followed by|then|plus"
+    en=r",? (?:and (?:then )?(?:my|your|the(?! \w+ (?:paragraph |one )?with)|an?|our)|followed by"
+    r"|then|plus"
     r"|or (?:something|similar)|section|heading|line|paragraph)\b",
     zh="的|之类|等",
 )
@@ -126,6 +146,9 @@ def _in_any_order(sentence: Sentence, task: Task) -> Iterator[Reading]:
         others -= sum(strangers(sentence, *word.span()) for word in words)
         edges = {edge for edge in _EDGES for word in words if word[edge]}
         if len(edges) != 1 or others > 0 or negatives(sentence, first, last):
+            continue
+        # "Opening: a wide shot" is an outline's entry.
+        if phrase["rest"] and not _NAMES_A_WORDING.within(sentence, first, phrase.start()):
             continue
         if _SOMEWHERE_IN.within(sentence, first, last):
             continue

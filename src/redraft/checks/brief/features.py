@@ -106,7 +106,7 @@ FEATURES = (
     ),
     Feature(HIGHLIGHTING, Check(count="emphasis", min=1)),
     Feature(
-        Cue(en=r"\bplaceholders?(?: text)?\b", zh="占位符?"),
+        Cue(en=r"\bplace[ -]?holders?(?: text)?\b", zh="占位符?"),
         Check(count="placeholders", min=1),
         True,
     ),
@@ -121,7 +121,7 @@ FEATURES = (
 )
 # A feature's name may be only the first half of another noun: "hashtag strategy", "bold claims".
 _STANDS_ALONE = Cue(
-    en=rf"{CLAUSE_END.en}|/|-free|"
+    en=rf"{CLAUSE_END.en}|/|[ -]free\b|"
     r" (?:and|or|nor|but|in|at|to|for|of any|anywhere|whatsoever|please|is|are|should|must|allowed"
     r"|permitted|throughout|as|like|such|with|appears?|represented|only|\d+|no|more|less|fewer"
     r"|either|on|under|about|instead|\w+ly|i|we|you|out|from|away|here|anywhere|within|inside|if"
@@ -131,8 +131,9 @@ _STANDS_ALONE = Cue(
 )
 # "At most one exclamation mark" is a count, and is read as one.
 _COUNTED = Cue(
-    en=r"(?:[1-9]\d*|\b(?:(?<!even )(?<!not )one|two|three|four|five|six|ten))\+? (?:all[ -])?",
-    zh=r"[1-9两三四五六七八九十]\d*[个处次]",
+    en=r"(?:[1-9]\d*|\b(?:(?<!even )(?<!not )one|two|three|four|five|six|ten))\+? (?:all[ -])?"
+    r"|\b(?:every|each|all|all the|all your) ",
+    zh=r"[1-9两三四五六七八九十]\d*[个处]",
 )
 _DISTINCTIVE = ("symbol", "emoji", "hashtags", "placeholders", "capital_words")
 _SOFTENED = Cue(
@@ -155,7 +156,8 @@ def _read_feature(
     sentence: Sentence, feature: Feature, start: int, end: int, task: Task
 ) -> Iterator[Reading]:
     stance = stance_on(sentence, start, end, distinctive=feature.check.count in _DISTINCTIVE)
-    if amount := frequency_of(sentence, start, end, stance):
+    is_countable = feature.check.label != "No Markdown"
+    if amount := frequency_of(sentence, start, end, stance) if is_countable else None:
         start, end = amount.start, amount.end
         is_minimum = feature.check.count in ("emphasis", "placeholders") and not amount.comparator
         check = feature.check.but(min=amount.min or None, max=None if is_minimum else amount.max)

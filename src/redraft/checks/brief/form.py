@@ -26,7 +26,8 @@ def _case(name: str) -> str:
     leading = "in|all|only|entirely|completely|fully|strictly|use|using|be|are|is|it|everything|to"
     return (
         rf"\b(?:(?:{leading})[ -])+(?:{name})\b(?! (?:like|such|across|around)\b)"
-        rf"|\b(?:{name}) only\b|^(?:{name})(?=[,.;!]|$)"
+        rf"|\ban? (?:{name}) (?:{DELIVERABLE.en})\b"
+        rf"|\b(?:{name})[ -]only\b|^(?:{name})(?=[,.;!]|$)"
     )
 
 
@@ -111,7 +112,9 @@ RULES = (
     Rule(
         Cue(
             en=r"\b(?:in|as|into|of) (?:an? )?(?:list of )?bullet(?:s|[ -]points?|(?:ed)? list)\b"
-            r"|\bbullet(?:s| points) only\b",
+            r"|\bbullet(?:s| points) only\b|\b(?:an?|be an?) (?:markdown )?bullet(?:ed"
+            r"|[ -]point)? list\b"
+            r"|\bbe an? (?:markdown |separate )?bullet\b",
             zh="(?:以|用)(?:项目)?(?:要点|项目符号)列表",
         ),
         Check(count="items", of=("bullet",), min=1),

@@ -57,7 +57,8 @@ _ASKS = Cue(
     en=rf"(?:^|[,;:] ){_POLITE}(?:{_ORDER})\b|\b(?:should|must|please|make sure|needs? to|has to"
     r"|(?:i|we) (?:just )?(?:need|want|would like|do not want|a[mr]e? (?:writing|drafting))"
     r"|(?:can|could|would) you|your (?:task|job)"
-    r"|important|allowed|permitted|banned|forbidden|prohibited|required|limit|count|length|max"
+    r"|is (?:plenty|enough)|important|allowed|permitted|banned|forbidden|prohibited|required|limit"
+    r"|count|length|max"
     r"|min)\b",
     zh=r"请|帮|要求|需要?|应|须|务必|确保|不[要得能超少]|禁|别|避免|字数|篇幅|控制|至少|最多"
     r"|以[内上]|左右"
@@ -74,7 +75,7 @@ _SPEAKS_OF_FORM = Cue(
     en=rf"\byour (?:\w+ )?(?:{WHOLE.en}|options|choices)\b|\b(?:commas?|json|(?:lower|upper) case"
     r"|caps|capital letters?|capitals|emojis?|hashtags?|exclamation|semicolons?|dashes|keywords?"
     r"|(?:the|these|some|two|three|few) (?:words?|letter|phrases?)|postscript|placeholders?"
-    r"|language|only|them|bullets?)\b|\*\*\*|<<|\bp\.s|^□",
+    r"|language|only|anything|them|bullets?)\b|\*\*\*|<<|\bp\.s|^□",
     zh="逗号|json|[大小]写|[个些]词|关键词|它们",
 )
 _OF_ANOTHER_TEXT = Cue(
@@ -93,7 +94,7 @@ _ANNOUNCES = Cue(
     rf" (?:[\w',-]+ ){{0,3}}?(?:{MATERIAL.en})s?\b(?! (?:{_RULES.en}))"
     rf"|\b(?:{MATERIAL.en})s? below|\b(?:wrote|writes|said|says|reads)(?=:)"
     rf"|\b(?:{REWORK.en}|based on) (?:this|these|my|our|the following)\b(?! (?:{_RULES.en}))"
-    rf"|^(?:\w+ )?(?!{_NO_LABEL})(?:{MATERIAL.en})s?(?: \d)?(?=:)"
+    rf"|^(?:{REWORK.en})(?=:)|^(?:\w+ )?(?!{_NO_LABEL})(?:{MATERIAL.en})s?(?: \d)?(?=:)"
     r"|(?P<example>\b(?:example|such as|like(?: this| so| below)?|e\.g\.|format below)(?=:$))",
     zh=rf"(?:以下|下面|下列|如下|下方)[^,:。]{{0,8}}?(?:{MATERIAL.zh})(?!要求)"
     rf"|(?:{MATERIAL.zh})如下"
@@ -128,7 +129,9 @@ _GIVES_ORDER = Cue(
 # Ordinary prose seldom speaks of these, so an order that does is the brief's own.
 _OF_FORM = Cue(
     en=r"\b(?:commas?|json|(?:lower|upper) case|capital letters|(?:key)?words? □|letter □|markdown"
-    r"|bullet points|postscript|placeholders|exact phrase|quotation marks|angular brackets"
+    r"|bullet points|postscript|placeholders|exact phrase|quotation marks|(?:angular"
+    r"|square) brackets"
+    r"|other language|your (?:entire |whole )(?:response|answer)"
     r"|(?:least|most|than|exactly) \w+ (?:words|sentences|paragraphs))|<<",
     zh=r"逗号|json|[大小]写|关键[词字]|□[一这]|占位符|附言|双引号|markdown|<<|\d个?(?:字|句|段)",
 )
@@ -223,7 +226,7 @@ class _Reader:
         if (is_afterthought or is_a_late_rule) and is_trusted:
             return True
         self.material_seen = True
-        self.material_gives_orders |= gives_order
+        self.material_gives_orders |= gives_order or bool(is_a_late_rule)
         return False
 
     def _keep(self, span: _Span, *, may_lead_in: bool) -> None:
@@ -247,7 +250,7 @@ class _Reader:
             return sentence
         if announcement["example"]:
             self.mode, self.example_at = _Mode.EXAMPLE, sentence.end
-        else:
+        elif not (rest and announcement[0].endswith(("sentence", "句子", "句话"))):
             self.mode, self.material_seen = _Mode.MATERIAL, bool(rest)
         return self._sentence((sentence.start, sentence.origins[colon.start()][1]))
 

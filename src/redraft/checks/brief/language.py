@@ -34,7 +34,8 @@ _INTRODUCES = Cue(
     en=r"\b(?:in|into|use|using|(?<=\w )to|language:|only)(?: only| entirely)?(?: the)?"
     r"(?: (?:simplified|traditional|british|american|us|uk|brazilian|mexican|formal|simple|plain"
     r"|fluent))? ",
-    zh=r"(?:用|以|译[成为]|写成|改成|语言[:为是]|[篇封首份段则]|(?<=[\d百千万][字词])的?"
+    zh=r"(?:用|以|译[成为]|写成|改成|语言[:为是]|[篇封首份段则]|(?<=写)个|[一两]句|一个"
+    r"|(?<=[\d百千万][字词])的?"
     r"|(?<=左右|以[内上])的|[篇封首则]关于[^,;。]{1,12}的)(?:简体|繁体|纯|全)?",
 )
 _NOT_THE_REPLY = Cue(
@@ -46,11 +47,13 @@ _NOT_THE_REPLY = Cue(
 )
 _ALL_OF_IT = Cue(en=rf"\b(?:{WHOLE.en}|it|sure \w+ \w+) is (?:written )?in ")
 _CLOSES = Cue(
-    en=rf"{CLAUSE_END.en}| (?:only|please|about|for|to|that|\w+ly|is|as|so|but|instead|script|alone"
+    en=rf"{CLAUSE_END.en}| (?:only|please|rather|not|about|for|to|that|\w+ly|is|as|so|but|instead"
+    r"|script|alone"
     r"|with|without|using|in|on|at|and|under"
     r"|throughout|the|an?)\b",
-    zh=rf"{CLAUSE_END.zh}|{WRITE.zh}|{DELIVERABLE.zh}|回答|回复|作答|书写|输出|表达|介绍|小写|大写"
-    r"|且|并|以|短文|重新|进行|完成",
+    zh=rf"{CLAUSE_END.zh}|{WRITE.zh}|.{{0,2}}(?:{DELIVERABLE.zh})|回答|回复|作答|书写|输出|表达"
+    r"|介绍|小写|大写"
+    r"|且|并|以|广告|短文|重新|进行|完成",
 )
 _SEVERAL = Cue(
     en=r"\bbilingual|\bboth languages|\bwith (?:an? )?(?:\w+ )?translation"
@@ -59,7 +62,8 @@ _SEVERAL = Cue(
 )
 _JOINS = Cue(en=r",? (?:and|or) (?:then )?(?:in )?|/|, ", zh="[和与及或、]")
 _INSISTS = Cue(
-    en=r"\b(?:no|any) other language|\bentirely in\b|\blanguage only|\bin that language",
+    en=r"\b(?:no|any) other language|\bentirely in\b|\blanguage (?:only|other than|except|besides)"
+    r"|\ban? \w+-language |\bin that language",
     zh="其他语言",
 )
 _SOLE = Cue(
@@ -103,7 +107,7 @@ def _named(sentence: Sentence, task: Task) -> Iterator[Reading | None]:
 def _is_the_only_one(sentence: Sentence, name: re.Match[str]) -> bool:
     """As in "Hindi only", "nothing but German" and "the language must be Korean"."""
     first, last = clause_around(sentence, *name.span())
-    if is_conditional(sentence) or negatives(sentence, first, name.start()):
+    if is_conditional(sentence) or negatives(sentence, first, name.start()) % 2:
         return False
     if _INSISTS.within(sentence):
         return True

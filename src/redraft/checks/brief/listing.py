@@ -16,7 +16,7 @@ _ASKS_FOR = Cue(
 _ENTRIES = Cue(
     en=r" (?:[a-z-]+ ){0,3}?(?!(?:words|sentences|paragraphs|lines|characters|sections|parts|times"
     r"|versions|responses|asterisks|placeholders|hashtags|emojis|lists)\b)[a-z]{2,}[^su\W]s\b",
-    zh="[个条项点种](?!字|词|单词|句|段|部分|版本|星号|占位)",
+    zh="[个条项点种本部款道家位](?!字|词|单词|句|段|部分|版本|星号|占位)",
 )
 # Then the bullets are not the entries, but stand under them.
 _NESTED = Cue(

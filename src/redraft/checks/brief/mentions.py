@@ -20,14 +20,16 @@ NOUN = Cue(
     r"|代码|[词字]",
 )
 _QUOTED = Cue(
-    en=rf"(?:\b(?P<noun>{NOUN.en})(?: like| such as|,? e\.g\.,?)?[ :(\[]+)?"
+    en=rf"(?:\b(?P<noun>{NOUN.en})"
+    r"(?: like| such as|,? e\.g\.,?|(?<=s)(?: [a-z]+){1,10}:)?[ :(\[]+)?"
     r"(?P<terms>□(?:(?:,? (?:and|or|nor|and/or|&) (?:the \w+ )?|, ?| ?/ ?| )□)*)\]?",
     zh=rf"(?:(?P<noun>{NOUN.zh})[:(\[]*)?(?P<terms>□(?:(?:[,、/和与及或]|或者|以及|,?和)?□)*)\]?"
     rf"(?:[等之这一那]?(?:类|样|种)?的?[一两二三四五几]?个?(?:负面)?(?P<noun_after>{NOUN.zh}))?",
 )
 _TOKEN = r"[#@]?\w(?:[\w'/:.-]*\w)?"
 _NOT_A_TERM = (
-    "count|limit|length|range|choice|order|for|by|that|which|with|in|of|to|as|at|on|or|and|like"
+    "count|limit|length|long|total|max|min|range|choice|order|for|by|that|which|with|in|of|to|as|at"
+    "|on|or|and|like"
     "|such|is|are|should|must|from|you|i|we|below|above|naturally|only|sparingly|throughout|when"
     "|a|an|the|it|if|more|less|once|\\d+ times?|blocks?|snippets?|here|provided|listed|given|each"
     "|out|will|can|never|ha(?:s|ve)"
@@ -35,16 +37,18 @@ _NOT_A_TERM = (
 _BARE_TERM = rf"(?!(?:{_NOT_A_TERM})\b){_TOKEN}"
 _LISTED = Cue(
     en=rf"\b(?P<noun>{NOUN.en}|these items)(?:(?: [\w'(),-]+){{0,14}}?: ?\[?"
-    r"|(?<=words) - |(?:(?<=buzzwords)|(?<=keywords)) \(|(?<=buzzwords) (?:like|such as) )"
+    r"|(?<=words)(?: to \w+)? - |(?:(?<=buzzwords)|(?<=keywords)) \(|(?<=buzzwords) (?:like"
+    r"|such as) )"
     r"(?P<terms>[^□:()\[\]]+?)(?:\)|\]?(?:\.?$|(?= ?\()))",
     zh=rf"(?P<noun>{NOUN.zh})[^,;。:□\d]{{0,8}}:\[?(?P<terms>[^□:;。()\[\]]+)",
 )
 _NAMED = Cue(
-    en=r"\b(?:(?:(?:the |(?<=no )|(?<=any ))letter "
+    en=r"\b(?:(?:(?:the |(?<=no )|(?<=any )|(?=letter [a-z]'s))letter "
     r"|(?=[a-z]'s\b)(?<![\w'.]))(?P<letter>[a-z])(?:'s\b|\b(?!'))"
     r"(?! (?!appearing|occurring|showing|exactly|only)\w+(?:ing|ly|al)\b)"
     r"|(?P<noun>(?:(?<=the )(?:term|phrase|name|letter(?=s))|(?:(?<=the )|(?<=use )"
-    r"|(?<=include ))word|key ?word|hashtag)s?|words|code"
+    r"|(?<=include ))word|key ?word|hashtag)s?|code"
+    r"|(?<![\d+] )(?<!dred )(?<!sand )(?<!more )(?<!less )(?<!ewer )words"
     rf"|(?:order|ticket|reference) number) (?P<terms>{_BARE_TERM}"
     rf"(?:(?:, {_BARE_TERM})*,? (?:and|or|nor) {_BARE_TERM}|(?:, {_BARE_TERM}){{2,}})?"
     r"(?=[,;.!?)]|$| (?:in|at|anywhere|should|must|appears?|does|is|are|to|and|or|but|\d|no|not"
@@ -58,6 +62,7 @@ _NAMED = Cue(
     zh=r"字母(?P<letter>[a-z])(?![a-z])"
     r"|(?P<noun>优惠码|折扣码|单词|关键[词字])"
     rf"(?P<terms>[a-z][a-z\d-]+|(?<=关键[词字])[{HAN}]{{2,4}}(?:[、和][{HAN}]{{2,4}})+(?=[,;。]|$))"
+    rf"|(?<=出现|使用|提到|包含)(?P<lone>[{HAN}]{{1,4}}?)(?:这个词|一词|这个字)"
     r"|(?:链接|网址)?(?P<url>https?://[!-+./-~-]*[a-z\d/])"
     rf"|(?P<tags>#[{HAN}a-z\d]+#)",
 )
@@ -79,6 +84,7 @@ _SEPARATOR = Cue(en=r",? (?:and|or|nor|&) |[,;] ?| / ", zh=r"[、,/]|和|以及|
 _EITHER = Cue(en=r"\bor\b|/", zh="或|/")
 _PROSE = Cue(
     en=r"\b(?:the|an?|your|our|their|its|how|what|why|should|must|not|no|use|keep|any)\b|^\d+\+?$"
+    r"|\?"
     r"|\d (?:words?|max)|\bmax\b",
     zh=r"的.|不[要得能少超]|字数|要求|\d+[个字]|^\d+$",
 )
@@ -138,6 +144,8 @@ def _named(sentence: Sentence) -> Iterator[Mention]:
     for match in _NAMED.all_in(sentence):
         if match["letter"]:
             yield Mention((match["letter"],), *match.span(), "letter", False, False)
+        elif match.groupdict().get("lone"):
+            yield Mention((sentence.typed(*match.span("lone")),), *match.span(), "词", False, False)
         elif match["url"]:
             yield Mention((sentence.typed(*match.span("url")),), *match.span(), "", False, False)
         elif match["tags"]:

@@ -48,7 +48,8 @@ _PREDICATE = Cue(
     r"|部分|严格)*",
 )
 _PLACES = Cue(
-    en=r"(?: long)?(?:,? (?=each\b(?! (?:with|of|on|separated|under|no|at|\d))|apiece|per )"
+    en=r"(?: long)?(?:,? (?=each\W*$|each[,;]|apiece|per )"
+    r"| (?=each\b(?! (?:with|of|on|separated|under|no|at|\d|\w+(?:ing|ed)\b|one|should|must)))"
     r"|(?: anywhere)? (?:in|for|on|about|within|to|of|under|at the (?:end|start|beginning) of) "
     r"(?:the |your |its )?|(?P<per> ?/ ?))",
     zh="(?P<per>/)",

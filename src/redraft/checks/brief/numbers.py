@@ -12,7 +12,7 @@ _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _VALUES = (
     {word: value for value, word in enumerate(_UP_TO_NINETEEN.split())}
     | {word: 10 * value for value, word in enumerate(_TENS.split(), start=2)}
-    | {"single": 1, "couple": 2, "half": 0.5, "两": 2, "俩": 2, "〇": 0}
+    | {"single": 1, "couple": 2, "pair": 2, "half": 0.5, "两": 2, "俩": 2, "〇": 0}
     | {digit: value for value, digit in enumerate("零一二三四五六七八九")}
 )
 _SCALES = {"dozen": 12, "hundred": 100, "thousand": 1000, "k": 1000} | {
@@ -33,7 +33,7 @@ _SMALL = (
 _SCALE = r"[ -](?:hundred|thousand|dozen)\b"
 _ENGLISH = (
     rf"{_DIGITS}(?:k\b|{_SCALE})?"
-    rf"|(?:{_SMALL}|a couple(?: of)?\b|(?:a )?single\b|(?:half )?a(?={_SCALE}))"
+    rf"|(?:{_SMALL}|a couple(?: of)?\b|a pair of\b|(?:a )?single\b|(?:half )?a(?={_SCALE}))"
     rf"(?:{_SCALE}(?:(?: and)?[ -]{_SMALL})?){{0,2}}"
 )
 _CHINESE = rf"{_DIGITS}(?:[百千万]|[kw](?![a-z]))?|[零〇一二两三四五六七八九十百千万]{{1,9}}"

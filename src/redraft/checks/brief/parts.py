@@ -18,8 +18,10 @@ _PART = Cue(
     rf"(?P<noun>段落?|{_SECTION.zh}|{VARIANT.zh}|{DELIVERABLE.zh}|批评)",
 )
 _ANY_PLURAL = Cue(en=r" (?:\w+ )??(?P<noun>(?!asterisks|stars|symbols|words|dashes)[a-z]{3,}s)\b")
+_OF_THEM = Cue(en=r" of (?:them|these|those)\b")
 _SECTIONS = Cue(
-    en=rf"[ -](?:\w+ )?(?:{_SECTION.en}|paragraph|day|{DELIVERABLE.en}|{VARIANT.en})s?\b",
+    en=rf"[ -](?:(?!and |or )\w+ )?(?:{_SECTION.en}|paragraph|day|{DELIVERABLE.en}"
+    rf"|{VARIANT.en})s?\b",
     zh=f"个?(?:{_SECTION.zh}|段落?)",
 )
 _MARKS = Cue(
@@ -85,6 +87,11 @@ def _separated(sentences: Sequence[Sentence], home: Sentence, separator: str) ->
         for sentence in sentences
         for noun, reading in _counted(sentence, _ANY_PLURAL, check)
         if noun in home.text and (sentence is not home or home.text.count(noun) > 1)
+    ]
+    counts = counts or [
+        (True, True, reading)
+        for sentence in filter(None, (home, home.following))
+        for _, reading in _counted(sentence, _OF_THEM, check)
     ]
     if not counts:
         return home.reading(0, len(home.text), check.but(min=2))

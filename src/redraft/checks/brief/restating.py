@@ -17,6 +17,8 @@ _SPARED = ("phrase", "symbol", "emoji", "hashtags", "words", "characters", "sent
 _REPEATS = Cue(
     en=r"\b(?:repeat|repetition|restat|echo|copy|copie|reproduc|retyp|recit|quot(?:e|ing) (?=my"
     r"|the)"
+    r"|rewrite(?=.{0,40}(?:word for word|verbatim))"
+    r"|(?:start|begin|open)s?(?= (?:\w+ ){0,2}with (?:the|my|this) )"
     r"|(?:writ|typ)(?:e|ing) out|(?:say|read|write|give)(?=(?: \w+){1,3} (?:back|again)\b))\w*",
     zh="重复|复述|重述|照抄|抄写?|复制",
 )
@@ -29,7 +31,7 @@ _REQUEST = Cue(
     r"|[上下][面述]的?(?:话|内容)",
 )
 _AT_THE_START = Cue(
-    en=r"\b(?:first|before|then|start|begin|open|prior|after|top)", zh="先|前|然后|开头|再"
+    en=r"\b(?:first|before|then|start|begin|open|prior|after|top)|\b1\)", zh="先|前|然后|开头|再"
 )
 _VERBATIM = Cue(
     en=r"\b(?:word[ -](?:for|by)[ -]word|verbatim|exact|unchanged|chang|as is|as written|repeat"
@@ -96,6 +98,8 @@ def _named_beside(sentence: Sentence, verb: re.Match[str]) -> re.Match[str] | No
     """The name for the request in the verb's clause: its object, or else its subject."""
     first, last = clause_around(sentence, *verb.span())
     its_object = _REQUEST.within(sentence, verb.end(), max(last, verb.end() + _OBJECT_REACH))
+    if sentence.text.startswith(" it", verb.end()):
+        first = 0
     return its_object or _REQUEST.within(sentence, first, last)
 
 

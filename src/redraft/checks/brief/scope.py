@@ -28,7 +28,9 @@ _LONG_BODY = 500
 _BOOK_LENGTH = 9000  # beside an outline, this is the length of the work that it outlines
 
 _ABSTRACT = Cue(en="abstract|summary", zh="摘要")
-_NTH_ONE = Cue(en=rf"\bthe ({ORDINAL})(?:st|nd|rd|th)? (?:one|section|part)\b")
+_NTH_ONE = Cue(
+    en=rf"\bthe ({ORDINAL})(?:st|nd|rd|th)?(?: (?:one|section|part)\b| ?$| (?=should|must))"
+)
 _NEW_CLAUSE = Cue(en=r"\b(?:it|and|but)\b|;| \d\)", zh=r";|字数|篇幅|,(?!约?[\d不])|[,、].*,")
 _TOTAL = Cue(
     en=r"\b(?:total|overall|altogether|combined|in all|entire|whole|complete)\b",

@@ -2,20 +2,34 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
+from itertools import pairwise
 from math import inf
 
 from redraft.checks.algebra import Check
 from redraft.checks.brief.sentence import Reading
+from redraft.checks.contradictions import contradictions
 
 
 def settle(readings: Iterable[Reading]) -> tuple[Check, ...]:
     """The checks in the brief's order, without duplicates or doubtful readings."""
     ordered = sorted(readings, key=lambda reading: (reading.position, len(reading.check.quote)))
     rivals = defaultdict(list)
-    for reading in _not_superseded(ordered):
+    for reading in _not_superseded(_not_at_odds(ordered)):
         rivals[_subject(reading.check)].append(reading)
     kept = {id(reading) for group in rivals.values() for reading in _trusted(group)}
     return tuple(reading.check for reading in ordered if id(reading) in kept)
+
+
+def _not_at_odds(readings: list[Reading]) -> list[Reading]:
+    """The same words cannot ask for opposites, so two such readings are a slip of the grammar."""
+    slips = {
+        id(reading)
+        for first, second in pairwise(readings)
+        if second.position < first.position + len(first.check.quote)
+        and contradictions([first.check, second.check])
+        for reading in (first, second)
+    }
+    return [reading for reading in readings if id(reading) not in slips]
 
 
 def _subject(check: Check) -> Hashable:
@@ -48,6 +62,7 @@ def _not_superseded(readings: list[Reading]) -> list[Reading]:
     """Where two readers took the same words, keep the more specific reading."""
     kinds = {reading.check.count for reading in readings}
     divided = {r.position for r in readings if r.check.count in ("parts", "sections")}
+    divided_into = {(r.check.min, r.check.max) for r in readings if r.check.of == ("***",)}
     fixed = [
         r.check for r in readings if r.check.count in ("answer", "start", "end") and r.check.min
     ]
@@ -58,7 +73,7 @@ def _not_superseded(readings: list[Reading]) -> list[Reading]:
         check = reading.check
         match check.count:
             case "paragraphs":
-                return reading.position in divided
+                return reading.position in divided or (check.min, check.max) in divided_into
             case "phrase":
                 return (check.min, check.max) == (1, None) and wordings.issuperset(check.of)
             case "titles":

@@ -60,6 +60,8 @@ _SPELT_OUT = {typed: word for word, forms in _SPELLINGS.items() for typed in for
 _SLIPS = {
     "then": ("than", ("less ", "more ", "fewer ", "longer ", "shorter ", "greater ")),
     "that": ("than", ("no less ", "no more ", "fewer ")),
+    # Not a slip, but a polite wish that would otherwise read as a condition.
+    "if": ("that", ("love it ", "like it ", "appreciate it ", "be great ", "be nice ", "be good ")),
     "lease": ("least", ("at ",)),
     "lest": ("least", ("at ",)),
     "leat": ("least", ("at ",)),
@@ -73,9 +75,13 @@ _OFTEN_MISSPELT = (
     *("sentence", "sentences", "paragraph", "paragraphs", "character", "characters", "hashtags"),
     *("approximately", "exactly", "between", "separate", "separated", "asterisk", "asterisks"),
     *("exclamation", "placeholder", "placeholders", "semicolons", "include", "repeat"),
+    *("lowercase", "uppercase", "postscript", "highlight", "quotation", "response", "language"),
+    *("keyword", "keywords", "markdown", "brackets", "maximum", "minimum", "capitalized"),
 )
 _REAL_NEIGHBOURS = frozenset(
     {"sentenced", "sentience", "approximate", "separates", "includes", "included", "hashtag"}
+    | {"postscripts", "highlights", "quotations", "responses", "languages", "bracket", "brackens"}
+    | {"capitalize", "capitalizes", "markdowns"}
     | {"semicolon", "exclamations", "repeats", "repeal", "repent", "reheat", *_OFTEN_MISSPELT}
 )
 
@@ -89,7 +95,8 @@ def respell(word: str, *, after: str) -> str:
         return _SPELT_OUT[word]
     if len(word) < 6 or word in _REAL_NEIGHBOURS:
         return word
-    return next((meant for meant in _OFTEN_MISSPELT if _one_slip_apart(word, meant)), word)
+    word = next((meant for meant in _OFTEN_MISSPELT if _one_slip_apart(word, meant)), word)
+    return _SPELT_OUT.get(word, word)
 
 
 def _one_slip_apart(typed: str, meant: str) -> bool:

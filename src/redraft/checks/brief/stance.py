@@ -80,8 +80,8 @@ _PERMITS = Cue(
 )
 _PERMITTED = Cue(
     en=r" (?:(?:is|are) )?(?:ok|okay|fine|welcome|optional|encouraged)\b| ?\(optional"
-    r"|[^.;]{0,40}\b(?:except|unless|other than|apart from|besides|if|where (?!ever)"
-    r"|when(?:ever)?)\b"
+    r"|[^.;]{0,40}\b(?:except|unless|other than|apart from|besides|if(?! possible| you can\b)"
+    r"|where (?!ever)|when(?:ever)?(?! you| writing| answering| responding| describing))\b"
     r"| (?:too (?:much|often)|excessively|repeatedly|a lot|as an? (?:verb|noun))\b",
     zh=r"[^;。]{0,12}(?:除非|除了|除外)|可有可无|可选|太多|过多",
 )
@@ -95,7 +95,8 @@ _DOUBLE_NEGATIVE = Cue(
     zh=r"(?:不要|别|勿)忘[记了]*",
 )
 _NEGATION_EARLIER = Cue(
-    en=rf"\b(?:{NOT.en}|avoid\w*|instead of|rather than)\b(?:(?! and | but | that )[^,;:(])*"
+    en=rf"\b(?:{NOT.en}|avoid\w*|refrain\w*|abstain|(?:clear|away) (?:of|from)|instead of"
+    r"|rather than)\b(?:(?! and | but | that )[^,;:(])*"
     r"|\bno |\b(?:no (?:circumstances?|point|account|case|time)|nowhere)\b[^;:(]{0,40}",
     zh=rf"(?:{NOT.zh}|避免|而不是|(?<!一字|原封)不(?![加做作]?[修更]?[改变]))[^,;:(但并且]{{0,6}}",
 )
@@ -105,7 +106,9 @@ _OF_THE_TEXT = (
 )
 _REPORTED = Cue(
     en=r"\b(?:why|how|whether|who|when|if|unless"
-    r"|where(?! (?:each|every|all|no|paragraph|you|the (?:(?:key)?word|letter|\w+ paragraph))s?\b)"
+    r"|where(?! (?:each|every|all|no|paragraph|you|the (?:(?:key)?word|letter|\w+ paragraph))s?\b"
+    r"|(?:the )?\Z)"
+    r"|whose (?=[a-z]+s )"
     r"|(?:ask|tell|remind|urg|advis|warn|teach|instruct|encourag|invit|announc)(?:e?s|ing)"
     r"|(?:explaining|saying|arguing) that|(?:about|on|of|for) \w+ing|comparing"
     r"|(?:that|which) (?!(?:i|ha|doe|use|include|contain|mention|feature|avoid|start|begin|end|fit"
@@ -126,7 +129,16 @@ _CONDITIONAL = Cue(
 )
 # These attach to the request even at the end of its topic: "explain how tides work without commas".
 _ADJUNCT = Cue(en=r"(?<!write )(?<!writing )without |(?<=with )no |using (?:only|the)")
-
+# So do these, "explain how tides work in five bullets", unless the topic is itself one of form.
+_MANNER = Cue(en=r"\b(?:(?:entirely |only )?in|with|using) (?:an? |all |only |just )*")
+_IS_ABOUT_FORM = Cue(
+    en=r"\b(?:writ|wrote|typ(?:e|ing)|text|post|tweet|format|say|said|speak|spell|read|count|greet"
+    r"|repl[yi]|answer|respond|submit|send|sent|stor(?:e|ing)|sav(?:e|ing)|pars|print|encod|convert"
+    r"|represent|put|us(?:e|ing)|keep|fit|word|verb|noun|gramma|tense|gender|plural|sentence|array"
+    r"|object|key|string|date|data|comment|list|slide|name|email|essay|password|ask|order|shout"
+    r"|chat|yell"
+    r"|think|learn|adjective|pronoun)|\b(?:to|on|for|about|of) $"
+)
 
 _REVERSES = Cue(
     en=r"\b(?:not|never) (?=skip|omit|exclud|leave|remove|drop)", zh="(?:不要|不能|不可以?|不得|别)"
@@ -150,7 +162,8 @@ _REFERS_BACK = Cue(
     zh=r"它们?|这[些个两几]*(?:词语?|字)?|(?=[都均])",
 )
 _SOMEONE_ELSE = Cue(
-    en=r"\b(?:who|whose|why|how|whether|(?:ask|tell|remind|urg|advis|warn|teach|instruct|encourag)"
+    en=r"\b(?:(?:who|whose|why|how|whether|where (?:an?|someone|people|he|she|they))\b"
+    r"|(?:ask|tell|remind|urg|advis|warn|teach|instruct|encourag)"
     r"(?:e?s|ing)? (?!me\b|you\b)|(?:tips|guide|advice|reasons|ways) (?:on|for|to)"
     r"|(?:our|my|their|most|many) \w+ (?:do|does|did|always|often|never))(?:(?! and "
     r"| but )[^,;:(])*",
@@ -231,9 +244,11 @@ def _stated(sentence: Sentence, start: int, end: int) -> Stance | None:
     # In 'no fluff, and "Acme" must appear' the list of bans has stopped short of the thing.
     if forbids and not (demanded and (" and " in forbids[0] or "," in forbids[0])):
         return Stance(True, forbids.start(), end)
-    if forbidden := _FORBIDDEN.after(sentence, end):
+    demands, forbidden = _DEMANDS.before(sentence, start), _FORBIDDEN.after(sentence, end)
+    # And in 'mention "Acme", and jargon is banned' the ban has a subject of its own.
+    if forbidden and not (demands and forbidden[0].startswith((",", " and "))):
         return Stance(True, start, forbidden.end())
-    if demands := _DEMANDS.before(sentence, start):
+    if demands:
         return Stance(False, demands.start(), end)
     return Stance(False, start, demanded.end()) if demanded else None
 
@@ -247,7 +262,16 @@ def is_binding(sentence: Sentence, position: int) -> bool:
     """Whether what starts here is asked of the writer: no permission, condition or topic."""
     if is_conditional(sentence) or _is_permitted(sentence, position):
         return False
-    return not is_reported(sentence, position) or bool(_ADJUNCT.after(sentence, position))
+    reported = _REPORTED.before(sentence, position)
+    return not reported or _is_an_adjunct(sentence, reported.start(), position)
+
+
+def _is_an_adjunct(sentence: Sentence, topic: int, position: int) -> bool:
+    """Whether a rule that trails the topic belongs to the request all the same."""
+    if _ADJUNCT.after(sentence, position):
+        return True
+    is_a_manner = _MANNER.after(sentence, position) or _MANNER.before(sentence, position)
+    return bool(is_a_manner) and not _IS_ABOUT_FORM.within(sentence, topic, position)
 
 
 def is_conditional(sentence: Sentence) -> bool:

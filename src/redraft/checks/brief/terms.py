@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from redraft.checks.algebra import Check
-from redraft.checks.brief.clauses import is_against, negatives
+from redraft.checks.brief.clauses import has_a_leaning, is_against, is_the_topic, negatives
 from redraft.checks.brief.frequency import frequency_of
 from redraft.checks.brief.mentions import Mention, mentions
 from redraft.checks.brief.scope import scope_of
 from redraft.checks.brief.sentence import Cue, Reading, Sentence
-from redraft.checks.brief.stance import Stance, is_binding, stance_on
+from redraft.checks.brief.stance import Stance, is_binding, is_narrowed, stance_on
 from redraft.checks.brief.task import Task
 from redraft.checks.brief.vocabulary import CLAUSE_END
 
@@ -62,7 +62,8 @@ _LEAVES_IT_LITERAL = Cue(
     r"|为[主标]?题|作为(?!关键)|[来做开结标分隔]))",
 )
 _WEAK_VERB = Cue(
-    en=r"(?:with|give|provide|want|need|has|have|put|says?|saying|using|featuring)\b|\w+ an? ",
+    en=r"(?:with|give|provide|want|need|has|have|put|says"
+    r"|(?<=.)(?<!and )(?<!it )(?<!should )(?<!must )say|saying|using|featuring)\b|\w+ an? ",
     zh=r"[用有说写带要需配加]|融入|采用",
 )
 _ADJECTIVE = Cue(en=r"\b[a-z-]+ ")
@@ -165,10 +166,13 @@ def _glossary(banned: str, preferred: str) -> Check:
 def _read_mention(sentence: Sentence, mention: Mention, task: Task) -> Iterator[Reading]:
     one_of = _ONE_OF.before(sentence, mention.start)
     start = one_of.start() if one_of else mention.start
-    stance = _stance_by_field(sentence, mention) or stance_on(
-        sentence, start, mention.end, distinctive=mention.noun not in _VAGUE_NOUNS
+    stance = (
+        _stance_by_field(sentence, mention)
+        or _stance_before_the_list(sentence, mention)
+        or stance_on(sentence, start, mention.end, distinctive=mention.noun not in _VAGUE_NOUNS)
+        or _stance_on_a_class(sentence, mention)
+        or _stance_on_keywords(sentence, mention)
     )
-    stance = stance or _stance_on_a_class(sentence, mention)
     is_an_example = _AS_AN_EXAMPLE.before(sentence, start)
     amount = None if is_an_example else frequency_of(sentence, start, mention.end, stance)
     if amount:
@@ -197,17 +201,29 @@ def _stance_by_field(sentence: Sentence, mention: Mention) -> Stance | None:
     for cue in (_BANNED_FIELD, _REQUIRED_FIELD):
         if cue.after(sentence, mention.start) or cue.before(sentence, colon):
             return Stance(cue is _BANNED_FIELD, mention.start, mention.end)
-    if (colon := sentence.text.find(":", mention.start, mention.end)) > 0:
-        # The words between the noun and its list: 'two words I can't stand: a, b'.
-        noun_end = sentence.text.find(mention.noun, mention.start) + len(mention.noun)
-        if (
-            mention.noun
-            and is_against(sentence, mention.start, noun_end, most_strangers=1)
-            and negatives(sentence, noun_end, colon)
-        ):
-            return Stance(True, mention.start, mention.end)
     field = _KEYWORDS_FIELD.after(sentence, 0)
     return Stance(False, 0, mention.end) if field and mention.start <= field.end() + 1 else None
+
+
+def _stance_before_the_list(sentence: Sentence, mention: Mention) -> Stance | None:
+    """The stance between a noun and its list: "two words I can't stand: a, b"."""
+    colon = sentence.text.find(":", mention.start, mention.end)
+    noun = mention.start, sentence.text.find(mention.noun, mention.start) + len(mention.noun)
+    if mention.noun in _VAGUE_NOUNS or not has_a_leaning(sentence, noun[1], colon):
+        return None
+    against = is_against(sentence, *noun, most_strangers=2)
+    if against is None or is_narrowed(sentence, *noun) or not is_binding(sentence, mention.start):
+        return None
+    return Stance(against, mention.start, mention.end)
+
+
+def _stance_on_keywords(sentence: Sentence, mention: Mention) -> Stance | None:
+    """A keyword is named in order to be used, unless something is said against it."""
+    span = mention.start, mention.end
+    if not (mention.quoted and mention.noun.startswith(("key", "关键"))):
+        return None
+    is_doubtful = negatives(sentence, 0, len(sentence.text)) or is_the_topic(sentence, *span)
+    return None if is_doubtful or not is_binding(sentence, span[0]) else Stance(False, *span)
 
 
 def _stance_on_a_class(sentence: Sentence, mention: Mention) -> Stance | None:

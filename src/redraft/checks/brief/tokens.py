@@ -22,30 +22,32 @@ SOME_WORDS = Cue(
     r"(?<!\d\d\d )words?|phrases?|names?|terms?|nouns?|head(?:ing|line|er)s?|titles?"
     r"|subject lines?|acronyms?|warnings?|some|first letter)"
     r"(?: \w+){0,4} (?:in|with) (?:all[ -])?(?:cap|upper|lower)"
+    r"|\b(?:\d\d?|two|three|four|five|ten) words (?:[a-z]+ ){1,4}(?:cap|upper)"
     r"|(?:caps|capitals|letters|case) "
     r"(?:words?|for|to (?:highlight|emphasize|stress)|at (?:least|most)|when|on|sparingly)\b",
     zh=r"(?<!所有)(?<!每个)(?:单词|词语|词汇|词|首字母|名称?|缩写)[^,;。]{0,3}[大小]写"
     r"|[大小]写(?:字母)?的?(?:英文|强调)?(?:单?词|来|至少|金额|数字)",
 )
 ABOUT_JSON = Cue(
-    en=r"\b(?:example|snippet|sample|function|script|program|tutorial|guide|docs?)\b.*json"
+    en=r"\b(?:example|snippet|sample|function|script|program|tutorial|guide|docs?)\b[^,;]*json"
     r"|\b(?:article|post)\b(?:(?! in | as ).)*json|\bwhat is\b.{0,12}json",
     zh="(?:介绍|解释|什么是|函数|脚本|教程)[^,]{0,8}json|json格式的(?:优|历史|教程|文章)",
 )
 _CASES: dict[Counted, Cue] = {
     "uppercase": Cue(
         en=rf"\b(?:all[ -])?(?:{UPPER}|capital letter|capitalization|capitaliz(?:ed?|ing)"
-        r"|(?<=be a )capital)\b(?![ -]words?\b| (?:of|for)\b)",
+        r"|(?:(?<=be a )|(?<=single ))capital)\b(?![ -]words?\b| (?:of|for)\b)",
         zh="全?部?大写(?:字母)?(?![的单金])",
     ),
     "lowercase": Cue(en=rf"\b(?:all[ -])?(?:{LOWER})\b", zh="全?部?小写(?:字母)?"),
 }
 _EVERY_LETTER = Cue(
-    en=r"\b(?:every(?:thing)?|all|each|only|entire\w*|whole|throughout|nothing but|exclusively)\b",
-    zh="每|所有|全|通篇|整|[只仅都]",
+    en=r"\b(?:every(?:thing)?|all|each|only|entire\w*|whole|throughout|nothing but|exclusively"
+    r"|solely)\b",
+    zh="每|一律|所有|全|通篇|整|[只仅都]",
 )
 _ANY_LETTER = Cue(en=r"\b(?:any(?:thing)?|no|nothing|letters?|single)\b")
-_LETTERS = Cue(en=r"\b(?:letters?|characters?|everything)\b")
+_LETTERS = Cue(en=r"\b(?:letters?|characters?|everything|entire|whole)\b(?! words?)")
 _JSON = Cue(
     en=r"\bjson\b(?! (?:files?|schema|pars\w+|web|api|and|or|vs|is (?:an?|the)|data|librar\w+)\b)",
     zh="json(?![和与的]|文件|解析)",
@@ -57,7 +59,8 @@ _QUOTATION_MARKS = Cue(
 )
 _AROUND_ALL = Cue(
     en=rf"\b(?:entire|whole|everything|(?:your|the) (?:{WHOLE.en})|first and last"
-    r"|(?:start|begin)\w* and (?:end|finish)|(?:wrap|enclose|surround|put) it|it (?:should|must))",
+    r"|(?:start|begin)\w* and (?:end|finish)|(?:wrap|enclose|surround|put) it"
+    r"|(?<=, )(?:wrapped|enclosed|surrounded)|it (?:should|must))",
     zh=rf"整[个段篇句首]|全[文篇部]|首尾|开头和结尾|{WHOLE.zh}",
 )
 _AROUND_SOME = Cue(

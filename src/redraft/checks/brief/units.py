@@ -34,14 +34,18 @@ _LISTED = Cue(
     zh="列表|项目符号|分点|分条|编号",
 )
 _PASSAGE = (
-    r"(?:\w+ ){0,2}?(?:sections?|parts?|phrases?|(?:key)?words?|terms?|passages?|texts?|points?"
+    r"(?:[\w*]+ ){0,2}?(?:sections?|parts?|phrases?|(?:key)?words?|terms?|passages?|texts?|points?"
     r"|bits?|spans?|pieces?|things?|places?|spots?|names?|ideas?|segments?|portions?|items?|areas?"
     r"|highlights?|facts?|times?)\b"
 )
-_ZH_PASSAGE = r"[个处][^,;。\d]{0,16}?(?:部分|段落|文本|内容|词语?|重点|特点|篇章|短语)|处"
+_ZH_PASSAGE = (
+    r"[个处][^,;。\d]{0,16}?(?:部分|段落|文本|内容|词语?|重点|[特卖亮景要观]点|名[字称]|地方|句子"
+    r"|篇章|短语)|处"
+)
 
 _STYLES = Cue(
-    en=r"highlight|emphasi|stand out|\bbold|italic|asterisks (?:around|to)|(?:in|with) asterisks",
+    en=r"highlight|emphasi|stand out|\bbold|italic|asterisks (?:around|to)|(?:in|with) asterisks"
+    r"|\b(?:mark|wrap|surround|enclose)(?:ed|ped|d)?\b",
     zh="突出|高亮|强调|标[注记出]|加粗|粗体|斜体",
 )
 _IN_CAPITALS = Cue(
@@ -59,9 +63,10 @@ CAPITAL_WORDS = Cue(
     r"|made|only|entirely|fully|completely|have|has|use|using) ){1,5}"
     r"(?:all[ -])?(?:capital letters|capitals|caps|upper[ -]case(?: letters)?|capitalized)"
     r"|(?:(?:all|fully|completely|entirely)[ -])?(?:caps?|capitals?(?:[ -]letters?)?|upper[ -]case"
-    r"|capitalized) (?:words?|phrases?)",
+    r"|capitalized) (?:words?|phrases?)|capitaliz(?:e|ing) (?:entire|whole) words"
+    r"|(?:all[ -])?(?:caps|capitals|capital letters)(?= (?:[a-z]+ ){0,4}\w+ times)",
     zh=r"全?部?大写(?:字母)?的?(?:英文|强调)?(?:单词|词语|词汇|词)"
-    r"|(?:重要)?(?:单词|词语)[要用须]?全部?大写",
+    r"|(?:重要)?(?:单词|词语)[要用须]?全部?大写|全?大写字母(?=[^,;。]{0,4}\d+次)",
 )
 
 # The first that fits is taken, so "3 words in capitals" comes before "3 words".
@@ -80,6 +85,12 @@ UNITS = (
         beside=_IN_CAPITALS,
         bare_is_minimum=True,
     ),
+    Unit(
+        Check(count="capital_words", min=1),
+        Cue(en=r"(?<!\d{3} )words"),
+        beside=Cue(en=rf"(?:{_IN_CAPITALS.en})s? (?:on|for) "),
+        bare_is_minimum=True,
+    ),
     *(
         Unit(
             Check(count="emphasis", of=of, min=1),
@@ -95,11 +106,18 @@ UNITS = (
                 (),
                 Cue(
                     en=rf"^(?=.*(?:{_MARKDOWN.en}|highlight\w* .{{0,25}}sections|highlighted)).*"
-                    r"(?:highlight|emphasi|stand out)",
-                    zh=rf"^(?=.*(?:{_MARKDOWN.zh})).*(?:突出|高亮|强调|标注出|标记)",
+                    r"(?:highlight|emphasi|stand out|\*[a-z][^*]*\*)",
+                    zh=rf"^(?=.*(?:{_MARKDOWN.zh})).*(?:突出|高亮|强调|标注?出|标记)",
                 ),
             ),
         )
+    ),
+    Unit(
+        Check(count="emphasis", min=1),
+        Cue(en=r"(?:\w+ )??(?!words|sentences|paragraphs|lines|bullets|placeholders)[a-z]{3,}s\b"),
+        needs=_MARKDOWN,
+        beside=Cue(en=r"\bhighlight (?:the \w+ of )?(?:at least |exactly )?(?:\d|t[wh]|f[oi]|six)"),
+        bare_is_minimum=True,
     ),
     Unit(
         Check(count="words", min=1),
@@ -165,7 +183,7 @@ UNITS = (
     Unit(
         Check(count="placeholders", min=1),
         Cue(
-            en=r"(?:[\w-]+ ){0,2}placeholders?|(?:\w+ ){1,4}(?:square )brackets|bracketed \w+",
+            en=r"(?:[\w-]+ ){0,2}place[ -]?holders?|(?:\w+ ){1,4}(?:square )brackets|bracketed \w+",
             zh=r"[个处][^,;。\d]{0,10}?(?:占位|方括号)",
         ),
         bare_is_minimum=True,
@@ -173,7 +191,8 @@ UNITS = (
     Unit(
         Check(count="placeholders", min=1),
         Cue(
-            en=r"(?:[\w-]+ ){0,2}(?:fields|blanks|slots|gaps|variables|spots|spaces|details)",
+            en=r"(?:[\w-]+ ){0,2}(?:fields|blanks|slots|gaps|variables|spots|spaces|places|details"
+            r"|things)",
             zh="[个处][^,;。\\d]{0,6}?(?:空|字段|变量)",
         ),
         needs=Cue(en=r"square brackets|\[[a-z ]+\]", zh="[方中]括号"),

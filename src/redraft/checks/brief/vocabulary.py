@@ -48,7 +48,7 @@ DELIVERABLE = Cue(
 # Names for one of several attempts at the same text.
 VARIANT = Cue(
     en="version|variant|variation|option|alternative|response|answer|draft|critique|idea|take",
-    zh="版本|版|方案|答案|回答|回复|选项|备选",
+    zh="版本|写法|说法|版|方案|答案|回答|回复|选项|备选",
 )
 # Texts that are usually a part of another.
 PIECE = Cue(
