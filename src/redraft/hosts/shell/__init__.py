@@ -1,0 +1,1 @@
+"""What the LangGraph and Agent Framework hosts share. It imports neither framework."""

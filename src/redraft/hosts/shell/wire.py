@@ -1,0 +1,109 @@
+"""A framework's own model as one more wire, under Redraft's retries, deadline and rate limit."""
+
+from abc import abstractmethod
+from collections.abc import Iterator, Mapping
+from typing import Any, ClassVar
+
+from pydantic import SecretStr
+
+from redraft.api.options import Options
+from redraft.models.endpoints import Endpoint
+from redraft.models.faults import Cause, Fault, read_fault
+from redraft.models.hosted import HostedModel
+from redraft.models.pacing import Pacer
+from redraft.models.prices import Tariff
+from redraft.models.protocol import Model, Sink
+from redraft.models.providers import Provider
+from redraft.models.wire import Answer, Ask
+
+_TIMEOUT = 600
+_DEEPEST_CAUSE = 8
+_DEEPEST_KEY = 3  # a chat model holds a resource, which holds a client, which holds the key
+# Nothing says who serves the model, so it has no price, and JSON is asked for in words alone.
+_PROVIDER = Provider(
+    address=None,
+    address_variable="the model's address",
+    key_variable="the model's key",
+    wire="pydantic-ai",
+    cap_fields=("max_tokens",),
+    output_formats=(),
+)
+
+
+class FrameworkWire:
+    framework: ClassVar[str]
+    causes: ClassVar[Mapping[type[BaseException], Cause]]  # of the framework's own errors
+
+    def __init__(self, model: Any) -> None:
+        self.model = model
+
+    @abstractmethod
+    async def stream(self, ask: Ask, sink: Sink) -> Answer:
+        """One finished answer. Anything may be raised."""
+
+    def opened(self, options: Options) -> Model:
+        names = (getattr(self.model, field, None) for field in ("model", "model_name", "model_id"))
+        name = next((name for name in names if isinstance(name, str)), type(self.model).__name__)
+        return HostedModel(
+            f"{self.framework}:{name}",
+            self,
+            _PROVIDER,
+            Endpoint(""),
+            Tariff(_PROVIDER, name),
+            options.get("timeout") or _TIMEOUT,
+            Pacer(options.get("rate_limit")),
+        )
+
+    def prepare(self) -> None:
+        """The model's owner has imported all that it needs."""
+
+    async def aclose(self) -> None:
+        """The model is its owner's to close."""
+
+    async def send(self, ask: Ask, sink: Sink) -> Answer:
+        try:
+            return await self.stream(ask, sink)
+        except Fault:
+            raise
+        except Exception as error:  # each integration lets its own SDK's errors through
+            fault = self._fault(error)
+        for key in _keys(self.model, _DEEPEST_KEY):
+            fault.detail = Endpoint("", key=key).hide_secrets(fault.detail)
+        raise fault
+
+    def _fault(self, error: Exception) -> Fault:
+        chain = list(_causes(error))
+        fault = Fault(Cause.REJECTED, f"{type(error).__name__}: {error}")
+        for each in chain:
+            response = getattr(each, "response", None)
+            status = getattr(each, "status_code", None) or getattr(response, "status_code", None)
+            if isinstance(status, int):
+                body = getattr(each, "body", None) or str(each)
+                fault = read_fault(_PROVIDER, status, body, getattr(response, "headers", {}))
+                break
+        if fault.cause is Cause.REJECTED:  # the status, if there was one, told no more than that
+            known = (cause for each in chain for cause in self._causes_of(each))
+            fault.cause = next(known, fault.cause)
+        return fault
+
+    def _causes_of(self, error: BaseException) -> Iterator[Cause]:
+        causes = {**self.causes, ConnectionError: Cause.UNREACHABLE, TimeoutError: Cause.BROKEN}
+        return (cause for kind, cause in causes.items() if isinstance(error, kind))
+
+
+def _causes(error: BaseException | None) -> Iterator[BaseException]:
+    for _ in range(_DEEPEST_CAUSE):
+        if error is not None:
+            yield error
+            error = error.__cause__ or error.__context__
+
+
+def _keys(holder: object, depth: int) -> Iterator[str]:
+    """The keys that a model or its clients hold, since an error's message may repeat one."""
+    for name, value in getattr(holder, "__dict__", {}).items() if depth else ():
+        if isinstance(value, SecretStr):
+            yield value.get_secret_value()
+        elif isinstance(value, str) and name.endswith(("key", "token")):
+            yield value
+        elif name.endswith(("client", "bound")):
+            yield from _keys(value, depth - 1)

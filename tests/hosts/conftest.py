@@ -1,0 +1,16 @@
+import logging
+
+import pytest
+import support.untraced  # noqa: F401
+
+
+@pytest.fixture(autouse=True)
+def no_framework_complains(caplog):
+    """Both frameworks only log it when a checkpoint cannot be saved, or holds a foreign type."""
+    yield
+    assert not [
+        record.getMessage()
+        for record in caplog.get_records("call")
+        if record.levelno >= logging.WARNING
+        and record.name.startswith(("langgraph", "langchain", "agent_framework"))
+    ]
