@@ -1,5 +1,6 @@
 """End to end on SmolLM2-135M. It shows that the parts fit; it is too small to show quality."""
 
+import asyncio
 import json
 import subprocess
 import sys
@@ -19,10 +20,17 @@ SERVER = """
 import sys, xllamacpp
 params = xllamacpp.CommonParams()
 params.model.path, params.n_ctx, params.verbosity = sys.argv[1], 4096, -1
+params.cpuparams.n_threads = params.cpuparams_batch.n_threads = 1
 server = xllamacpp.Server(params)
 print(server.listening_address, flush=True)
 sys.stdin.read()
 """
+
+
+@pytest.fixture(autouse=True)
+def one_thread(monkeypatch):
+    """Other tests have the other cores."""
+    monkeypatch.setenv("REDRAFT_THREADS", "1")
 
 
 def test_the_scored_loop_runs_in_process_with_verdicts_held_by_a_grammar():
@@ -70,6 +78,22 @@ def test_the_approval_loop_runs_against_a_llama_cpp_server():
 def test_checks_steer_the_first_draft(brief):
     result = redraft.write(brief, max_revisions=0, **LOCAL)
     assert result.passed, (result.text, result.requirements)
+
+
+def test_runs_at_once_share_the_model_and_each_gets_its_own_text():
+    async def write_all(topics):
+        briefs = (f"Write exactly 1 sentence about {topic}." for topic in topics)
+        return await asyncio.gather(*(redraft.awrite(brief, **LOCAL) for brief in briefs))
+
+    topics = ["tea", "rain", "music", "cats", "bread"]
+    for topic, result in zip(topics, asyncio.run(write_all(topics)), strict=True):
+        assert topic.rstrip("s") in result.text.lower()
+
+
+def test_a_bad_number_of_threads_is_said_to_be():
+    model = f"--model={LOCAL['model']}"
+    done = command("write", BRIEF, model, env={"REDRAFT_THREADS": "many"})
+    assert done.returncode == 2 and "REDRAFT_THREADS" in done.stderr
 
 
 def test_a_prompt_that_does_not_fit_is_said_not_to():

@@ -19,8 +19,12 @@ class Steering:
 
     after: str = ""  # the reply goes on from this text, and does not include it
     opening: str = ""  # the reply starts with this, and includes it
+    aside: str = ""  # the model is made to say this next, and the reply leaves it out
     grammar: str = ""  # GBNF whose rule "reply" is what follows the opening
     banned: tuple[str, ...] = ()  # words that are not to be sampled
+    favoured: tuple[str, ...] = ()  # words and signs that are to be sampled more readily
+    favour: float = 0.0  # by how much, in logits
+    no_repeats: bool = False  # discourage long repeats, of the prompt too
     enough_words: int | None = None  # stop at the end of the sentence that reaches this length
 
 

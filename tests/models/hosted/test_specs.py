@@ -56,7 +56,7 @@ def test_a_timeout_must_be_a_length_of_time(timeout):
 
 @pytest.mark.parametrize("spec", ["anthropic:claude", "pydantic-ai:groq:llama"])
 def test_a_missing_extra_gives_its_command(spec, monkeypatch):
-    monkeypatch.setattr(specs, "find_spec", lambda _: None)
+    monkeypatch.setattr("redraft.extras.find_spec", lambda _: None)
     with pytest.raises(InputError) as caught:
         open_model(spec)
     assert f'pip install ".[{spec.partition(":")[0]}]"' in str(caught.value)

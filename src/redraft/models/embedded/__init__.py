@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from redraft.errors import InputError
+from redraft.models.embedded.engine import engine_for
 from redraft.models.embedded.model import EmbeddedModel
 from redraft.models.embedded.store import HubModel, OnProgress
 
@@ -17,12 +18,13 @@ def open_embedded(name: str, on_progress: OnProgress | None = None) -> EmbeddedM
     """The model after `local:`, fetched if need be. Its weights are loaded by the first call."""
     if name.lower().endswith(".gguf"):
         path = _gguf_file(name)
-        return EmbeddedModel(f"local:{path}", path)
+        return EmbeddedModel(f"local:{path}", engine_for(path))
     if name:
         chosen = HubModel.parse(name)
     else:
         chosen = next((model for model in _DEFAULTS[:-1] if model.is_available()), _DEFAULTS[-1])
-    return EmbeddedModel(f"local:{chosen}", chosen.fetch(on_progress or (lambda *_: None)))
+    path = chosen.fetch(on_progress or (lambda *_: None))
+    return EmbeddedModel(f"local:{chosen}", engine_for(path))
 
 
 def _gguf_file(name: str) -> Path:

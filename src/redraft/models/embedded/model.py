@@ -3,33 +3,42 @@
 import asyncio
 import json
 import threading
-from collections.abc import Callable
-from pathlib import Path
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from redraft.errors import ModelError
 from redraft.loop.usage import Usage
-from redraft.models.embedded.engine import WINDOW, Engine, engine_for
+from redraft.models.embedded.engine import Engine
+from redraft.models.embedded.tuning import WINDOW
 from redraft.models.protocol import ContextOverflowError, Reply, Request, Sink, Steering, Traits
 from redraft.text import structure
 from redraft.text.counting import count_words
+from redraft.text.looping import loop_start
 
 _PROSE_TEMPERATURE = 0.5
 _VERDICT_TEMPERATURE = 0.2
 _LONGEST_JSON_STRING = 240
 _LONGEST_JSON_ARRAY = 4
+# llama.cpp's DRY sampler. Only long repeats count, so that names and figures can still be copied,
+# and by default a line end would hide a repeat from it.
+_NO_REPEATS = {
+    "dry_multiplier": 0.8,
+    "dry_allowed_length": 6,
+    "dry_penalty_last_n": 1024,
+    "dry_sequence_breakers": ["/"],
+}
 # llama.cpp would read "<|im_end|>" in a draft as the end of a turn. A zero-width space stops that.
 _CONTROL, _DEFUSED = "<|", "<\u200b|"
 
 
 class EmbeddedModel:
-    def __init__(self, name: str, path: Path) -> None:
+    def __init__(self, name: str, engine: Engine) -> None:
         self.name = name
         tiny = "smollm2" in name.lower()
         self.traits = Traits(
             window=WINDOW, priced=True, steerable=True, writes_chinese=not tiny, judges=not tiny
         )
-        self._engine = engine_for(path)
+        self._engine = engine
 
     async def complete(self, request: Request, sink: Sink) -> Reply:
         loop = asyncio.get_running_loop()
@@ -41,7 +50,7 @@ class EmbeddedModel:
 
         generation = _Generation(request, relay, cancelled)
         try:
-            return await loop.run_in_executor(self._engine.worker, generation.run, self._engine)
+            return await loop.run_in_executor(self._engine.workers, generation.run, self._engine)
         finally:
             cancelled.set()
 
@@ -63,7 +72,7 @@ class _Generation:
 
     def run(self, engine: Engine) -> Reply:
         body = _body(self._request, self._steering)
-        body["logit_bias"] = [[token, False] for token in _banned(engine, self._steering.banned)]
+        body["logit_bias"] = _biases(engine, self._steering)
         self._relay(self._text)
         engine.chat(body, self._take)
         if self._error and self._error.get("type") == "exceed_context_size_error":
@@ -93,6 +102,9 @@ class _Generation:
                     return True
                 self._text += token
                 self._relay(token)
+                if loop_start(self._text) is not None:
+                    self._finish = "length"
+                    return True
         return self._cancelled.is_set()
 
     def _has_enough(self, token: str) -> bool:
@@ -110,7 +122,7 @@ def _prefill(steering: Steering) -> tuple[str, str]:
     White space belongs to the token that follows it. A prompt that ends in some is unlike any
     text that the model has seen, and what it writes next is visibly worse.
     """
-    whole = steering.after + steering.opening
+    whole = steering.after + steering.opening + steering.aside
     words = whole.rstrip(" \n")
     return words, whole[len(words) :]
 
@@ -142,9 +154,8 @@ def _body(request: Request, steering: Steering) -> dict[str, Any]:
     elif steering.grammar or gap:
         rules = steering.grammar or "reply ::= [^ \\n] .*"
         body["grammar"] = f"root ::= {json.dumps(gap)} reply\n{rules}"
-    if request.role == "writer":
-        # Penalise only long repeats, so that names and figures can still be copied.
-        body |= {"dry_multiplier": 0.8, "dry_allowed_length": 12, "dry_penalty_last_n": 512}
+    if steering.no_repeats:
+        body |= _NO_REPEATS
     return body
 
 
@@ -162,13 +173,23 @@ def _bounded(schema: dict[str, Any]) -> dict[str, Any]:
     return schema
 
 
-def _banned(engine: Engine, words: tuple[str, ...]) -> set[int]:
-    """The token that each spelling starts with, unless it starts too many other words."""
-    tokens = set()
-    for word in words:
-        for spelling in {word, word.lower(), word.capitalize(), word.upper()}:
-            for text in (spelling, f" {spelling}"):
-                token, piece = engine.pieces(text)[0]
-                if len(piece.strip()) >= min(len(word), 3):
-                    tokens.add(token)
-    return tokens
+def _biases(engine: Engine, steering: Steering) -> list[tuple[int, float | bool]]:
+    """A bias on the token that each spelling starts with. False bans it."""
+    spellings = (
+        f"{space}{spelling}"
+        for word in steering.banned
+        for spelling in {word, word.lower(), word.capitalize(), word.upper()}
+        for space in ("", " ")
+    )
+    biases: dict[int, float | bool] = dict.fromkeys(
+        _first_tokens(engine, (f" {word}" for word in steering.favoured)), steering.favour
+    )
+    return list((biases | dict.fromkeys(_first_tokens(engine, spellings), False)).items())
+
+
+def _first_tokens(engine: Engine, spellings: Iterable[str]) -> Iterator[int]:
+    """But for a token so short that it starts too many other words."""
+    for spelling in spellings:
+        token, piece = engine.pieces(spelling)[0]
+        if len(piece.strip()) >= min(len(spelling.strip()), 3):
+            yield token
