@@ -55,6 +55,21 @@ TERMS = glossary({"utilize": "use", "user": "administrator", "error": "URL"})
         ),
         ([Check(count="symbol", of=("!",), max=0)], "Wow!! Really?! Go!", "Wow. Really? Go."),
         ([Check(count="emphasis", max=0)], "A **bold *new*** day", "A bold new day"),
+        (
+            [Check(count="emphasis", min=2)],
+            "# The leaf\n\nWe pick the young leaves by hand. They dry in the mountain air.",
+            "# The leaf\n\nWe pick the *young leaves* by hand. They dry in the *mountain air*.",
+        ),
+        (
+            [Check(count="emphasis", of=("bold",), min=2)],
+            "- Water: boil **fresh** water\n- Time: wait for a minute",
+            "- **Water**: boil **fresh** water\n- Time: wait for a minute",
+        ),
+        (
+            [Check(count="capital_words", min=1), Check(count="start", of=("Name the flavours.",))],
+            "Name the flavours.\n\nIt tastes of cut grass.",
+            "Name the flavours.\n\nIt tastes of cut GRASS.",
+        ),
     ],
 )
 def test_exact_repairs(checks, before, after):

@@ -74,6 +74,45 @@ def test_an_edit_touches_only_the_sentence_at_fault(troupe, reply):
     assert between("passage", prompt) == "We leverage new alarms to catch it sooner."
 
 
+def test_each_lacking_use_of_a_word_is_worked_into_a_sentence_of_its_own(troupe):
+    def reviser(prompt):
+        passage = between("passage", prompt)
+        # The first try at each changes the sentence and forgets the word.
+        return passage[:-1] + (" today." if "could not be used" in prompt else " alas.")
+
+    server = troupe(writer=["unused"], reviser=reviser)
+    twice = redraft.Check(count="phrase", of="today", min=2)
+    result = redraft.improve(NOTE, checks=twice, **server.options)
+    assert (result.passed, result.text.replace(" today.", ".")) == (True, NOTE)
+    assert (len(result.drafts), len(server.requests)) == (2, 4)
+
+
+@pytest.mark.parametrize("reply", ["Atlantis is a myth.", "Atlantis, Atlantis, Atlantis: {}"])
+def test_a_word_is_not_worked_in_by_dropping_the_sense_or_by_stuffing(troupe, reply):
+    def reviser(prompt):
+        return reply.format(between("passage", prompt)) if "<passage>" in prompt else NOTE
+
+    server = troupe(writer=["unused"], reviser=reviser)
+    result = redraft.improve(NOTE, require="Atlantis", **server.options)
+    assert (result.passed, result.text) == (False, NOTE)
+
+
+def test_a_missing_postscript_is_added_inside_the_quotation_marks(troupe):
+    server = troupe(writer=[f'"{NOTE}"'], reviser=["P.S. Thank you for waiting."])
+    checks = [redraft.Check(count="postscripts"), redraft.Check(count="quoted")]
+    result = redraft.write("Explain the outage.", checks=checks, **server.options)
+    assert (result.passed, result.text) == (True, f'"{NOTE}\n\nP.S. Thank you for waiting."')
+
+
+def test_words_that_the_brief_dictates_are_not_chosen_for_shortening(troupe):
+    opening = "Please read every word of this notice before you try to place your order again."
+    server = troupe(writer=["unused"], reviser=["We are sorry about Tuesday."])
+    checks = redraft.Check(count="start", of=opening)
+    redraft.improve(f"{opening}\n\n{NOTE}", checks=checks, max_words=50, **server.options)
+    passages = {between("passage", prompt) for prompt in server.prompts("reviser")}
+    assert passages - {""} and opening not in passages
+
+
 def test_a_nearer_miss_is_kept_and_a_further_one_is_not(troupe):
     server = troupe(writer=[words(60)], reviser=[words(40), words(50), words(45)])
     result = redraft.write("Describe tea.", max_words=12, max_revisions=2, **server.options)
@@ -161,6 +200,13 @@ def test_a_cut_off_revision_is_continued(troupe, rest):
     server = troupe(writer=["Send it back."], reviser=[cut, rest])
     result = redraft.write("Explain.", require="refund", **server.options)
     assert result.text == "The refund window is one week from today."
+
+
+@pytest.mark.parametrize("runaway", ["Tea is tea, and " * 30, words(150)])
+def test_a_runaway_reply_is_asked_for_anew_and_not_continued(troupe, runaway):
+    server = troupe(writer=[Say(runaway, finish="length"), "Tea is old."])
+    result = redraft.write("Describe tea in at most 70 words.", **server.options)
+    assert (result.text, result.passed) == ("Tea is old.", True)
 
 
 def test_the_reviser_gets_the_rule_and_the_evidence(troupe):

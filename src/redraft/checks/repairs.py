@@ -10,8 +10,10 @@ from typing import NamedTuple
 
 from redraft.checks import repair_shape, repair_wording
 from redraft.checks.algebra import Check, Outcome
+from redraft.checks.dictated import dictated
 from redraft.checks.properties import read_json
 from redraft.checks.proposal import Proposal
+from redraft.checks.repair_highlights import highlight
 from redraft.checks.run import run_checks
 from redraft.text.document import parsed
 
@@ -83,6 +85,10 @@ def _proposals(
             yield terms[0], repair_wording.use_glossary(faults, document)
         for index in failing:
             for proposal in propose(checks[index], outcomes[index], document):
+                yield index, proposal
+    for index, (check, outcome) in enumerate(zip(checks, outcomes, strict=True)):
+        if check.count in ("emphasis", "capital_words") and outcome.met is False:
+            for proposal in highlight(check, outcome, document, dictated(checks, text)):
                 yield index, proposal
 
 

@@ -88,7 +88,7 @@ def unwrapped(reply: str, *, brief: str, previous: str = "") -> str:
         text = _without_sign_off(text, brief, known, has_preamble)
         for unwrap in (_without_tags, _without_rules, _without_fence):
             text = unwrap(text, brief, previous.strip()).strip()
-    is_shown = has_preamble or previous or "\n" in text
+    is_shown = has_preamble or previous or "\n" in text or re.search(r"[.!?] [A-Z]", text)
     return _without_quotation_marks(text, brief, previous) if is_shown else text
 
 

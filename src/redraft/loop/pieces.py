@@ -6,27 +6,42 @@ from math import ceil
 
 import regex
 
-from redraft.checks.algebra import Finding
+from redraft.checks.advice import fix_for_amount
+from redraft.checks.algebra import Check, Finding, Outcome
+from redraft.checks.dictated import dictated
 from redraft.loop.plan import Piece
 from redraft.text import structure
 from redraft.text.counting import count_words
-from redraft.text.spans import Span, merged
+from redraft.text.spans import Span, covers, masked, merged
 
 _TERM = regex.compile(r"\p{Han}{2}|\w{4,}")
 _SENTENCE_END = regex.compile(r"""[.!?。！？…]["'”’)）*_]*$""")
 _POSTSCRIPT = regex.compile(r"\W*(P\.? ?(P\.? ?)?S\b|附言|又及)", regex.IGNORECASE)
+_LINE = regex.compile(r"\S(?:[^\n]*\S)?")
 _SHORTEST_BODY_WORDS = 8
+_SHORTEST_HOME_WORDS = 5
+_POSTSCRIPT_WORDS = 25
 
 
 def replacements(text: str, findings: Sequence[Finding]) -> list[Piece]:
     """A piece for each sentence at fault, with the findings that lie in it."""
-    sentences = structure.sentences(text)
-    placed = [(_widened(f.span, sentences), f) for f in findings if f.span]
+    sentences = _sentences_and_verses(text)
+    placed = [(_unwrapped(text, _widened(f.span, sentences)), f) for f in findings if f.span]
     spans = merged(span for span, _ in placed)
     grouped: dict[Span, list[Finding]] = {span: [] for span in spans}
     for span, finding in placed:
         grouped[spans[bisect_right(spans, span.start, key=lambda s: s.start) - 1]].append(finding)
     return [Piece(ask="replace", span=s, findings=tuple(found)) for s, found in grouped.items()]
+
+
+def _sentences_and_verses(text: str) -> list[Span]:
+    """A stanza may be one sentence. Unlike those of wrapped prose, its lines start in capitals."""
+    spans = []
+    for sentence in structure.sentences(text):
+        lines = list(_LINE.finditer(text, *sentence))
+        is_verse = len(lines) > 2 and all(line[0][0].isupper() for line in lines)
+        spans += [Span(*line.span()) for line in lines] if is_verse else [sentence]
+    return spans
 
 
 def _widened(span: Span, sentences: list[Span]) -> Span:
@@ -36,38 +51,98 @@ def _widened(span: Span, sentences: list[Span]) -> Span:
     return Span(min(s.start for s in touched), max(s.end for s in touched))
 
 
-def body(text: str) -> list[Span]:
+def _unwrapped(text: str, span: Span) -> Span:
+    """The span without the quotation marks around the whole text, which an edit would lose."""
+    wrapped = len(text) > 2 and text[0] == text[-1] == '"'
+    return Span(max(span.start, 1), min(span.end, len(text) - 1)) if wrapped else span
+
+
+def _free(text: str, checks: Sequence[Check], spans: list[Span]) -> list[Span]:
+    """Those that are not made of words which the brief dictates."""
+    own = masked(text, dictated(checks, text))
+    return [_unwrapped(text, span) for span in spans if count_words(span.of(own))]
+
+
+def body(text: str, checks: Sequence[Check]) -> list[Span]:
     """The paragraphs of running prose: no heading, greeting, signature or postscript."""
     return [
         span
-        for span in structure.paragraphs(text)
+        for span in _free(text, checks, structure.paragraphs(text))
         if _SENTENCE_END.search(paragraph := span.of(text))
         and count_words(paragraph) >= _SHORTEST_BODY_WORDS
         and not _POSTSCRIPT.match(paragraph)
     ]
 
 
-def homes(text: str, absent: Sequence[Finding]) -> list[Finding]:
-    """Place each absent thing in the paragraph that shares most words with its finding."""
-    terms = {span: _terms(span.of(text)) for span in body(text)}
-    load = dict.fromkeys(terms, 0)
+def homes(text: str, places: Sequence[Span], absent: Sequence[Finding]) -> list[Finding]:
+    """Put each absent thing in the place that shares most words with its finding."""
+    known = {span: terms(span.of(text)) for span in places}
+    load = dict.fromkeys(known, 0)
     placed = []
-    for finding in absent if terms else ():
-        wanted = _terms(f"{finding.requirement} {finding.fix}")
-        # A paragraph that is given too much to add turns into a list of keywords.
-        home = max((len(wanted & terms[span]) - load[span], span) for span in terms)[1]
+    for finding in absent if known else ():
+        wanted = terms(f"{finding.requirement} {finding.fix}")
+        # A place that is given too much to add turns into a list of keywords.
+        home = max((len(wanted & known[span]) - load[span], span) for span in known)[1]
         load[home] += 1
         placed.append(finding.but(span=home))
     return placed
 
 
-def _terms(text: str) -> set[str]:
+def supplies(
+    text: str, checks: Sequence[Check], lacking: Sequence[tuple[Check, Outcome]]
+) -> list[Finding]:
+    """A sentence for each phrase or placeholder that is lacking, or nothing if there are too few.
+
+    Each check's sentences are spread through the text, those that are nearest in wording first.
+    """
+    headings = structure.headings(text)
+    free = {
+        span: terms(span.of(text))
+        for span in _free(text, checks, _sentences_and_verses(text))
+        if count_words(span.of(text)) >= _SHORTEST_HOME_WORDS and not covers(headings, span.start)
+    }
+    placed = []
+    for check, outcome in lacking:
+        sign, wanted = (check.of or ("[",))[0].lower(), terms(check.quote)
+        fit = [span for span in free if sign not in span.of(text).lower()]
+        count = (check.min or 0) - outcome.count
+        if len(fit) <= count:
+            return []
+        one = outcome.findings[0].but(fix=fix_for_amount(just_one(check), 0, chinese=False))
+        for n in range(count):
+            stretch = fit[len(fit) * n // count : len(fit) * (n + 1) // count]
+            middle = stretch[len(stretch) // 2].start
+            home = max((len(wanted & free[s]), -abs(s.start - middle), s) for s in stretch)[2]
+            del free[home]
+            placed.append(one.but(span=home))
+    return placed
+
+
+def just_one(check: Check) -> Check:
+    """The check that one piece must meet. More than two uses of a phrase would be stuffing."""
+    return check.but(min=1, max=2 if check.count == "phrase" else None, after="")
+
+
+def postscript(text: str, check: Check, finding: Finding) -> Piece:
+    end = _unwrapped(text, Span(0, len(text))).end
+    return Piece(
+        ask="insert",
+        span=Span(end, end),
+        findings=(finding,),
+        words=_POSTSCRIPT_WORDS,
+        lead="\n\n",
+        needs=(just_one(check),),
+    )
+
+
+def terms(text: str) -> set[str]:
+    """What two texts have in common if they are about the same thing."""
     return set(_TERM.findall(text.lower(), overlapped=True))
 
 
-def cuts(text: str, excess: int, requirement: str) -> list[Finding]:
+def cuts(text: str, paragraphs: Sequence[Span], excess: int, requirement: str) -> list[Finding]:
     """Spread a cut over the longest paragraphs, or give nothing if they cannot bear it."""
-    lengths = sorted(((count_words(span.of(text)), span) for span in body(text)), reverse=True)
+    lengths = sorted(((count_words(span.of(text)), span) for span in paragraphs), reverse=True)
     planned = []
     for length, span in lengths:
         if excess <= 0:
@@ -86,9 +161,10 @@ def cuts(text: str, excess: int, requirement: str) -> list[Finding]:
     return planned if excess <= 0 else []
 
 
-def insertions(text: str, words: int, most_at_once: int, finding: Finding) -> list[Piece]:
+def insertions(
+    paragraphs: Sequence[Span], words: int, most_at_once: int, finding: Finding
+) -> list[Piece]:
     """New prose, spread through the body and kept ahead of its conclusion."""
-    paragraphs = body(text)
     places = paragraphs[:-1] if len(paragraphs) > 2 else paragraphs
     count = min(len(places), ceil(words / most_at_once))
     chosen = [places[len(places) * (n + 1) // count - 1] for n in range(count)]

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from redraft.checks.algebra import Finding
+from redraft.checks.algebra import Check, Finding
 from redraft.frozen import Frozen
 from redraft.text.spans import Span
 
@@ -28,6 +28,7 @@ class Piece(Frozen):
     findings: tuple[Finding, ...] = ()
     words: int | None = None  # the length to aim for
     lead: str = ""  # white space that joins it to the text before
+    needs: tuple[Check, ...] = ()  # what this piece is there to supply
 
 
 class Plan(Frozen):

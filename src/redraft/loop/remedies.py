@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import zip_longest
 from math import ceil
 
-from redraft.checks.algebra import Check, Finding, Outcome
+from redraft.checks.algebra import Check, Counted, Finding, Outcome
 from redraft.loop import pieces, sizes, standing
 from redraft.loop.plan import Piece, Plan, Remedy
 from redraft.loop.state import Round, State
@@ -124,24 +124,33 @@ def _by_section(draft: Round, spans: list[Span], found: tuple[Finding, ...]) -> 
 
 def _local(state: State, best: Round) -> tuple[Plan | None, bool]:
     """Edits and insertions for the faults that have a place, and whether that is all of them."""
-    text, length = best.text, _length_fault(best)
-    found = [f for f in standing.findings(state, best) if not (length and f in length.findings)]
-    absent = [f for f in _absent(state, best) if f.span is None]
-    homed = pieces.homes(text, absent) if len(pieces.body(text)) > 2 else []
-    placed = [finding for finding in found if finding.span] + homed
-    mends_all = len(placed) == len(found)
+    text, body = best.text, pieces.body(best.text, best.checks)
+    unplaced = [finding for finding in standing.findings(state, best) if finding.span is None]
+    placed = [finding for finding in standing.findings(state, best) if finding.span]
+
+    lacking = _lacking(best, "phrase", "placeholders")
+    supplied = pieces.supplies(text, best.checks, lacking)
+    absent = [f for answer in standing.answers(state, best) for f in answer.findings if not f.span]
+    absent += [] if supplied else [o.findings[0] for c, o in lacking if c.count == "phrase"]
+    placed += supplied + (pieces.homes(text, body, absent) if len(body) > 2 else [])
 
     added: list[Piece] = []
-    if length:
+    if length := _length_fault(best):
         missing = (sizes.word_target(best.checks) or 0) - length.count
-        cuts = pieces.cuts(text, -missing, length.description)
+        placed += pieces.cuts(text, body, -missing, length.description)
         if missing > 0 and not _shape_is_fixed(best.checks):
             at_once = sizes.reply_words(state.task) // 2
-            added = pieces.insertions(text, missing, at_once, length.findings[0])
-        placed += cuts
-        mends_all = mends_all and bool(cuts or added)
+            added = pieces.insertions(body, missing, at_once, length.findings[0])
+    for check, outcome in _lacking(best, "postscripts")[:1]:
+        added.append(pieces.postscript(text, check, outcome.findings[0]))
 
-    edits = pieces.replacements(text, placed)[:_MOST_EDITS]
+    needs = {outcome.description: pieces.just_one(check) for check, outcome in lacking}
+    edits = [
+        edit.but(needs=tuple(needs[f.requirement] for f in edit.findings if f.requirement in needs))
+        for edit in pieces.replacements(text, placed)[:_MOST_EDITS]
+    ]
+    seen_to = {f.requirement for f in (*placed, *(f for piece in added for f in piece.findings))}
+    mends_all = all(finding.requirement in seen_to for finding in unplaced)
     if not (edits or added):
         return None, False
     # Many edits that cover most of a short text cost more than one rewrite.
@@ -168,12 +177,13 @@ def _length_fault(draft: Round) -> Outcome | None:
     return next(lengths, None)
 
 
-def _absent(state: State, draft: Round) -> list[Finding]:
-    """Things that the text lacks and that any one paragraph could supply."""
-    phrases = [o for c, o in _failing_checks(draft) if c.count == "phrase" and c.within is None]
-    lacking: list[tuple[Finding, ...]] = [outcome.findings for outcome in phrases]
-    lacking += [answer.findings for answer in standing.answers(state, draft)]
-    return [finding for findings in lacking for finding in findings]
+def _lacking(draft: Round, *kinds: Counted) -> list[tuple[Check, Outcome]]:
+    """The checks of which the whole text has too little."""
+    return [
+        (check, outcome)
+        for check, outcome in _failing_checks(draft)
+        if check.count in kinds and check.within is None and outcome.count < (check.min or 0)
+    ]
 
 
 def _too_much(draft: Round) -> bool:

@@ -1,17 +1,24 @@
 """From a reply to the prose in it, or the reason why it has none."""
 
+import re
+
 from redraft.checks.describe import describe
 from redraft.checks.fidelity import fidelity_faults
+from redraft.checks.run import run_checks
 from redraft.checks.wrappers import not_a_draft, unwrapped
+from redraft.loop import sizes
+from redraft.loop.pieces import terms
 from redraft.loop.steps import Write
 from redraft.roles.verdicts import UnusableReplyError
 from redraft.text import structure
 from redraft.text.counting import count_words
 from redraft.text.language import is_chinese
+from redraft.text.looping import loop_start
 
 _SHORTEST_OVERLAP = 8  # characters; less may be chance
 _LONGEST_OVERLAP = 400
 _OPENING = 24
+_LABEL = re.compile(r"\A(?:(?:new|revised|rewritten) )?(?:passage|sentence): +", re.IGNORECASE)
 
 
 def joined(so_far: str, reply: str, *, seamless: bool) -> str:
@@ -40,11 +47,29 @@ def prose(reply: str, step: Write, *, whole: bool) -> str:
     if reason := not_a_draft(text, brief=brief, previous=old):
         raise UnusableReplyError(reason)
     if not whole:
-        return text + reply[len(reply.rstrip()) :]  # the continuation needs the last white space
+        # The continuation needs the last white space.
+        return _worth_continuing(text + reply[len(reply.rstrip()) :], step)
     if step.piece.ask in ("replace", "insert"):
         text = _without_surroundings(text, step)
     if step.piece.ask == "replace":
+        text = text if _LABEL.match(old) else _LABEL.sub("", text)
+        text = _keeping_the_sense(text, old, step) if step.piece.needs else text
         _ensure_faithful(text, old, step)
+    needed = run_checks(step.piece.needs, text)
+    if needed and not any(outcome.met for outcome in needed):
+        raise UnusableReplyError(f"it does not do what was asked. {needed[0].findings[0].fix}")
+    return text
+
+
+def _worth_continuing(text: str, step: Write) -> str:
+    """A reply that has run away is asked for anew. At the last try it is better than nothing."""
+    stuck_at, (_, most) = loop_start(text), sizes.word_range(step.task.checks)
+    if step.last_try:
+        return text[:stuck_at]
+    if stuck_at is not None:
+        raise UnusableReplyError("it says the same thing over and over")
+    if most is not None and count_words(text) > 2 * most:
+        raise UnusableReplyError(f"it runs far past the limit of {most} words")
     return text
 
 
@@ -61,6 +86,15 @@ def _without_surroundings(text: str, step: Write) -> str:
     if own := text[first:last].strip():
         return own
     raise UnusableReplyError("it only repeats the text around the place")
+
+
+def _keeping_the_sense(text: str, old: str, step: Write) -> str:
+    """Asked to work a word in, a model may write about that word and drop what was there."""
+    if len(terms(old) & terms(text)) * 3 >= len(terms(old)):
+        return text
+    if step.task.own_text:
+        raise UnusableReplyError("it drops what the passage said")
+    return f"{old}{'' if is_chinese(old) else ' '}{text}"
 
 
 def _ensure_faithful(text: str, old: str, step: Write) -> None:

@@ -4,159 +4,110 @@ A small model ignores "no commas" and "exactly three bullets". It cannot ignore 
 writes better inside one than it mends afterwards. Only form is steered; the words are its own.
 """
 
-import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
-from redraft.checks.algebra import Check
+from redraft.checks.algebra import Check, Finding
+from redraft.loop import sizes
 from redraft.loop.steps import Write
 from redraft.models.protocol import Steering
+from redraft.roles import grammars
+from redraft.roles.grammars import asked_for
 from redraft.text import structure
 from redraft.text.counting import count_words
 
 _WORDS_PER_SENTENCE = 22
-_MOST_REPEATS = 60  # llama.cpp unrolls repetitions
+# Enough to tip a choice between fitting words, too little to put one where it makes no sense.
+_FAVOUR, _FAVOUR_IN_A_PASSAGE = 2.0, 4.0
+_LONGEST_PLAIN_BRIEF = 150  # words; a longer one holds material
 _WHOLE_TEXT = ("draft", "rewrite")
-
-# {0} is the banned characters, ready to stand inside a character class.
-_RULES = r"""
-char ::= [^\n{0}]
-line ::= [^\n {0}] char*
-prose ::= [^\n #*<>0-9{0}-] char* stop
-block ::= line ("\n" line)*
-plain ::= [^\n *0-9{0}-] char* [^\n :{0}]
-verse ::= plain ("\n" plain)*
-text ::= line ("\n" "\n"? " "* line)*
-stop ::= [.!?。！？] ["”')]?
-sentence ::= [^\n .!?。！？#*0-9{0}-] ([^\n.!?。！？{0}] | "." [0-9a-z])* stop
-gap ::= " " | "\n\n"
-"""
 
 
 def json_schema_for(step: Write) -> dict[str, Any] | None:
-    wanted = _find(_steered(step), "json") if step.piece.ask in _WHOLE_TEXT else None
+    wanted = asked_for(_steered(step), "json") if step.piece.ask in _WHOLE_TEXT else None
     return (wanted.json_schema or {"type": "object"}) if wanted else None
 
 
 def steering_for(step: Write) -> Steering:
     checks = _steered(step)
+    loose = Steering(
+        banned=_banned_words(checks, step.piece.findings),
+        favoured=tuple((check.of or ("[",))[0] for check in to_work_in(step)),
+        favour=_FAVOUR_IN_A_PASSAGE + bool(step.problem) if step.piece.needs else _FAVOUR,
+        no_repeats=_has_nothing_to_copy(step),
+    )
     if not step.guarded or json_schema_for(step):
-        return Steering(banned=_banned_words(checks))
-    marks = _banned_marks(checks)
-    opening, root, enough = "", "", None
-    if step.piece.ask in _WHOLE_TEXT:
-        opening, root = _whole_text(step.task.checks)
-    elif step.piece.ask == "replace":
-        opening, root = _passage(step)
+        return loose
+    piece, opening, enough = step.piece, "", None
+    if piece.ask in _WHOLE_TEXT:
+        opening = _opening(checks)
+        runs_on = opening and not opening.endswith("\n")
+        root = "rest" if runs_on else grammars.whole_text(step.task.checks)
+        enough = _after_overrun(step) if root.endswith("rest") else None
+    elif piece.ask == "replace":
+        old = piece.span.of(step.base)
+        root = grammars.passage(old, shorter=step.may_drop)
+        # Left to itself, a small model goes on to write the next sentences too.
+        enough = piece.words or count_words(old) if len(structure.sentences(old)) == 1 else None
+    elif postscript := asked_for(piece.needs, "postscripts"):
+        opening, root, enough = grammars.postscript_marker(postscript), "line", piece.words
     else:
         # Stopping at a sentence's end costs nothing where other text follows.
-        words = step.piece.words or 0
-        last = step.piece.ask == "section" and step.index + 1 == len(step.outline)
+        words = piece.words or 0
+        last = piece.ask == "section" and step.index + 1 == len(step.outline)
         enough = None if last else max(1, words - _WORDS_PER_SENTENCE // 2)
-        root = _joined("sentence", "gap", words // _WORDS_PER_SENTENCE or 1, None)
-    root = root or ("text" if marks else "")
-    grammar = f"reply ::= {root}{_RULES.format(marks)}" if root else ""
-    return Steering("", opening, grammar, _banned_words(checks), enough)
+        root = grammars.sentences(words // _WORDS_PER_SENTENCE or 1)
+    grammar = grammars.grammar(root, checks)
+    return replace(loose, opening=opening, grammar=grammar, enough_words=enough)
+
+
+def _opening(checks: list[Check]) -> str:
+    """The words that the text must start with, as a paragraph if they can stand alone."""
+    start = asked_for(checks, "start")
+    if start is None or asked_for(checks, "quoted") or asked_for(checks, "answer"):
+        return ""
+    words = start.of[0]
+    stands_alone = words.rstrip("\"”'").endswith(tuple(".!?。！？")) or len(words) > 60
+    return f"{words}\n\n" if stands_alone else words
+
+
+def to_work_in(step: Write) -> list[Check]:
+    """The phrases and placeholders that this reply is to supply."""
+    checks = step.piece.needs if step.piece.ask == "replace" else _steered(step)
+    return [check for check in checks if check.count in ("phrase", "placeholders") and check.min]
+
+
+def _has_nothing_to_copy(step: Write) -> bool:
+    """Discouraging repeats keeps a small model out of loops, but also from quoting its prompt."""
+    if step.piece.ask != "draft":
+        return step.piece.ask in ("section", "insert")
+    task = step.task
+    to_quote = (phrase for check in to_work_in(step) for phrase in check.of)
+    has_material = task.sources or count_words(task.brief) > _LONGEST_PLAIN_BRIEF
+    quotes = has_material or any(count_words(phrase) > 3 for phrase in to_quote)
+    return bool(step.problem) or (step.guarded and not quotes and not json_schema_for(step))
+
+
+def _after_overrun(step: Write) -> int | None:
+    """A model that has had its chance to end in time is stopped at the end of a sentence."""
+    low, high = sizes.word_range(step.task.checks)
+    if high is None or not (step.problem or step.piece.findings):
+        return None
+    return max(low, high - _WORDS_PER_SENTENCE, high // 2)
 
 
 def _steered(step: Write) -> list[Check]:
     return [check for check in step.task.checks if step.guarded and check.within is None]
 
 
-def _find(checks: Iterable[Check], counted: str) -> Check | None:
-    """The first check that asks for at least one of something."""
-    return next((check for check in checks if check.count == counted and check.min), None)
-
-
-def _banned_words(checks: list[Check]) -> tuple[str, ...]:
-    phrases = (
-        p for check in checks if check.count == "phrase" and check.max == 0 for p in check.of
+def _banned_words(checks: list[Check], faults: Sequence[Finding]) -> tuple[str, ...]:
+    """A word that is merely rationed is banned once it has been used too often."""
+    overused = {fault.quote.lower() for fault in faults}
+    return tuple(
+        phrase
+        for check in checks
+        if check.count == "phrase" and not check.min
+        for phrase in check.of
+        if " " not in phrase and (check.max == 0 or phrase.lower() in overused)
     )
-    return tuple(phrase for phrase in phrases if " " not in phrase)
-
-
-def _banned_marks(checks: list[Check]) -> str:
-    """Punctuation alone: without a letter, a small model writes nonsense."""
-    symbols = (
-        s for check in checks if check.count == "symbol" and check.max == 0 for s in check.of
-    )
-    return "".join(f"\\U{ord(s):08X}" for s in symbols if len(s) == 1 and not s.isalnum())
-
-
-def _literal(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False)
-
-
-def _joined(item: str, between: str, least: int, most: int | None) -> str:
-    limit = "" if most is None or most > _MOST_REPEATS else most - 1
-    return f"{item} ({between} {item}){{{min(least, _MOST_REPEATS) - 1},{limit}}}"
-
-
-def _passage(step: Write) -> tuple[str, str]:
-    passage = step.piece.span.of(step.base)
-    if "\n" in passage:
-        return "", ""
-    sentences = len(structure.sentences(passage))
-    if step.may_drop and sentences > 1:
-        return "", _joined("sentence", '" "', 1, sentences - 1)
-    return "", "line" if count_words(passage) else ""
-
-
-def _whole_text(checks: Sequence[Check]) -> tuple[str, str]:
-    """An opening to prefill, and a grammar for the rest, or "" where nothing constrains it."""
-    whole = [check for check in checks if check.within is None]
-    if answer := _find(whole, "answer"):
-        return "", " | ".join(map(_literal, answer.of))
-    opening, head, tail = "", "", ""
-    if (start := _find(whole, "start")) and not _find(whole, "quoted"):
-        opening = start.of[0]
-        stands_alone = opening.rstrip("\"”'").endswith(tuple(".!?。！？")) or len(opening) > 60
-        if not stands_alone:
-            return opening, 'char* ("\\n" "\\n"? text)?'
-        opening += "\n\n"
-    if (title := _find(whole, "titles")) and len(title.of) == 2:
-        head = f'{_literal(title.of[0])} [^\\n<>,]{{3,80}} {_literal(title.of[1])} "\\n\\n" '
-    if postscript := _find(whole, "postscripts"):
-        tail = f' "\\n\\n" {_literal((postscript.of or ("P.S.",))[0] + " ")} line'
-    body = _body(whole, [check for check in checks if check.count == "start" and check.within])
-    # A free text would run on for ever, since it may not stop before the postscript.
-    if not body:
-        return opening, head and f"{head}text"
-    return opening, f"{head}{body}{tail}"
-
-
-def _body(checks: list[Check], starts: list[Check]) -> str:
-    if (parts := _find(checks, "parts")) and parts.min:
-        part = 'verse ("\\n\\n" verse)?' if parts.min == 2 else "verse"
-        return _joined(part, _literal(f"\n\n{parts.of[0]}\n\n"), parts.min, parts.max)
-    if (sections := _find(checks, "sections")) and sections.of and sections.min:
-        numbers = range(1, min(sections.min, _MOST_REPEATS) + 1)
-        heads = (_literal(f"{sections.of[0]} {n}") for n in numbers)
-        return ' "\\n\\n" '.join(f'{head} (": " line)? "\\n" "\\n"? block' for head in heads)
-    if (items := _find(checks, "items")) and items.min:
-        if "numbered" in items.of:
-            numbers = range(1, min(items.min, _MOST_REPEATS) + 1)
-            return ' "\\n" '.join(f'"{n}. " line' for n in numbers)
-        return _joined('"* " line', '"\\n"', items.min, items.max)
-    if (paragraphs := _find(checks, "paragraphs")) and paragraphs.min:
-        return _paragraphs(paragraphs, starts)
-    if (lines := _find(checks, "lines")) and lines.min:
-        return _joined("line", '"\\n"', lines.min, lines.max)
-    for check in checks:
-        if check.count == "sentences":
-            return _joined("sentence", "gap", check.min or 1, check.max)
-    return ""
-
-
-def _paragraphs(check: Check, starts: list[Check]) -> str:
-    count = min(check.min or 1, _MOST_REPEATS)
-    first_words = {
-        start.within.number: start.of[0][:1].upper() + start.of[0][1:]
-        for start in starts
-        if start.within and start.within.unit == "paragraph" and start.min
-    }
-    if not first_words:
-        return _joined("prose", '"\\n\\n"', count, check.max)
-    words = (first_words.get(n + 1) or first_words.get(n - count) for n in range(count))
-    each = (f"{_literal(word)} [^\\na-z] char* stop" if word else "prose" for word in words)
-    return ' "\\n\\n" '.join(each)

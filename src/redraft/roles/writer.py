@@ -8,11 +8,11 @@ from redraft.loop import sizes
 from redraft.loop.events import Outlined, Wrote
 from redraft.loop.recipe import Role
 from redraft.loop.steps import Outline, Write
-from redraft.models.protocol import Message, Steering, Traits
+from redraft.models.protocol import Message, Traits
 from redraft.roles import replies, verdicts
 from redraft.roles.exchange import TEXT, Exchange, record
 from redraft.roles.prompting import instruction, messages, wording
-from redraft.roles.steering import json_schema_for, steering_for
+from redraft.roles.steering import json_schema_for, steering_for, to_work_in
 from redraft.roles.verdicts import UnusableReplyError
 from redraft.text import structure
 from redraft.text.counting import estimate_tokens
@@ -52,11 +52,14 @@ def write(step: Write, traits: Traits) -> Exchange:
         prompt = messages(step, "draft", instruction(step.task, "writer"), aimless, ())
         steering = replace(steering, after=_context(step)[0] + step.piece.lead)
     elif steering and not schema and (steering.grammar or step.base):
-        lead_in = wording(step.task.language, "lead_in", _handed_over(step))
-        steering = replace(steering, after=f"{lead_in}\n\n")
+        lead_in = wording(step.task.language, "lead_in", _handed_over(step), to_work_in(step))
+        # After a restated request, a small model would go on with the request.
+        restated = steering.opening.endswith("\n") and _restates(step, steering.opening.strip())
+        said = f"{lead_in}\n\n"
+        steering = replace(steering, aside=said) if restated else replace(steering, after=said)
     if step.so_far and steering:
         after = steering.after + step.so_far
-        steering, schema = Steering(after=after, banned=steering.banned), None
+        steering, schema = replace(steering, after=after, opening="", aside="", grammar=""), None
     elif step.so_far:
         go_on = wording(step.task.language, "go_on")
         prompt += (Message("assistant", step.so_far), Message("user", go_on))
@@ -71,6 +74,11 @@ def write(step: Write, traits: Traits) -> Exchange:
 def _handed_over(step: Write) -> str:
     variants = any(check.count == "parts" and check.min == 2 for check in step.task.checks)
     return "variant" if variants and step.piece.ask in ("draft", "rewrite") else step.piece.ask
+
+
+def _restates(step: Write, opening: str) -> bool:
+    brief = step.task.brief.strip()
+    return brief.startswith(opening) or brief.endswith(opening)
 
 
 def _job(step: Write) -> str:
@@ -94,9 +102,11 @@ def _prompt(step: Write, traits: Traits) -> tuple[Message, ...]:
         case "insert":
             return messages(step, "insert", role, step, *_context(step))
         case "replace":
-            # A small model that is shown the surroundings rewrites them too.
-            before, after = ("", "") if traits.steerable else _context(step)
             passage = step.piece.span.of(step.base)
+            # A small model rewrites the surroundings too, and copies the evidence into its text.
+            if traits.steerable:
+                return messages(step, "reword", step, findings, passage)
+            before, after = _context(step)
             return messages(step, "replace", role, step, findings, before, passage, after)
 
 
@@ -124,6 +134,8 @@ def _expected_tokens(step: Write) -> int:
     piece = step.piece
     own = estimate_tokens(piece.span.of(step.base)) * 3 // 2
     if piece.ask in ("draft", "rewrite", "polish"):
-        low, _ = sizes.word_range(step.task.checks)
-        return max(_USUAL_TOKENS, own, low * _TOKENS_PER_WORD)
+        low, high = sizes.word_range(step.task.checks)
+        # Twice its limit is as far as edits can bring a text back from.
+        usual = _USUAL_TOKENS if high is None else 100 + 3 * high * _TOKENS_PER_WORD // 2
+        return max(min(usual, _USUAL_TOKENS), own, low * _TOKENS_PER_WORD)
     return 60 + max(own, (piece.words or 0) * _TOKENS_PER_WORD)

@@ -1,0 +1,131 @@
+"""Checks on a text's form as GBNF, the grammar that llama.cpp holds a reply to."""
+
+import json
+import re
+from collections.abc import Iterable, Sequence
+
+from redraft.checks.algebra import Check
+from redraft.text import structure
+
+_MOST_REPEATS = 60  # llama.cpp unrolls repetitions
+
+# {0} is the banned characters, ready to stand inside a character class.
+_RULES = r"""
+char ::= [^\n{0}]
+line ::= [^\n {0}] char*
+prose ::= [^\n #*<>0-9{0}-] char* stop
+block ::= line ("\n" line)*
+plain ::= [^\n *0-9{0}-] char* [^\n :{0}]
+verse ::= plain ("\n" plain)*
+rest ::= char* ("\n" "\n"? " "* line)*
+opener ::= [^\n "“'\[{0}]
+stop ::= [.!?。！？] ["”')]?
+sentence ::= [^\n .!?。！？#*0-9{0}-] ([^\n.!?。！？{0}] | "." [0-9a-z])* stop
+gap ::= " " | "\n\n"
+"""
+
+
+def grammar(root: str, checks: Sequence[Check]) -> str:
+    return f"reply ::= {root}{_RULES.format(_banned_marks(checks))}"
+
+
+def asked_for(checks: Iterable[Check], counted: str) -> Check | None:
+    """The first check that asks for at least one of something."""
+    return next((check for check in checks if check.count == counted and check.min), None)
+
+
+def postscript_marker(check: Check) -> str:
+    return (check.of or ("P.S.",))[0] + " "
+
+
+def sentences(least: int) -> str:
+    return _joined("sentence", "gap", least, None)
+
+
+def passage(old: str, *, shorter: bool) -> str:
+    """A replacement that starts as the old passage does, and has no more lines."""
+    lines, count = old.split("\n"), len(structure.sentences(old))
+    if len(lines) == 1 and shorter and count > 1:
+        return _joined("sentence", '" "', 1, count - 1)
+    first = "[A-Z] char*" if re.match("[A-Z]", old) else "line"
+    if not all(lines) or len(lines) > _MOST_REPEATS:
+        return f"{first} rest"
+    return f'{first} ("\\n" line){{0,{len(lines) - 1}}}' if len(lines) > 1 else first
+
+
+def whole_text(checks: Sequence[Check]) -> str:
+    whole = [check for check in checks if check.within is None]
+    if answer := asked_for(whole, "answer"):
+        return " | ".join(map(_literal, answer.of))
+    head = tail = ""
+    if (title := asked_for(whole, "titles")) and len(title.of) == 2:
+        head = f'{_literal(title.of[0])} [^\\n<>,]{{3,80}} {_literal(title.of[1])} "\\n\\n" '
+    if postscript := asked_for(whole, "postscripts"):
+        tail = f' "\\n\\n" {_literal(postscript_marker(postscript))} line'
+    body = _body(whole, [check for check in checks if check.count == "start" and check.within])
+    # A free text gets no tail: it would run on for ever, since it could not stop before it.
+    return f"{head}{body}{tail}" if body else f"{head}{_opener(whole)} rest"
+
+
+def _opener(checks: list[Check]) -> str:
+    """After an opening quotation mark or bracket, a small model quotes its brief."""
+    if asked_for(checks, "placeholders"):
+        return '(opener | "[")'
+    # It also writes better in ordinary letter case, which a repair then changes.
+    recased = any(check.count in ("uppercase", "lowercase") and check.max == 0 for check in checks)
+    english = all(check.of == ("en",) for check in checks if check.count == "language")
+    return "[A-Z] [a-z ']" if recased and english else "opener"
+
+
+def _body(checks: list[Check], starts: list[Check]) -> str:
+    if (parts := asked_for(checks, "parts")) and parts.min:
+        part = 'verse ("\\n\\n" verse)?' if parts.min == 2 else "verse"
+        return _joined(part, _literal(f"\n\n{parts.of[0]}\n\n"), parts.min, parts.max)
+    if (sections := asked_for(checks, "sections")) and sections.of and sections.min:
+        numbers = range(1, min(sections.min, _MOST_REPEATS) + 1)
+        heads = (_literal(f"{sections.of[0]} {n}") for n in numbers)
+        return ' "\\n\\n" '.join(f'{head} (": " line)? "\\n" "\\n"? block' for head in heads)
+    if (items := asked_for(checks, "items")) and items.min:
+        if "numbered" in items.of:
+            numbers = range(1, min(items.min, _MOST_REPEATS) + 1)
+            return ' "\\n" '.join(f'"{n}. " line' for n in numbers)
+        return _joined('"* " line', '"\\n"', items.min, items.max)
+    if (paragraphs := asked_for(checks, "paragraphs")) and paragraphs.min:
+        return _paragraphs(paragraphs, starts)
+    if (lines := asked_for(checks, "lines")) and lines.min:
+        return _joined("line", '"\\n"', lines.min, lines.max)
+    for check in checks:
+        if check.count == "sentences":
+            return _joined("sentence", "gap", check.min or 1, check.max)
+    return ""
+
+
+def _paragraphs(check: Check, starts: list[Check]) -> str:
+    count = min(check.min or 1, _MOST_REPEATS)
+    first_words = {
+        start.within.number: start.of[0][:1].upper() + start.of[0][1:]
+        for start in starts
+        if start.within and start.within.unit == "paragraph" and start.min
+    }
+    if not first_words:
+        return _joined("prose", '"\\n\\n"', count, check.max)
+    words = (first_words.get(n + 1) or first_words.get(n - count) for n in range(count))
+    each = (f"{_literal(word)} [^\\na-z] char* stop" if word else "prose" for word in words)
+    return ' "\\n\\n" '.join(each)
+
+
+def _banned_marks(checks: Sequence[Check]) -> str:
+    """Punctuation alone: without a letter, a small model writes nonsense."""
+    symbols = (
+        s for check in checks if check.count == "symbol" and check.max == 0 for s in check.of
+    )
+    return "".join(f"\\U{ord(s):08X}" for s in symbols if len(s) == 1 and not s.isalnum())
+
+
+def _literal(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)
+
+
+def _joined(item: str, between: str, least: int, most: int | None) -> str:
+    limit = "" if most is None or most > _MOST_REPEATS else most - 1
+    return f"{item} ({between} {item}){{{min(least, _MOST_REPEATS) - 1},{limit}}}"
