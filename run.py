@@ -16,6 +16,8 @@ VENV = ROOT / ".venv"
 BIN = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = str(BIN / "python")
 PINS = ROOT / "constraints.txt"
+# A command or flag, and the extra that it needs.
+EXTRAS = {"serve": "server", "mcp": "mcp", "worker": "temporal", "--temporal": "temporal"}
 LINTERS = (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"])
 
 
@@ -44,13 +46,15 @@ def install(target: str) -> None:
 
 def test(arguments: list) -> int:
     install(".[dev]")
-    commands = [*LINTERS, ["pytest", *arguments]]
+    commands = [*LINTERS, ["pytest", "--numprocesses=auto", *arguments]]
     statuses = [subprocess.call([str(BIN / tool), *rest], cwd=ROOT) for tool, *rest in commands]
     return int(any(statuses))
 
 
 def redraft(arguments: list) -> int:
-    install(".")
+    words = arguments[:1] + [word.partition("=")[0] for word in arguments if word.startswith("--")]
+    extras = ",".join(sorted({EXTRAS[word] for word in words if word in EXTRAS}))
+    install(f".[{extras}]" if extras else ".")
     command = [str(BIN / "redraft"), *arguments]
     if os.name == "nt":  # which has no true exec
         return subprocess.call(command)
