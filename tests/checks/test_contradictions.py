@@ -109,3 +109,11 @@ def test_checks_that_one_text_meets_never_contradict(middle: str) -> None:
         check for check, result in zip(tight, run_checks(tight, text), strict=True) if result.met
     ]
     assert contradictions(met) == ()
+
+
+def test_a_restated_request_may_hold_what_the_answer_may_not() -> None:
+    request = 'Describe a fig, but avoid the word "sweet".'
+    checks = read_brief(f"{request}\nFirst repeat the request above word for word.")
+    assert not contradictions(checks)
+    assert all(outcome.met for outcome in run_checks(checks, f"{request}\n\nIt is soft."))
+    assert not all(outcome.met for outcome in run_checks(checks, f"{request}\n\nIt is sweet."))

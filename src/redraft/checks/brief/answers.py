@@ -15,7 +15,8 @@ _WITH = r"(?: (?:only|just|with|either|using|must|should|be|a|simple))*"
 _OPTIONS_FOLLOW = r"(?::|(?=□))"
 _CHOOSES = Cue(
     en=r"\b(?:answer|reply|respond|response|output|say|choose|pick|select)\b[^:□]{0,60}?"
-    rf"\b(?:one of|from|following (?:options|answers|choices))\b[^:□]{{0,40}}{_OPTIONS_FOLLOW}"
+    r"\b(?:one of|(?<!free )(?<!away )from(?! the words| using)|following (?:options|answers"
+    rf"|choices))\b[^:□]{{0,40}}{_OPTIONS_FOLLOW}"
     rf"|{_ANSWER}{_WITH}:? (?=□(?:,? □)*,? or □)",
     zh=rf"(?:回答|答案|回复|从)[^:□]{{0,20}}?(?:之一|中的一个|中选)[^:□]{{0,6}}{_OPTIONS_FOLLOW}"
     r"|[以下]{2}列?(?:任意|任|其中)一[句个项种]话?(?:作答|回答|回复):"

@@ -131,10 +131,11 @@ _STANDS_ALONE = Cue(
 )
 # "At most one exclamation mark" is a count, and is read as one.
 _COUNTED = Cue(
-    en=r"(?:[1-9]\d*|\b(?:(?<!even )(?<!not )one|two|three|four|five|six|ten))\+? (?:all[ -])?"
-    r"|\b(?:every|each|all|all the|all your) ",
+    en=r"(?:[1-9]\d*|\b(?:(?<!even )(?<!not )one|two|three|four|five|six|ten))\+? (?:all[ -])?",
     zh=r"[1-9两三四五六七八九十]\d*[个处]",
 )
+# "Every word in capitals" is about the case of the whole text.
+_EVERY = Cue(en=r"\b(?:every|each|all|all the|all your) ")
 _DISTINCTIVE = ("symbol", "emoji", "hashtags", "placeholders", "capital_words")
 _SOFTENED = Cue(
     en=r" (?:sparingly|as needed|as appropriate|to (?:break|separate))|.{0,20}\bonly (?:if|when)"
@@ -145,7 +146,9 @@ def read_features(sentence: Sentence, task: Task) -> Iterator[Reading]:
     """The features that a sentence names, where it forbids, demands or rations them."""
     for feature in FEATURES:
         for name in feature.name.all_in(sentence):
-            is_counted = _COUNTED.before(sentence, name.start())
+            is_counted = _COUNTED.before(sentence, name.start()) or (
+                name[0].startswith("word") and _EVERY.before(sentence, name.start())
+            )
             is_plural = name[0].endswith("s") and feature.check.count in _DISTINCTIVE
             is_plural = is_plural and not is_narrowed(sentence, *name.span())
             if (is_plural or _STANDS_ALONE.after(sentence, name.end())) and not is_counted:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from redraft.checks.algebra import Check
 from redraft.checks.brief.scope import Scope, scope_of
 from redraft.checks.brief.sentence import Cue, Reading, Sentence, run_of
-from redraft.checks.brief.stance import is_binding, is_negated
+from redraft.checks.brief.stance import is_binding, is_negated, is_ruled_out
 from redraft.checks.brief.task import Task
 from redraft.checks.brief.tokens import ABOUT_JSON, LOWER, SOME_WORDS, UPPER, named_forms
 from redraft.checks.brief.units import HIGHLIGHTING
@@ -140,6 +140,6 @@ def _rules(sentence: Sentence) -> Iterator[tuple[int, int, Check]]:
         for match in rule.cue.all_in(sentence):
             start = match.start()
             if is_binding(sentence, start) and not is_negated(sentence, start):
-                if not rule.unless.within(sentence):
+                if not (rule.unless.within(sentence) or is_ruled_out(sentence, match.end())):
                     yield start, match.end(), rule.check
                 break

@@ -55,9 +55,11 @@ _ORDER = (
 )
 _ASKS = Cue(
     en=rf"(?:^|[,;:] ){_POLITE}(?:{_ORDER})\b|\b(?:should|must|please|make sure|needs? to|has to"
-    r"|(?:i|we) (?:just )?(?:need|want|would like|do not want|a[mr]e? (?:writing|drafting))"
+    r"|(?:i|we) (?:just )?(?:need|want|would (?:like|prefer|love|rather)|(?:a[mr]e? )?expect\w*"
+    r"|require|prefer|do not want|a[mr]e? (?:writing|drafting))"
     r"|(?:can|could|would) you|your (?:task|job)"
-    r"|is (?:plenty|enough)|important|allowed|permitted|banned|forbidden|prohibited|required|limit"
+    r"|^have|is (?:plenty|enough)|important|allowed|permitted|banned|forbidden|prohibited|required"
+    r"|limit"
     r"|count|length|max"
     r"|min)\b",
     zh=r"请|帮|要求|需要?|应|须|务必|确保|不[要得能超少]|禁|别|避免|字数|篇幅|控制|至少|最多"

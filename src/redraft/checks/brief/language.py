@@ -62,7 +62,8 @@ _SEVERAL = Cue(
 )
 _JOINS = Cue(en=r",? (?:and|or) (?:then )?(?:in )?|/|, ", zh="[和与及或、]")
 _INSISTS = Cue(
-    en=r"\b(?:no|any) other language|\bentirely in\b|\blanguage (?:only|other than|except|besides)"
+    en=r"\b(?:no|any) other language|\bonly (?:the )?\w+ language\b"
+    r"|\bentirely in\b|\blanguage (?:only|other than|except|besides)"
     r"|\ban? \w+-language |\bin that language",
     zh="其他语言",
 )

@@ -56,7 +56,8 @@ _ENDS_THE_CLAUSE = Cue(en=rf"{CLAUSE_END.en}| (?:each|long|per|and|or|please)\b"
 _IS_THE_MANNER = Cue(en=r"\b(?:in|using|with|of)(?: only| just| an?)? ", zh="用")
 _GOVERNED_BY_A_VERB = Cue(
     en=rf"\b(?:{WRITE.en}|submit|(?:keep|limit) \w+(?: \w+)?|use|be|is|are|was|were|has|have|had"
-    r"|read|worth|wrote|require|(?!using)\w+ing|(?<=that )\w+|(?<=which )\w+)s? "
+    r"|read|worth|wrote|chose|picked|allowed|require|(?!using)\w+ing|(?<=that )\w+"
+    r"|(?<=which )\w+)s? "
     r"(?:an? |only |just )?",
     zh=r"(?:写好?|生成|提交|交|读|控制在)一?[篇份封]?",
 )

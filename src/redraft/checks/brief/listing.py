@@ -14,7 +14,8 @@ _ASKS_FOR = Cue(
     zh=rf"(?:{WRITE.zh}|列出|列举|推荐|说出|写出)",
 )
 _ENTRIES = Cue(
-    en=r" (?:[a-z-]+ ){0,3}?(?!(?:words|sentences|paragraphs|lines|characters|sections|parts|times"
+    en=r" of them\b| (?:[a-z-]+ ){0,3}?(?!(?:words|sentences|paragraphs|lines|characters|sections"
+    r"|parts|times"
     r"|versions|responses|asterisks|placeholders|hashtags|emojis|lists)\b)[a-z]{2,}[^su\W]s\b",
     zh="[个条项点种本部款道家位](?!字|词|单词|句|段|部分|版本|星号|占位)",
 )

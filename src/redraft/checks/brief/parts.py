@@ -61,7 +61,7 @@ def _sections_or(label: str | None) -> Cue:
     """What a brief may count its sections as: "two acts", where they are labelled "Act 1"."""
     if not (label and label.isascii() and label.isalpha()):
         return _SECTIONS
-    return Cue(en=rf"{_SECTIONS.en}|[ -](?:\w+ )?{label.lower()}s?\b", zh=_SECTIONS.zh)
+    return Cue(en=rf"{_SECTIONS.en}|[ -](?:(?!and |or )\w+ )?{label.lower()}s?\b", zh=_SECTIONS.zh)
 
 
 def _enumerated(sentences: Sequence[Sentence], label: str) -> Iterator[Reading]:

@@ -29,7 +29,8 @@ _BOOK_LENGTH = 9000  # beside an outline, this is the length of the work that it
 
 _ABSTRACT = Cue(en="abstract|summary", zh="摘要")
 _NTH_ONE = Cue(
-    en=rf"\bthe ({ORDINAL})(?:st|nd|rd|th)?(?: (?:one|section|part)\b| ?$| (?=should|must))"
+    en=rf"\bthe ({ORDINAL})(?:st|nd|rd|th)?(?: (?:one|section|part|of which)\b| ?$| (?=should"
+    r"|must))"
 )
 _NEW_CLAUSE = Cue(en=r"\b(?:it|and|but)\b|;| \d\)", zh=r";|字数|篇幅|,(?!约?[\d不])|[,、].*,")
 _TOTAL = Cue(

@@ -45,11 +45,11 @@ _FORBIDS = Cue(
     r"|skip|omit|exclud(?:e|ing)|ban|banned|forbidden|prohibited|remove|drop|leave out|free of"
     r"|ditch"
     r"|get rid of|cut out|lose|none of|neither|sans)[ :]+)"
-    + run_of(rf"{_USE}|ever|to|you|be|write|output|allowed|permitted|see|do", 5)
+    + run_of(rf"{_USE}|ever|to|from|you|be|write|output|allowed|permitted|see|do", 5)
     + run_of(_SMALL_WORDS)
     + rf"(?:(?:{_ITEM}{_JOIN}){{1,8}}(?:(?<=or ){_USE} )?(?:any |the |(?<=or )an? )?)?"
     + r"(?:(?:[\w-]+,? ){1,3}\(?(?:like|such as|including|e\.g\.,?) )?",
-    zh=rf"(?:{NOT.zh}|避免|禁用|无需|不需要|杜绝|去掉|删除|删掉|忌用?|没有|无|不){_ZH_PLACE}"
+    zh=rf"(?:{NOT.zh}|避免|禁用|无需|不需要|杜绝|去掉|删除|删掉|忌用?|没有|无|(?<!从)不){_ZH_PLACE}"
     r"(?:直接|再|给我)?"
     rf"(?:{_ZH_USE})?{_ZH_SMALL}{_ZH_ITEMS}{_ZH_SMALL}",
 )
@@ -95,7 +95,8 @@ _DOUBLE_NEGATIVE = Cue(
     zh=r"(?:不要|别|勿)忘[记了]*",
 )
 _NEGATION_EARLIER = Cue(
-    en=rf"\b(?:{NOT.en}|avoid\w*|refrain\w*|abstain|(?:clear|away) (?:of|from)|instead of"
+    en=rf"\b(?:{NOT.en}|avoid\w*|refrain\w*|abstain|(?:forbidden|prohibited|barred|banned) (?:from"
+    r"|to)|(?:clear|away) (?:of|from)|instead of"
     r"|rather than)\b(?:(?! and | but | that )[^,;:(])*"
     r"|\bno |\b(?:no (?:circumstances?|point|account|case|time)|nowhere)\b[^;:(]{0,40}",
     zh=rf"(?:{NOT.zh}|避免|而不是|(?<!一字|原封)不(?![加做作]?[修更]?[改变]))[^,;:(但并且]{{0,6}}",
@@ -107,7 +108,7 @@ _OF_THE_TEXT = (
 _REPORTED = Cue(
     en=r"\b(?:why|how|whether|who|when|if|unless"
     r"|where(?! (?:each|every|all|no|paragraph|you|the (?:(?:key)?word|letter|\w+ paragraph))s?\b"
-    r"|(?:the )?\Z)"
+    r"| ?(?:the )?\Z)"
     r"|whose (?=[a-z]+s )"
     r"|(?:ask|tell|remind|urg|advis|warn|teach|instruct|encourag|invit|announc)(?:e?s|ing)"
     r"|(?:explaining|saying|arguing) that|(?:about|on|of|for) \w+ing|comparing"
@@ -251,6 +252,12 @@ def _stated(sentence: Sentence, start: int, end: int) -> Stance | None:
     if demands:
         return Stance(False, demands.start(), end)
     return Stance(False, start, demanded.end()) if demanded else None
+
+
+def is_ruled_out(sentence: Sentence, end: int) -> bool:
+    """Whether what stops here is the subject of a ban: "using capitals is not allowed"."""
+    ban = _FORBIDDEN.after(sentence, end)
+    return ban is not None and not ban[0].startswith((",", " and "))
 
 
 def is_narrowed(sentence: Sentence, start: int, end: int) -> bool:

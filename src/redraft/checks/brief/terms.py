@@ -36,7 +36,7 @@ _KEYWORDS_FIELD = Cue(
     en=r"^(?:(?:seo|target|primary|secondary|main|focus|required|mandatory) )*(?:key ?words?"
     r"|concepts)"
     r"(?: to (?:be )?(?:used?|included?|mention(?:ed)?|work in))?(?::| -)"
-    r"|^(?:words|terms|phrases)(?: to (?:use|include))?:|^word list:",
+    r"|^(?:words|terms|phrases)(?: to (?:use|include))?(?::| -)|^word list:",
     zh=r"^(?:seo|核心|必含)关键词:",
 )
 _BANNED_FIELD = Cue(

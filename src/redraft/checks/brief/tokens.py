@@ -145,7 +145,9 @@ def _is_wanted(sentence: Sentence, start: int, end: int) -> bool:
 
 def _postscript(sentence: Sentence) -> Iterator[tuple[int, int, Check]]:
     marker = _MARKER.search(sentence.brief, sentence.start, sentence.end)
-    name = _POSTSCRIPT.within(sentence) or (marker and re.search(QUOTE, sentence.text))
+    quotations = sentence.quotations(0, len(sentence.text))
+    is_quoted = any(_MARKER.fullmatch(each.rstrip(".:：")) for each in quotations)
+    name = _POSTSCRIPT.within(sentence) or (is_quoted and re.search(QUOTE, sentence.text))
     if not name:
         return
     stance = stance_on(sentence, *name.span(), distinctive=True)

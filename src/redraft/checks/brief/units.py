@@ -36,6 +36,7 @@ _LISTED = Cue(
 _PASSAGE = (
     r"(?:[\w*]+ ){0,2}?(?:sections?|parts?|phrases?|(?:key)?words?|terms?|passages?|texts?|points?"
     r"|bits?|spans?|pieces?|things?|places?|spots?|names?|ideas?|segments?|portions?|items?|areas?"
+    r"|(?:lines|sentences)(?= (?:\w+ ){0,3}(?:highlighted|italic|bold))"
     r"|highlights?|facts?|times?)\b"
 )
 _ZH_PASSAGE = (
@@ -172,7 +173,8 @@ UNITS = (
         Check(count="items", min=1),
         Cue(zh=r"[个条][^,;。\d]{0,12}?要[点素]"),
         needs=Cue(
-            zh=r"列出|列举|写下|罗列|格式|列表|markdown|\*|(?:[用以分成为]|含).{1,5}个要点(?!:)"
+            zh=r"恰好|正好|列出|列举|写下|罗列|格式|列表|markdown|\*|(?:[用以分成为]"
+            r"|含).{1,5}个要点(?!:)"
         ),
     ),
     Unit(
