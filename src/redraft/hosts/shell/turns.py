@@ -106,8 +106,11 @@ class Turn:
             self.added.append(record)
 
     def resume(self) -> None:
-        resumed = Resumed(cast=self._ensemble.cast, budget=self.state.task.budget)
-        self.record([resumed.model_dump_json()])
+        task, cast = self.state.task, self._ensemble.cast
+        # The same models keep the context that an overflow showed them to have.
+        if cast.models == task.cast.models and not cast.window:
+            cast = cast.but(window=task.cast.window)
+        self.record([Resumed(cast=cast, budget=task.budget).model_dump_json()])
 
     def stop(self) -> Result:
         """End a run that has no work left, or make it wait for a person."""
