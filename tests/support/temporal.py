@@ -33,6 +33,7 @@ from redraft.hosts.temporal.worker import working
 PATIENCE = 120
 _SETTINGS = (
     "frontend.enableServerVersionCheck=false",  # it would ask temporal.io for the latest version
+    "limit.historySize.suggestContinueAsNew=300000",  # so that a short text needs a second history
 )
 
 

@@ -152,7 +152,8 @@ class _Booker(_Opener):
         return self._open(value, fallback=self._fallback.name if self._fallback else None)
 
     def _open(self, value: Any, **settings: Any) -> Model:
-        named, runner = self._named, self._named["runner"]
+        named = self._named
+        runner: RemoteRunner = named["runner"]
         spec = value if isinstance(value, str) else as_model(value).name
         if named.get("base_url") or spec.startswith("openai:"):
             find_endpoint(PROVIDERS["openai"], named.get("base_url"))  # refuses a malformed one
@@ -160,7 +161,6 @@ class _Booker(_Opener):
         wanted = Booking(
             spec, settings.get("fallback"), address, named.get("timeout"), named.get("rate_limit")
         )
-        model: Model
         booked, model = runner.book(wanted)
         self._address = booked.base_url
         return model

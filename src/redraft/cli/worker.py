@@ -43,6 +43,7 @@ def worker(
 ) -> None:
     """Do the work of runs that were started with --temporal, until stopped."""
     import asyncio
+    import logging
 
     from redraft.api.options import ModelOptions, validated
     from redraft.files.config import read_config
@@ -61,15 +62,19 @@ def worker(
         concurrency=concurrency,
     )
     offer.ensure_sound()
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     asyncio.run(_work(link, offer))
 
 
 async def _work(link: "Link", offer: "Offer") -> None:
     import asyncio
+    from concurrent.futures import ThreadPoolExecutor
 
     from redraft.hosts.temporal.worker import working
 
     loop, stopping = asyncio.get_running_loop(), asyncio.Event()
+    # Each call may wait on a thread for a download, and each check for a command.
+    loop.set_default_executor(ThreadPoolExecutor(2 * offer.concurrency + 4))
     stops = (signal.SIGINT, signal.SIGTERM)
     async with working(link, offer, grace=_GRACE):
         with suppress(NotImplementedError):  # on Windows, where Ctrl-C cancels this task

@@ -9,6 +9,7 @@ import secrets
 from collections.abc import Coroutine, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
+from functools import cache
 from time import monotonic
 from typing import Any, NoReturn, TypeVar
 
@@ -16,6 +17,7 @@ from temporalio.client import Client, WorkflowFailureError
 from temporalio.common import WorkflowIDConflictPolicy
 from temporalio.envconfig import ClientConfig
 from temporalio.exceptions import ApplicationError
+from temporalio.runtime import LogForwardingConfig, LoggingConfig, Runtime, TelemetryConfig
 from temporalio.service import RPCError
 
 from redraft.errors import InputError, ModelError, RedraftError
@@ -55,7 +57,7 @@ class Link:
                 raise InputError(f"Temporal's settings are wrong: {cause}. Mend them.") from None
             try:
                 async with asyncio.timeout(self.patience):
-                    self._client = await Client.connect(**settings)
+                    self._client = await Client.connect(**settings, runtime=_runtime())
             except (RuntimeError, ValueError, TimeoutError) as error:
                 said = re.findall(r'"([^"]+)"', str(error))[-1:] or [str(error) or "no answer"]
                 raise ModelError(
@@ -113,6 +115,15 @@ class Link:
             return False
         self.heard_a_worker()
         return True
+
+
+@cache
+def _runtime() -> Runtime:
+    """The default one logs to standard output, which is for the final text alone."""
+    logger = logging.getLogger("temporalio")
+    logger.addHandler(logging.NullHandler())  # silent unless the program sets logging up
+    forwarded = LoggingConfig(LoggingConfig.default.filter, LogForwardingConfig(logger))
+    return Runtime(telemetry=TelemetryConfig(logging=forwarded))
 
 
 async def alongside(

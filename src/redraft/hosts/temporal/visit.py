@@ -32,6 +32,8 @@ class Visit:
             running = await self.catch_up()
             if any(isinstance(event, Heard) for event in opening):
                 ensure_waiting(self._run_id, self._mirror.state)
+            if not running and isinstance(first := self._mirror.events.get(0), Started):
+                await asyncio.to_thread(ensure_fits, first)
             return running, opening
         if self._mirror.events:
             raise InputError(
@@ -48,14 +50,16 @@ class Visit:
         """Whether the workflow is open."""
         if (status := await self._status()) is None:
             return False
-        running = status is WorkflowExecutionStatus.RUNNING
+        running, whereabouts = status is WorkflowExecutionStatus.RUNNING, Whereabouts(self._run_id)
+        if not running and self._mirror.events and not whereabouts.address:
+            return False  # it has nothing to add, or is of an earlier run with this id
         try:
             await self._mirror.catch_up()
         except AnotherRunError:
             if running:
                 raise
-        if running:
-            Whereabouts(self._run_id).note(self._link.address)
+        else:
+            whereabouts.note(self._link.address)
         return running
 
     async def to_its_stop(self, opening: Sequence[Event], terms: Terms, *, running: bool) -> None:

@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator
 from contextlib import aclosing, asynccontextmanager
 from datetime import timedelta
 from functools import partial
+from importlib import import_module
 
 from temporalio.api.workflowservice.v1 import DescribeNamespaceRequest
 from temporalio.worker import Worker
@@ -11,6 +12,7 @@ from temporalio.worker import Worker
 from redraft.hosts.temporal.activities import BEAT_WATCHED, Activities
 from redraft.hosts.temporal.link import Link
 from redraft.hosts.temporal.offer import Offer
+from redraft.hosts.temporal.pages import Orders, Page
 from redraft.hosts.temporal.repertory import Repertory
 from redraft.hosts.temporal.workflows import WORKFLOWS, calls_queue
 
@@ -26,6 +28,7 @@ async def working(link: Link, offer: Offer, *, grace: float) -> AsyncIterator[No
     with link.explained():
         request = DescribeNamespaceRequest(namespace=client.namespace)
         await client.workflow_service.describe_namespace(request)
+    _warm_up()
     repertory = Repertory(offer, link.task_queue)
     activities = Activities(offer, repertory)
     worker = partial(
@@ -49,3 +52,11 @@ async def working(link: Link, offer: Offer, *, grace: float) -> AsyncIterator[No
     )
     async with aclosing(repertory), loop, calls:
         yield
+
+
+def _warm_up() -> None:
+    """What loads on first use takes seconds, in which no other call could send a heartbeat."""
+    for module in ("openai", "genai_prices"):
+        import_module(module)
+    for kind in (Page, Orders):
+        kind.model_rebuild()

@@ -105,7 +105,7 @@ class RunWorkflow:
             )
             for position, queue in queues.items()
         ]
-        return await asyncio.gather(*started)
+        return list(await asyncio.gather(*started))
 
     async def _next_answer(self) -> Leg | None:
         with suppress(TimeoutError):
