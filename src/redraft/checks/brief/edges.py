@@ -37,7 +37,7 @@ def _ways_to_say(verb: Cue, place: Cue) -> tuple[Cue, ...]:
         # Start paragraph 2 with "X".
         Cue(
             en=rf"\b(?:{verb.en})(?:e?s|n?ing|(?<=be end)ed|(?<=be finish)ed|(?<=be conclude)d)?"
-            rf"{_OBJECT} (?:with|by (?:say|ask|writ|stat)ing"
+            rf"{_OBJECT} (?:with|in(?= the exact| the phrase)|by (?:say|ask|writ|stat)ing"
             rf"|as):? {_PHRASE}",
             zh=rf"[以用]{_ZH_NOUN}{_QUOTED}{_ZH_NOUN}(?:来|作为|为|做)?"
             rf"(?P<object>[^,;。□]{{1,5}}的)?(?:{verb.zh})",

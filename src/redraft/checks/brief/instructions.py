@@ -58,7 +58,8 @@ _ASKS = Cue(
     r"|(?:i|we) (?:just )?(?:need|want|would (?:like|prefer|love|rather)|(?:a[mr]e? )?expect\w*"
     r"|require|prefer|do not want|a[mr]e? (?:writing|drafting))"
     r"|(?:can|could|would) you|your (?:task|job)"
-    r"|^have|is (?:plenty|enough)|important|allowed|permitted|banned|forbidden|prohibited|required"
+    r"|^have|(?:is|are) (?:plenty|enough|to be)|important|allowed|permitted|banned|forbidden"
+    r"|prohibited|required"
     r"|limit"
     r"|count|length|max"
     r"|min)\b",
@@ -77,7 +78,8 @@ _SPEAKS_OF_FORM = Cue(
     en=rf"\byour (?:\w+ )?(?:{WHOLE.en}|options|choices)\b|\b(?:commas?|json|(?:lower|upper) case"
     r"|caps|capital letters?|capitals|emojis?|hashtags?|exclamation|semicolons?|dashes|keywords?"
     r"|(?:the|these|some|two|three|few) (?:words?|letter|phrases?)|postscript|placeholders?"
-    r"|language|only|anything|them|bullets?)\b|\*\*\*|<<|\bp\.s|^□",
+    r"|language|only|anything|them|bullets?)\b|\*\*\*|<<|\bp\.s|^□"
+    r"|\b(?:term|word|phrase|letter)s? □",
     zh="逗号|json|[大小]写|[个些]词|关键词|它们",
 )
 _OF_ANOTHER_TEXT = Cue(

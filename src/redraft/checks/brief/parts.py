@@ -18,6 +18,7 @@ _PART = Cue(
     rf"(?P<noun>段落?|{_SECTION.zh}|{VARIANT.zh}|{DELIVERABLE.zh}|批评)",
 )
 _ANY_PLURAL = Cue(en=r" (?:\w+ )??(?P<noun>(?!asterisks|stars|symbols|words|dashes)[a-z]{3,}s)\b")
+_THEM = Cue(en=r"\b(?:separat\w+|divid\w+|between) them\b")
 _OF_THEM = Cue(en=r" of (?:them|these|those)\b")
 _SECTIONS = Cue(
     en=rf"[ -](?:(?!and |or )\w+ )?(?:{_SECTION.en}|paragraph|day|{DELIVERABLE.en}"
@@ -86,7 +87,7 @@ def _separated(sentences: Sequence[Sentence], home: Sentence, separator: str) ->
         (True, True, reading)
         for sentence in sentences
         for noun, reading in _counted(sentence, _ANY_PLURAL, check)
-        if noun in home.text and (sentence is not home or home.text.count(noun) > 1)
+        if _takes_up(home, noun, sentence)
     ]
     counts = counts or [
         (True, True, reading)
@@ -96,6 +97,13 @@ def _separated(sentences: Sequence[Sentence], home: Sentence, separator: str) ->
     if not counts:
         return home.reading(0, len(home.text), check.but(min=2))
     return max(counts, key=lambda count: count[:2])[2]
+
+
+def _takes_up(home: Sentence, noun: str, counted_in: Sentence) -> bool:
+    """Whether the sentence that names the separator speaks of what was counted."""
+    is_adjacent = counted_in.start <= home.start <= (counted_in.following or counted_in).start
+    named = home.text.count(noun) > (counted_in is home)
+    return named or (is_adjacent and _THEM.within(home) is not None)
 
 
 def _counted(sentence: Sentence, noun: Cue, check: Check) -> Iterator[tuple[str, Reading]]:

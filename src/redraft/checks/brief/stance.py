@@ -98,7 +98,8 @@ _NEGATION_EARLIER = Cue(
     en=rf"\b(?:{NOT.en}|avoid\w*|refrain\w*|abstain|(?:forbidden|prohibited|barred|banned) (?:from"
     r"|to)|(?:clear|away) (?:of|from)|instead of"
     r"|rather than)\b(?:(?! and | but | that )[^,;:(])*"
-    r"|\bno |\b(?:no (?:circumstances?|point|account|case|time)|nowhere)\b[^;:(]{0,40}",
+    r"|\bno (?:(?:letter|character)s? (?:\w+ ){0,2})?|\b(?:no (?:circumstances?|point|account|case"
+    r"|time)|nowhere)\b[^;:(]{0,40}",
     zh=rf"(?:{NOT.zh}|避免|而不是|(?<!一字|原封)不(?![加做作]?[修更]?[改变]))[^,;:(但并且]{{0,6}}",
 )
 _OF_THE_TEXT = (

@@ -24,7 +24,8 @@ SOME_WORDS = Cue(
     r"(?: \w+){0,4} (?:in|with) (?:all[ -])?(?:cap|upper|lower)"
     r"|\b(?:\d\d?|two|three|four|five|ten) words (?:[a-z]+ ){1,4}(?:cap|upper)"
     r"|(?:caps|capitals|letters|case) "
-    r"(?:words?|for|to (?:highlight|emphasize|stress)|at (?:least|most)|when|on|sparingly)\b",
+    r"(?:words?|for(?! (?:the|your) (?:entire|whole)| everything)|to (?:highlight|emphasize|stress)"
+    r"|at (?:least|most)|when|on|sparingly)\b",
     zh=r"(?<!所有)(?<!每个)(?:单词|词语|词汇|词|首字母|名称?|缩写)[^,;。]{0,3}[大小]写"
     r"|[大小]写(?:字母)?的?(?:英文|强调)?(?:单?词|来|至少|金额|数字)",
 )
@@ -42,7 +43,8 @@ _CASES: dict[Counted, Cue] = {
     "lowercase": Cue(en=rf"\b(?:all[ -])?(?:{LOWER})\b", zh="全?部?小写(?:字母)?"),
 }
 _EVERY_LETTER = Cue(
-    en=r"\b(?:every(?:thing)?|all|each|only|entire\w*|whole|throughout|nothing but|exclusively"
+    en=r"\b(?:every(?:thing)?|all|each|only|entire\w*|whole|throughout|nothing but|100(?=%)|fully"
+    r"|completely|exclusively"
     r"|solely)\b",
     zh="每|一律|所有|全|通篇|整|[只仅都]",
 )
