@@ -12,7 +12,8 @@ from support.command import wait_until
 
 from redraft.loop.usage import Usage
 from redraft.models.protocol import Reply, Traits
-from redraft.server.listening import Server, address_of, listen
+from redraft.server.addresses import address_of, listen
+from redraft.server.listening import Server
 from redraft.server.settings import Settings
 
 
@@ -71,6 +72,28 @@ def serving(options, **settings):
             finally:
                 server.should_exit = True
                 thread.join(120)
+
+
+def alone(model):
+    """Options for a Writer with no Critic."""
+    return {"model": model, "critic_model": "none"}
+
+
+def until(events, kind):
+    """The events up to and including the first of a kind."""
+    seen = [next(events)]
+    while seen[-1].kind != kind:
+        seen.append(next(events))
+    return seen
+
+
+def tokens(events):
+    """The text that a client would show: the tokens since the last reset."""
+    text = ""
+    for event in events:
+        if event.kind in ("token", "reset"):
+            text = text + event.data["text"] if event.kind == "token" else ""
+    return text
 
 
 class HeldModel:

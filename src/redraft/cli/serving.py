@@ -1,5 +1,6 @@
 """`redraft serve`."""
 
+from contextlib import closing
 from typing import Annotated, Any
 
 from typer import Option
@@ -47,12 +48,12 @@ def serve(
 ) -> None:
     """Serve the page, the API and an OpenAI-compatible endpoint."""
     require_extra("server")
-    from contextlib import closing
-
-    from redraft.cli.progress import Downloads, error_console
-    from redraft.server.listening import Server, address_of, listen
+    from redraft.server.addresses import address_of, listen
 
     with listen(host, port, token) as listener:
+        from redraft.cli.progress import Downloads, error_console
+        from redraft.server.listening import Server
+
         with closing(Downloads(error_console())) as downloads:
             settings = Settings(
                 options=options_from(options) | {"on_download": downloads},

@@ -32,8 +32,13 @@ class Ledger(Journal):
         """A connection of its own, so that no query holds up the runs that are writing."""
         return cls(open_journal().path.parent)
 
-    def admit(self, run_id: str, opening: Sequence[Event], promise: Promise) -> None:
-        """Record the events that start a run or take it up again, and who owes the rest."""
+    def admit(
+        self, run_id: str, opening: Sequence[Event], promise: Promise, *, to_come: int = 0
+    ) -> None:
+        """Record the events that start a run or take it up again, and who owes the rest.
+
+        `to_come` is the number of such events that the run's runner will record instead.
+        """
         key, digest = promise.receipt or (None, None)
         with self._transaction(durable=True):
             query = "SELECT coalesce(max(position), -1) FROM events WHERE run = ?"
@@ -46,7 +51,7 @@ class Ledger(Journal):
             self._db.execute(
                 "INSERT INTO served VALUES (?1, ?2, ?3, ?4, ?5, ?6) "
                 "ON CONFLICT (run) DO UPDATE SET server = ?2, since = ?3, lasting = ?4",
-                (run_id, promise.server, position, promise.lasting, key, digest),
+                (run_id, promise.server, position + to_come, promise.lasting, key, digest),
             )
 
     def release(self, run_id: str) -> None:
@@ -67,10 +72,10 @@ class Ledger(Journal):
         )
         return [run_id for run_id, server in rows if not self.is_owned(f"server {server}")]
 
-    def is_owed(self, run_id: str) -> bool:
-        """Whether a living server has promised to go on with the run."""
+    def owed_by(self, run_id: str) -> str | None:
+        """The living server, if any, that has promised to go on with the run."""
         rows = self._rows("SELECT server FROM served WHERE run = ? AND server NOT NULL", run_id)
-        return any(self.is_owned(f"server {server}") for (server,) in rows)
+        return next((server for (server,) in rows if self.is_owned(f"server {server}")), None)
 
     def is_owned(self, what: str) -> bool:
         # Trying a free lock could turn its rightful taker away, and a free lock has no file.

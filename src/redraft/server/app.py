@@ -9,7 +9,7 @@ from fastapi import APIRouter, Depends, FastAPI
 from fastapi.security import HTTPBearer
 from starlette.types import ASGIApp
 
-from redraft.server import runs_api
+from redraft.server import chat_api, runs_api
 from redraft.server.desk import Desk
 from redraft.server.guards import Guard
 from redraft.server.page import routes as page
@@ -28,7 +28,6 @@ def create_app(desk: Desk) -> ASGIApp:
         await desk.open()
         yield
         await desk.close()
-        await desk.offer.aclose()
 
     app = FastAPI(
         title="Redraft",
@@ -44,7 +43,7 @@ def create_app(desk: Desk) -> ASGIApp:
     explain_errors(app)
     # The guard checks the token. This only tells OpenAPI of it.
     token = [Depends(HTTPBearer(auto_error=False))] if desk.settings.token else []
-    for router in (runs_api.router, _about(desk)):
+    for router in (runs_api.router, chat_api.router, _about(desk)):
         app.include_router(router, dependencies=token, responses=_PROBLEMS)
     app.include_router(page.router())
 

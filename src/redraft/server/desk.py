@@ -4,43 +4,30 @@ A run is in the journal before its request is answered, so the queue is as durab
 """
 
 import asyncio
-import logging
 import secrets
 from collections.abc import Callable
-from contextlib import ExitStack, suppress
-from dataclasses import dataclass, field, replace
+from contextlib import ExitStack
+from dataclasses import replace
 from functools import partial
 from weakref import WeakValueDictionary
 
 from redraft.api import history
 from redraft.api.running import Run
-from redraft.errors import InputError, RedraftError
-from redraft.loop.events import Started, Stopped
+from redraft.errors import RedraftError
+from redraft.loop.events import Event, Started
 from redraft.runs.journal import open_journal
 from redraft.runs.ledger import Ledger, Promise, Receipt
 from redraft.server import openings
 from redraft.server.feed import Feed
+from redraft.server.job import Job
 from redraft.server.offer import Offer
-from redraft.server.refusals import RefusalError, no_such_run
-from redraft.server.schemas import Means, Status
+from redraft.server.refusals import RefusalError
+from redraft.server.schemas import Means
 from redraft.server.settings import Settings
+from redraft.server.stopping import at_work, call_off, ensure_idle, log, settle
+from redraft.server.workroom import Workroom
 
 _LINGER_SECONDS = 30  # a reader whose connection broke near the end still finds its tokens
-_log = logging.getLogger("redraft.server")
-
-
-@dataclass
-class Job:
-    feed: Feed
-    status: Status = "queued"
-    work: asyncio.Task[None] = field(init=False)
-    ending: asyncio.Task[None] = field(init=False)  # done once the journal has the last word
-    called_off: bool = False
-
-    def cancel(self) -> None:
-        if not self.called_off:
-            self.called_off = True
-            self.work.cancel()
 
 
 class Desk:
@@ -48,29 +35,34 @@ class Desk:
         self.settings, self.offer, self.ledger = settings, offer, Ledger.open()
         self.jobs: dict[str, Job] = {}
         self.feeds: dict[str, Feed] = {}
+        self.unrecorded: dict[str, str] = {}  # why the journal could not take a run's end
         self.closing = False
         self._journal = open_journal()  # held, so that all runs share one connection
-        self._name = secrets.token_hex(8)
+        self.name = secrets.token_hex(8)
         self._alive = ExitStack()
         self._slots = asyncio.Semaphore(settings.max_runs)
         self._admitting = 0
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def open(self) -> None:
-        self._alive.enter_context(self.ledger.owning(f"server {self._name}"))
+        self._workroom = Workroom()
+        self._alive.enter_context(self.ledger.owning(f"server {self.name}"))
         for run_id in self.ledger.abandoned():
             try:
                 await self._admit(partial(openings.resumed, self.offer, run_id, Means()))
             except RedraftError as error:  # it stays owed, to a server that can go on with it
-                _log.warning("Run %s cannot go on. %s", run_id, error)
+                log.warning("Run %s cannot go on. %s", run_id, error)
 
     async def close(self) -> None:
         """Stop all work, and leave it owed to the next server."""
+        if self.closing:
+            return
         self.closing = True
         jobs = list(self.jobs.values())
         for job in jobs:
-            job.work.cancel()
+            job.interrupt()
         await asyncio.gather(*(job.ending for job in jobs))
+        await self._workroom.close()
         self._alive.close()
 
     async def start(
@@ -90,25 +82,28 @@ class Desk:
         async with self._turn(f"run {run_id}"):
             if job := self.jobs.get(run_id):
                 if not job.work.done():
-                    raise _busy(run_id, "Wait for it to stop, or cancel it.")
+                    raise at_work(run_id, "Wait for it to stop, or cancel it.")
                 await asyncio.shield(job.ending)
-            await asyncio.to_thread(self._ensure_idle, run_id)
+            await asyncio.to_thread(ensure_idle, self.ledger, run_id, self.name)
             return await self._admit_if_room(prepare, None, True)
 
-    async def cancel(self, run_id: str) -> None:
+    async def cancel(self, run_id: str, *, delete: bool = False) -> None:
         async with self._turn(f"run {run_id}"):
-            await self._call_off(run_id)
-            await asyncio.to_thread(self._record_stop, run_id, None)
+            if job := self.jobs.get(run_id):
+                job.cancel()
+                await asyncio.shield(job.ending)
+            await asyncio.to_thread(ensure_idle, self.ledger, run_id, self.name)
+            runner = self.settings.options.get("runner")
+            await asyncio.to_thread(call_off, self.ledger, run_id, runner)
+            if delete:
+                self.feeds.pop(run_id, None)
+                await asyncio.to_thread(history.delete, run_id)
 
-    async def delete(self, run_id: str) -> None:
-        async with self._turn(f"run {run_id}"):
-            await self._call_off(run_id)
-            self.feeds.pop(run_id, None)
-            await asyncio.to_thread(history.delete, run_id)
-
-    async def wait(self, run_id: str, seconds: float) -> None:
+    async def wait(self, run_id: str, seconds: float) -> bool:
+        """Whether the run is out of this server's hands by the end of the wait."""
         if seconds and (job := self.jobs.get(run_id)):
             await asyncio.wait([job.ending], timeout=seconds)
+        return run_id not in self.jobs
 
     def _turn(self, what: str) -> asyncio.Lock:
         return self._turns.setdefault(what, asyncio.Lock())
@@ -128,35 +123,45 @@ class Desk:
     async def _admit(
         self, prepare: Callable[[], Run], receipt: Receipt | None = None, lasting: bool = True
     ) -> str:
-        def record() -> tuple[Run, int]:
-            run = prepare()
-            if run.opening:
-                with self.ledger.owning(f"run {run.run_id}"):
-                    self.ledger.admit(
-                        run.run_id, run.opening, Promise(self._name, lasting, receipt)
-                    )
-            return run, self.ledger.count(run.run_id)
-
-        run, journalled = await asyncio.to_thread(record)
+        promise = Promise(self.name, lasting, receipt)
+        run, journalled = await asyncio.to_thread(self._record, prepare, promise)
         if run.opening and not self.closing:
-            job = Job(Feed(journalled, interrupted=not isinstance(run.opening[0], Started)))
-            job.work = asyncio.create_task(self._work(job, replace(run, opening=())))
+            job = Job(Feed(journalled, interrupted=not _is_new(run)))
+            rest = replace(run, opening=self._left_to_the_runner(run))
+            job.work = asyncio.create_task(self._work(job, rest))
             job.ending = asyncio.create_task(self._see_out(job, run.run_id))
             self.jobs[run.run_id], self.feeds[run.run_id] = job, job.feed
+            self.unrecorded.pop(run.run_id, None)
         return run.run_id
+
+    def _record(self, prepare: Callable[[], Run], promise: Promise) -> tuple[Run, int]:
+        run = prepare()
+        if run.opening:
+            to_come = len(self._left_to_the_runner(run))
+            with self.ledger.owning(f"run {run.run_id}"):
+                self.ledger.admit(
+                    run.run_id, () if to_come else run.opening, promise, to_come=to_come
+                )
+        return run, self.ledger.count(run.run_id)
+
+    def _left_to_the_runner(self, run: Run) -> tuple[Event, ...]:
+        """A run that is on other machines already has to be told what takes it up again."""
+        return run.opening if self.offer.remote and not _is_new(run) else ()
 
     async def _work(self, job: Job, run: Run) -> None:
         async with self._slots:
             job.status = "running"
-            await run.go(job.feed.add)
+            await self._workroom.do(run.go, job.feed.add)
 
     async def _see_out(self, job: Job, run_id: str) -> None:
         await asyncio.wait([job.work])
         try:
             if job.called_off or not (self.closing and job.work.cancelled()):
-                await asyncio.to_thread(self._settle, run_id, _breakdown(run_id, job.work))
+                broke = None if job.work.cancelled() else job.work.exception()
+                await asyncio.to_thread(settle, self.ledger, run_id, broke)
         except RedraftError as error:
-            _log.error("The end of run %s was not recorded. %s", run_id, error)
+            log.error("The end of run %s was not recorded. %s", run_id, error)
+            self.unrecorded[run_id] = str(error)
         finally:
             del self.jobs[run_id]
             job.feed.close()
@@ -166,44 +171,6 @@ class Desk:
         if self.feeds.get(run_id) is feed:
             del self.feeds[run_id]
 
-    def _settle(self, run_id: str, error: str | None) -> None:
-        entry = self.ledger.entry(run_id)
-        if entry and entry.stop_reason is None:  # it never left the queue, or it broke down
-            with suppress(InputError):  # another process has taken it up
-                self._record_stop(run_id, error)
-        self.ledger.release(run_id)
 
-    def _record_stop(self, run_id: str, error: str | None) -> None:
-        entry = self.ledger.entry(run_id)
-        if entry and entry.stop_reason in (None, "needs_input"):
-            with self.ledger.owning(f"run {run_id}"):
-                stopped = Stopped(reason="cancelled", error=error)
-                self.ledger.append(run_id, max(self.ledger.events(run_id)) + 1, stopped)
-        self.ledger.release(run_id)
-
-    async def _call_off(self, run_id: str) -> None:
-        if job := self.jobs.get(run_id):
-            job.cancel()
-            await asyncio.shield(job.ending)
-        await asyncio.to_thread(self._ensure_idle, run_id)
-
-    def _ensure_idle(self, run_id: str) -> None:
-        if not self.ledger.entry(run_id):
-            raise no_such_run(run_id)
-        if self.ledger.is_owned(f"run {run_id}") or self.ledger.is_owed(run_id):
-            raise _busy(run_id, "Another process has it: wait for it, or stop it there.")
-
-
-def _busy(run_id: str, remedy: str) -> RefusalError:
-    return RefusalError(409, "run_at_work", f"Run {run_id} is at work. {remedy}")
-
-
-def _breakdown(run_id: str, work: asyncio.Task[None]) -> str | None:
-    error = None if work.cancelled() else work.exception()
-    if isinstance(error, RedraftError):
-        _log.warning("Run %s failed. %s", run_id, error)
-        return str(error)
-    if error:
-        _log.error("Run %s broke down.", run_id, exc_info=error)
-        return "Redraft has a bug. The server's log shows where."
-    return None
+def _is_new(run: Run) -> bool:
+    return isinstance(run.opening[0], Started)

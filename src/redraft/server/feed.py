@@ -47,6 +47,8 @@ class Feed:
             self._ended_at[event.step] = self.end
             self._journalled += 1
             self._interrupted = False
+        elif isinstance(event, Calling):  # a step that overflowed is asked again under its old id
+            self._ended_at.pop(event.step, None)
         text = event.text if isinstance(event, Token) else ""
         if isinstance(event, Token) and self._joins(event):
             self._entries[-1].text += text

@@ -56,7 +56,8 @@ class Follower:
             raise no_such_run(self._run_id)
         if self._cursor.journalled > count:
             raise InputError("Last-Event-ID is from another run. Leave it out to start afresh.")
-        return not (self._cursor.finished and self._cursor.journalled == count)
+        seen_all = self._cursor.finished and self._cursor.journalled == count
+        return not seen_all or self._run_id in self._desk.jobs
 
     async def chunks(self) -> AsyncIterator[bytes]:
         self._cursor.finished = False
@@ -102,7 +103,7 @@ class Follower:
 
     def _is_at_work(self) -> bool:
         entry = self._desk.ledger.entry(self._run_id)
-        return entry is not None and status_of(self._desk.ledger, entry) in AT_WORK
+        return entry is not None and status_of(self._desk, entry) in AT_WORK
 
     async def _from_journal(self, limit: int) -> bytes:
         cursor, chunk = self._cursor, b""

@@ -1,12 +1,11 @@
 """What every request passes before it reaches a route, and the headers of every response."""
 
 import secrets
-from ipaddress import ip_address
-from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from redraft.server.addresses import host_name, is_loopback
 from redraft.server.refusals import RefusalError
 from redraft.server.settings import Settings
 
@@ -104,21 +103,3 @@ def _is_open(scope: Scope) -> bool:
     """The page's shell and the health check hold nothing of anyone's, and need no token."""
     path: str = scope["path"]
     return path in ("/", "/healthz") or path.startswith("/assets/")
-
-
-def host_name(host: str) -> str:
-    """A Host header or an address, without its port and brackets. Empty if it is malformed."""
-    if host.count(":") > 1 and "[" not in host:
-        return host.lower()
-    try:
-        parts = urlsplit(f"//{host}")
-    except ValueError:
-        return ""
-    return (parts.hostname or "") if parts.netloc == host and "@" not in host else ""
-
-
-def is_loopback(name: str) -> bool:
-    try:
-        return ip_address(name).is_loopback
-    except ValueError:
-        return name == "localhost"

@@ -13,11 +13,11 @@ from redraft.errors import InputError
 from redraft.files.config import read_config
 from redraft.files.recipes import load_recipe
 from redraft.loop.recipe import BUILT_IN, Recipe
-from redraft.loop.task import Budget, Task
+from redraft.loop.task import Budget, Cast, Task
 from redraft.models.pacing import Pacer
 from redraft.models.protocol import Model
 from redraft.models.providers import PROVIDERS
-from redraft.models.specs import as_model, recorded_address
+from redraft.models.specs import as_model
 from redraft.server.refusals import RefusalError
 from redraft.server.settings import Settings
 
@@ -38,14 +38,15 @@ class Offer:
 
         self._opened: dict[str | int, Model] = {}
         self._pacer = Pacer(self._options.get("rate_limit"))  # one limit for all runs together
-        if not self._remote:
-            self._options = _with_default_models(self._options)
+        # A remote runner's workers have a default of their own.
+        self._options = _with_default_models(self._options, "" if self.remote else "local")
         for name in self._options.keys() & _MODEL_OPTIONS:
             self._options[name] = self._open(self._options[name])
         self.models: dict[str, Any] = {}  # what the `model` option takes, by the model's name
         self._played: set[str] = set()  # every model's name, whatever its role
-        for model in (self._options.get("model"), *map(self._open, settings.allowed_models)):
-            self._add_model(model)
+        writers = (self._options["model"], *map(self._open, settings.allowed_models))
+        casts = [self._add_model(model) for model in writers]
+        self._address = casts[0].base_url
         self._options.pop("on_download", None)
 
     def for_new_run(self, asked: Mapping[str, Any]) -> Any:
@@ -64,16 +65,19 @@ class Offer:
         cast, budgets = task.cast, {f"budget_{n}": v for n, v in task.budget if v is not None}
         ours = self.for_new_run(budgets | dict(asked))
         options = {n: ours[n] for n in ours.keys() & ResumeOptions.__annotations__.keys()}
-        writer = options.setdefault("model", next(iter(self.models)))
         if "model" not in asked:
-            writer = options["model"] = self.models.get(cast.models["writer"], writer)
+            options["model"] = self.models.get(cast.models["writer"], options["model"])
+        writer = options["model"]
+        if task.recipe.flow == "verified" and not (self.remote or writer.traits.judges):
+            options.setdefault("critic_model", "none")
         for role in ("critic", "reviser", "summary"):
             model = options.pop(f"{role}_model", writer)
             if role in cast.models:
                 options[f"{role}_model"] = model
         options.setdefault("fallback_model", "")  # None would bring back the run's own
-        if "base_url" not in options and recorded_address(None) != cast.base_url:
-            options["base_url"] = os.environ.get("OPENAI_BASE_URL") or PROVIDERS["openai"].address
+        if cast.base_url != self._address:
+            address = os.environ.get("OPENAI_BASE_URL") or self._address
+            options.setdefault("base_url", address or PROVIDERS["openai"].address)
         if cast.window and getattr(writer, "name", writer) == cast.models["writer"]:
             options.setdefault("context_tokens", max(cast.window, 1024))  # it may have been learnt
         return options
@@ -82,12 +86,8 @@ class Offer:
     def budgets(self) -> dict[str, Any]:
         return {n: self._options[n] for n in self._options.keys() & BudgetOptions.__annotations__}
 
-    async def aclose(self) -> None:
-        for model in self._opened.values():
-            await model.aclose()
-
     @property
-    def _remote(self) -> bool:
+    def remote(self) -> bool:
         return isinstance(self._options.get("runner"), RemoteRunner)
 
     def _add_recipe(self, file: Any) -> None:
@@ -97,17 +97,17 @@ class Offer:
             raise InputError(f"Two recipes are called {recipe.name!r}. Give one another `name`.")
         self._files[recipe.name] = file
 
-    def _add_model(self, model: Any) -> None:
-        options: Any = self._options | ({} if model is None else {"model": model})
+    def _add_model(self, model: Any) -> Cast:
+        options: Any = self._options | {"model": model}
         for recipe in self.recipes.values():
             ensemble = cast_anew(recipe, options)
             ensemble.ensure_priced(budget_of(options, Budget()))
             self._played.update(ensemble.cast.models.values())
-        name = ensemble.cast.models["writer"]
-        self.models.setdefault(name, name if model is None else model)
+        self.models.setdefault(ensemble.cast.models["writer"], model)
+        return ensemble.cast
 
     def _open(self, value: Any) -> Any:
-        if self._remote or value == "none":
+        if self.remote or value == "none":
             return value
         key = value if isinstance(value, str) else id(value)
         if key not in self._opened:
@@ -130,7 +130,7 @@ class Offer:
                 raise _not_ours("a Critic's model")
 
 
-def _with_default_models(options: dict[str, Any]) -> dict[str, Any]:
+def _with_default_models(options: dict[str, Any], default: str) -> dict[str, Any]:
     """The choice that `cast_anew` makes for one run, made once for all."""
     config = read_config()
     address = config.pop("base_url", None)
@@ -139,7 +139,7 @@ def _with_default_models(options: dict[str, Any]) -> dict[str, Any]:
     if "model" in options:
         return options
     variable = os.environ.get("REDRAFT_MODEL")
-    return ({"model": variable} if variable else {"model": "local"} | config) | options
+    return ({"model": variable} if variable else {"model": default} | config) | options
 
 
 def _chosen(offered: Mapping[str, Any], name: str, what: str) -> Any:

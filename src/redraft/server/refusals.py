@@ -10,6 +10,7 @@ from starlette.exceptions import HTTPException
 
 from redraft.errors import InputError, ModelError, RedraftError
 
+BUG = "Redraft has a bug. The server's log shows where."
 _TYPES = {401: "authentication_error", 403: "permission_error", 429: "rate_limit_error"}
 _HEADERS = {
     401: {"WWW-Authenticate": "Bearer"},
@@ -57,13 +58,13 @@ def explain_errors(app: FastAPI) -> None:
 
 async def _respond(request: Request, error: Exception) -> Response:
     # OpenAI's clients expect 400 where the rest of the API says 422.
-    response = _refusal(error, 400 if request.url.path.startswith("/v1/") else 422).response()
+    response = refusal_of(error, 400 if request.url.path.startswith("/v1/") else 422).response()
     if isinstance(error, HTTPException):
         response.headers.update(error.headers or {})
     return response
 
 
-def _refusal(error: Exception, invalid: int) -> RefusalError:
+def refusal_of(error: Exception, invalid: int) -> RefusalError:
     match error:
         case RefusalError():
             return error
@@ -78,7 +79,7 @@ def _refusal(error: Exception, invalid: int) -> RefusalError:
         case HTTPException():
             code = HTTPStatus(error.status_code).name.lower()
             return RefusalError(error.status_code, code, str(error.detail))
-    return RefusalError(500, "internal_error", "Redraft has a bug. The server's log shows where.")
+    return RefusalError(500, "internal_error", BUG)
 
 
 def _first_complaint(error: RequestValidationError) -> tuple[str, str | None]:

@@ -82,7 +82,7 @@ async def get_run(desk: TheDesk, run_id: str, wait: _Wait = 0) -> RunView:
 @router.delete("/{run_id}", status_code=204)
 async def delete_run(desk: TheDesk, run_id: str) -> None:
     """Cancel the run if it is at work, and remove it with its texts."""
-    await desk.delete(run_id)
+    await desk.cancel(run_id, delete=True)
 
 
 @router.post("/{run_id}/cancel")

@@ -15,7 +15,7 @@ AT_WORK = ("queued", "running")
 
 async def run_view(desk: Desk, run_id: str) -> RunView:
     job = desk.jobs.get(run_id)
-    return await asyncio.to_thread(_view, desk.ledger, run_id, job.status if job else None)
+    return await asyncio.to_thread(_view, desk, run_id, job.status if job else None)
 
 
 async def run_list(desk: Desk, limit: int, before: str | None, words: list[str]) -> RunList:
@@ -26,19 +26,21 @@ async def run_list(desk: Desk, limit: int, before: str | None, words: list[str])
         if before is not None and not ledger.entry(before):
             raise no_such_run(before)
         entries = ledger.page(limit + 1, before, words)
-        runs = [_listed(e, ours.get(e.run_id) or status_of(ledger, e)) for e in entries[:limit]]
+        runs = [_listed(e, ours.get(e.run_id) or status_of(desk, e)) for e in entries[:limit]]
         return RunList(runs=runs, next=runs[-1].run_id if entries[limit:] else None)
 
     return await asyncio.to_thread(read)
 
 
-def status_of(ledger: Ledger, entry: RunEntry) -> Status:
+def status_of(desk: Desk, entry: RunEntry) -> Status:
     """For a run that this server has no job for. The command or another server may have it."""
-    if entry.stop_reason:
+    if entry.stop_reason or entry.run_id in desk.unrecorded:
         return "waiting" if entry.stop_reason == "needs_input" else "finished"
-    if ledger.is_owned(f"run {entry.run_id}"):
+    server = desk.ledger.owed_by(entry.run_id)
+    # Trying the lock of a run that this server is just admitting could get in its way.
+    if server != desk.name and desk.ledger.is_owned(f"run {entry.run_id}"):
         return "running"
-    return "queued" if ledger.is_owed(entry.run_id) else "finished"
+    return "queued" if server else "finished"
 
 
 def _listed(entry: RunEntry, status: Status) -> ListedRun:
@@ -47,12 +49,13 @@ def _listed(entry: RunEntry, status: Status) -> ListedRun:
     return ListedRun(**fields, status=status)
 
 
-def _view(ledger: Ledger, run_id: str, status: Status | None) -> RunView:
-    if not (entry := ledger.entry(run_id)):
+def _view(desk: Desk, run_id: str, status: Status | None) -> RunView:
+    if not (entry := desk.ledger.entry(run_id)):
         raise no_such_run(run_id)
-    status = status or status_of(ledger, entry)
-    state = fold(ledger.events(run_id).values())
+    status = status or status_of(desk, entry)
+    state = fold(desk.ledger.events(run_id).values())
     fields = dict(report.result(run_id, state))
+    fields["error"] = fields["error"] or desk.unrecorded.get(run_id)
     if status in AT_WORK:
         fields |= {"stop_reason": None, "passed": False, "summary": "", "error": None}
     return RunView(**fields, status=status, forked_from=state.task.forked_from)

@@ -1,0 +1,125 @@
+"""The routes under /v1, where a model's name is a recipe's."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from functools import partial
+from typing import Any, Literal
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import StreamingResponse
+from fastapi.sse import KEEPALIVE_COMMENT, format_sse_event
+from pydantic import BaseModel
+from starlette.types import Receive, Scope, Send
+
+from redraft.errors import RedraftError
+from redraft.server.chat_reply import Completion, Reply
+from redraft.server.chat_request import ChatRequest, answering
+from redraft.server.desk import Desk
+from redraft.server.refusals import RefusalError, refusal_of
+from redraft.server.runs_api import UNBUFFERED, TheDesk
+
+# A keep-alive commits the status to 200. So a reply that is not streamed lets this many go by,
+# within which most failures have shown themselves and can have a status of their own.
+_SILENT_KEEP_ALIVES = 3
+_STREAMED: dict[int | str, dict[str, Any]] = {200: {"content": {"text/event-stream": {}}}}
+
+router = APIRouter(prefix="/v1", tags=["openai"])
+
+
+class ModelCard(BaseModel):
+    id: str
+    object: Literal["model"] = "model"
+    created: int = 0
+    owned_by: str = "redraft"
+
+
+class ModelCards(BaseModel):
+    object: Literal["list"] = "list"
+    data: list[ModelCard]
+
+
+@router.get("/models")
+async def list_models(desk: TheDesk) -> ModelCards:
+    return ModelCards(data=[ModelCard(id=name) for name in desk.offer.recipes])
+
+
+@router.get("/models/{model:path}")
+async def get_model(desk: TheDesk, model: str) -> ModelCard:
+    if model not in desk.offer.recipes:
+        choices = ", ".join(desk.offer.recipes)
+        message = f"There is no model {model[:200]!r}. Here it names a recipe: one of {choices}."
+        raise RefusalError(404, "model_not_found", message, "model")
+    return ModelCard(id=model)
+
+
+@router.post("/chat/completions", response_model=Completion, responses=_STREAMED)
+async def create_chat_completion(desk: TheDesk, asked: ChatRequest, request: Request) -> Response:
+    """The final text of a run on the last user message, with the verdict in `redraft`."""
+    await get_model(desk, asked.model)
+    # Not lasting: after a restart, nobody would be waiting for the reply.
+    run_id = await desk.start(partial(answering, desk.offer, asked), lasting=False)
+    call = _Call(desk, run_id, Reply(run_id, asked))
+    if asked.stream:
+        return _Attended(call, call.streamed(), "text/event-stream")
+    if await call.ends_soon(request.receive):
+        return Response((await call.completion()).model_dump_json(), media_type="application/json")
+    return _Attended(call, call.padded(), "application/json")
+
+
+class _Call:
+    def __init__(self, desk: Desk, run_id: str, reply: Reply) -> None:
+        self._desk, self._run_id, self._reply = desk, run_id, reply
+        self._interval = desk.settings.keep_alive_seconds
+
+    async def ends_soon(self, receive: Receive) -> bool:
+        async def abandon_with_the_client() -> None:
+            await receive()  # the body has been read, so this can only be the disconnection
+            self.abandon()
+
+        watching = asyncio.create_task(abandon_with_the_client())
+        try:
+            return await self._desk.wait(self._run_id, _SILENT_KEEP_ALIVES * self._interval)
+        finally:
+            watching.cancel()
+
+    async def completion(self) -> Completion:
+        if self._desk.closing:
+            raise RefusalError(503, "shutting_down", "The server is shutting down. Try again.")
+        return await asyncio.to_thread(self._reply.whole)
+
+    async def streamed(self) -> AsyncIterator[bytes]:
+        yield format_sse_event(data_str=self._reply.first_chunk())
+        while not await self._desk.wait(self._run_id, self._interval):
+            yield KEEPALIVE_COMMENT
+        try:
+            chunks = list(self._reply.last_chunks(await self.completion()))
+        except RedraftError as error:
+            chunks = [refusal_of(error, 400).body.decode()]
+        yield b"".join(format_sse_event(data_str=chunk) for chunk in chunks)
+
+    async def padded(self) -> AsyncIterator[bytes]:
+        yield b"\n"  # JSON may open with any amount of white space
+        while not await self._desk.wait(self._run_id, self._interval):
+            yield b"\n"
+        try:
+            yield (await self.completion()).model_dump_json().encode()
+        except RedraftError as error:
+            yield refusal_of(error, 400).body
+
+    def abandon(self) -> None:
+        if job := self._desk.jobs.get(self._run_id):
+            job.cancel()
+
+
+class _Attended(StreamingResponse):
+    """A response whose run ends when it does, even if the client left before the first byte."""
+
+    def __init__(self, call: _Call, chunks: AsyncIterator[bytes], media_type: str) -> None:
+        super().__init__(chunks, 200, UNBUFFERED, media_type)
+        self._call = call
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        try:
+            await super().__call__(scope, receive, send)
+        finally:
+            self._call.abandon()

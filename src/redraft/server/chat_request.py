@@ -1,0 +1,188 @@
+"""A Chat Completions request, and the run that answers it."""
+
+import json
+from dataclasses import replace
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+from redraft.api.running import Run
+from redraft.api.writing import stream
+from redraft.checks.algebra import Check
+from redraft.checks.brief import read_brief
+from redraft.checks.contradictions import contradictions
+from redraft.loop.recipe import Language
+from redraft.server.offer import Offer
+from redraft.server.openings import prepared, task_of
+from redraft.server.refusals import RefusalError
+from redraft.server.schemas import Body, Positive, Temperature
+from redraft.server.vetting import few_enough, harmless_check
+
+_CALLS_NO_TOOLS = "Redraft writes text and calls no tools."
+# Fields that would change what a reply is. Others that Redraft has no use for are ignored.
+_CANNOT_HONOUR = {
+    "tools": _CALLS_NO_TOOLS,
+    "functions": _CALLS_NO_TOOLS,
+    "audio": "Redraft writes text only.",
+    "stop": "A text that is cut short would not be the one that was checked.",
+    "logprobs": "The final text comes from several calls.",
+    "top_logprobs": "The final text comes from several calls.",
+    "logit_bias": "Ban words in the message instead.",
+}
+_FRAMES: dict[Language, dict[str, str]] = {
+    "en": {
+        "earlier": "The conversation so far is context only, and sets no requirements:",
+        "request": "The request to answer now:",
+        "schema": "The text is JSON that fits this schema:",
+    },
+    "zh": {
+        "earlier": "此前的对话仅作背景，不构成要求：",
+        "request": "现在要完成的请求：",
+        "schema": "文本是符合以下 schema 的 JSON：",
+    },
+}
+
+
+class ContentPart(BaseModel):
+    type: str = Field(examples=["text"])
+    text: str | None = None
+    refusal: str | None = None
+
+
+class Message(BaseModel):
+    role: Literal["system", "developer", "user", "assistant", "tool", "function"]
+    content: str | list[ContentPart] | None = None
+    tool_calls: list[Any] | None = None
+    function_call: Any = None
+
+    @property
+    def text(self) -> str:
+        if isinstance(self.content, list):
+            return "\n\n".join(part.text or part.refusal or "" for part in self.content).strip()
+        return (self.content or "").strip()
+
+
+class NamedSchema(BaseModel):
+    body: Annotated[dict[str, Any] | None, BeforeValidator(few_enough)] = Field(
+        None, alias="schema"
+    )
+
+
+class ResponseFormat(BaseModel):
+    type: Literal["text", "json_object", "json_schema"]
+    json_schema: NamedSchema | None = None
+
+
+class StreamOptions(BaseModel):
+    include_usage: bool | None = None
+
+
+class ChatRequest(Body):
+    model_config = ConfigDict(extra="allow")
+
+    model: str = Field(description="A recipe's name.", examples=["verified"])
+    messages: list[Message] = Field(
+        min_length=1, max_length=10_000, examples=[[{"role": "user", "content": "Describe tea."}]]
+    )
+    stream: bool | None = None
+    stream_options: StreamOptions | None = None
+    temperature: Temperature | None = None
+    max_tokens: Positive | None = None
+    max_completion_tokens: Positive | None = None
+    seed: int | None = None
+    n: Positive | None = None
+    response_format: ResponseFormat | None = None
+
+    @property
+    def wants_json(self) -> bool:
+        return self.response_format is not None and self.response_format.type != "text"
+
+
+def answering(offer: Offer, request: ChatRequest) -> Run:
+    """The checklist is read before the context joins the brief, so earlier turns add nothing."""
+    _ensure_honourable(request)
+    _ensure_text_only(request.messages)
+    system = [m.text for m in request.messages if m.role in ("system", "developer") and m.text]
+    turns = [m for m in request.messages if m.role in ("user", "assistant")]
+    if not (turns and turns[-1].role == "user" and turns[-1].text):
+        raise _invalid("messages", "The last turn must be the user's, and say what to write.")
+    brief, json_checks = turns[-1].text, _json_checks(request)
+    verified = offer.recipes[request.model].flow == "verified"
+    asked = {
+        "recipe": request.model,
+        "checks": [*json_checks, *(_standing_checks(system, brief) if verified else ())],
+        "temperature": request.temperature,
+        "max_tokens": request.max_completion_tokens or request.max_tokens,
+        "seed": None if request.seed is None else request.seed % 2**31,
+    }
+    options = offer.for_new_run({n: value for n, value in asked.items() if value is not None})
+    run = prepared(stream(brief, **options))
+
+    task = task_of(run)
+    frames, parts = _FRAMES[task.language], system
+    if earlier := [_quoted(turn) for turn in turns[:-1] if turn.text]:
+        parts.append("\n".join([frames["earlier"], *earlier]))
+    parts.append(f"{frames['request']}\n{brief}" if parts else brief)
+    for schema in filter(None, (check.json_schema for check in json_checks)):
+        parts.append(f"{frames['schema']}\n{json.dumps(schema, ensure_ascii=False)}")
+    started = run.opening[0].but(task=task.but(brief="\n\n".join(parts)))
+    return replace(run, opening=(started,))
+
+
+def _quoted(turn: Message) -> str:
+    closing = f"</{turn.role}>"
+    return f"<{turn.role}>\n{turn.text.replace(closing, f'</ {turn.role}>')}\n{closing}"
+
+
+def _standing_checks(system: list[str], brief: str) -> list[Check]:
+    """What system messages require, wherever the user does not say otherwise."""
+    standing = read_brief("\n\n".join(system))
+    own = read_brief(brief) if standing else ()
+    kept = [check for check in standing if not contradictions([check, *own])]
+    # Rules that contradict each other are likely meant for different occasions.
+    return [] if contradictions([*kept, *own]) else kept
+
+
+def _json_checks(request: ChatRequest) -> list[Check]:
+    if not (request.response_format and request.wants_json):
+        return []
+    named = request.response_format.json_schema
+    try:
+        return [harmless_check({"count": "json", "json_schema": named and named.body})]
+    except ValueError as error:
+        raise _invalid("response_format", str(error)) from None
+
+
+def _ensure_honourable(request: ChatRequest) -> None:
+    other = request.model_extra or {}
+    for name, reason in _CANNOT_HONOUR.items():
+        if other.get(name):
+            raise _unsupported(name, reason)
+    for name in ("tool_choice", "function_call"):
+        if other.get(name) not in (None, "none", "auto"):
+            raise _unsupported(name, _CALLS_NO_TOOLS)
+    if other.get("web_search_options") is not None:
+        raise _unsupported("web_search_options", _CALLS_NO_TOOLS)
+    if other.get("modalities") not in (None, [], ["text"]):
+        raise _unsupported("modalities", "Redraft writes text only.")
+    if request.n not in (None, 1):
+        raise _unsupported("n", "A run gives one text; send a request for each.")
+
+
+def _ensure_text_only(messages: list[Message]) -> None:
+    for number, message in enumerate(messages):
+        if message.role in ("tool", "function") or message.tool_calls or message.function_call:
+            raise _unsupported(f"messages.{number}", _CALLS_NO_TOOLS)
+        parts = message.content if isinstance(message.content, list) else []
+        for place, part in enumerate(parts):
+            if part.type not in ("text", "refusal"):
+                raise _unsupported(f"messages.{number}.content.{place}", "Redraft reads text only.")
+
+
+def _unsupported(name: str, reason: str) -> RefusalError:
+    message = f"{name} is not supported: leave it out. {reason}"
+    return RefusalError(400, "unsupported_parameter", message, name)
+
+
+def _invalid(name: str, message: str) -> RefusalError:
+    return RefusalError(400, "invalid_request", message, name)
