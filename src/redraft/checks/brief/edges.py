@@ -99,7 +99,7 @@ _EDGE_WORD = Cue(
     r"|[以来]",
 )
 _FRONTED = Cue(
-    en=r"\b(?:at the (?:very )?(?:end|start|beginning)(?: of \w+ \w+)?),",
+    en=r"\b(?:at the (?:very )?(?:end|start|beginning)(?: of \w+ \w+)?), ?",
     zh="(?:结尾|末尾|文末|开头)处?,",
 )
 _NAMES_A_WORDING = Cue(en=r"\b(?:words?|phrase|sentence|exact|question|read)", zh="句|短语|[词字]")

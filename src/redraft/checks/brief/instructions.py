@@ -56,7 +56,7 @@ _ORDER = (
 _ASKS = Cue(
     en=rf"(?:^|[,;:] ){_POLITE}(?:{_ORDER})\b|\b(?:should|must|please|make sure|needs? to|has to"
     r"|(?:i|we) (?:just )?(?:need|want|would (?:like|prefer|love|rather)|(?:a[mr]e? )?expect\w*"
-    r"|require|prefer|do not want|a[mr]e? (?:writing|drafting))"
+    r"|require|prefer|do not want|a[mr]e? (?:writing|drafting|looking for|hoping|asking))"
     r"|(?:can|could|would) you|your (?:task|job)"
     r"|^have|(?:is|are) (?:plenty|enough|to be)|important|allowed|permitted|banned|forbidden"
     r"|prohibited|required"

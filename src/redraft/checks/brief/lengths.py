@@ -23,7 +23,8 @@ _POINTS_AT_IT = Cue(
     en=r"\b(?:this|these|those|that(?= \d)|my|our|his|her|their|attached|following|original"
     r"|existing|current|currently|top|first|last|next|same|extra|additional|another|every|other"
     rf"|(?:{REWORK.en}|(?:i|we) (?:have|got)|(?:summary|review|critique|analysis) of|based on"
-    r"|about|from|for) (?:an?|the)|wrote(?: an?)?|written|(?:top|first|last) \w+"
+    r"|about|from|(?<!looking )(?<!hoping )(?<!asking )for) (?:an?|the)"
+    r"|wrote(?: an?)?|written|(?:top|first|last) \w+"
     r"|(?<!sure )(?<!that )(?:it|this|draft) (?:is|was)(?: now| currently| already)?"
     r"|(?:summary|review|critique|analysis) of .*(?:that|which) is"
     r"|why|how|whether|by|cut|remove|delete|drop|trim|lose)(?: long| short)? ",

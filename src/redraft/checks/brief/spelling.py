@@ -10,7 +10,6 @@ _SPELLINGS = {
     "did not": "didn't didnt",
     "would not": "wouldn't wouldnt",
     "you are": "you're",
-    "i am": "i'm",
     "is not": "isn't isnt",
     "are not": "aren't arent",
     "it is": "it's",
