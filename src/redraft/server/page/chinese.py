@@ -46,8 +46,6 @@ _UNITS = {"paragraph": "段", "sentence": "句", "line": "行", "item": "项", "
 _LANGUAGES = {"zh": "中文", "en": "英文", "ja": "日文", "ko": "韩文", "fr": "法文", "de": "德文"}
 _FACT = r"the \w+ (“.*?”)"
 _SENTENCES = {
-    "the first draft": "初稿",
-    "a person's own edit": "你的修改",
     "a faithful polish": "润色忠于原稿",
     "the latest whole draft": "最新的完整稿",
     "it answers a person's feedback": "回应了你的意见",

@@ -8,22 +8,19 @@ from dataclasses import dataclass, field, replace
 
 from redraft.errors import InputError
 from redraft.loop import report
-from redraft.loop.events import Event, Heard, Ruled, Started
+from redraft.loop.events import Event, Heard, Started
 from redraft.loop.result import Requirement
 from redraft.loop.state import Round, State, apply, fold
 from redraft.loop.task import Task
 from redraft.loop.usage import Usage
 
 _MOST_RUNS = 50
-_OWN_EDIT = Ruled(kept=True, reason="a person's own edit")
 
 
 @dataclass(frozen=True)
 class Version:
     round: Round
     requirements: tuple[Requirement, ...]
-    origin: str
-    ruling: Ruled | None  # None while it is being judged
     base: int | None  # the best version when this one was made
     usage: Usage
     feedback: tuple[str, ...]  # what a person said since the version before
@@ -90,11 +87,8 @@ def _add_round(story: Story, round_: Round, usage: Usage) -> None:
                 measured = _requirements(story, round_)
                 story.versions[story.best] = replace(best, round=round_, requirements=measured)
             return
-        if origin == "original":
-            origin, ruling = "person", _OWN_EDIT
     requirements = _requirements(story, round_)
-    version = Version(round_, requirements, origin, ruling, story.best, usage, story.feedback)
-    story.versions.append(version)
+    story.versions.append(Version(round_, requirements, story.best, usage, story.feedback))
     story.feedback = ()
     if ruling and ruling.kept:
         story.best = len(story.versions) - 1

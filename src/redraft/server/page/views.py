@@ -19,7 +19,7 @@ from redraft.text.language import is_chinese
 
 class Entry(Frozen):
     origin: str
-    kept: bool | None
+    kept: bool | None  # None while it is being judged
     reason: str
     base: int | None
     feedback: tuple[str, ...]
@@ -86,10 +86,11 @@ def version_of(story: Story, number: int) -> Version:
 
 
 def _entry(version: Version, language: Language) -> Entry:
-    ruling, review = version.ruling, version.round.review
-    reason = ruling.reason if ruling else ""
+    origin, ruling, review = version.round.plan.remedy, version.round.ruling, version.round.review
+    had_rival = version.base is not None and origin not in ("original", "person")
+    reason = ruling.reason if ruling and had_rival else ""
     return Entry(
-        origin=version.origin,
+        origin=origin,
         kept=ruling.kept if ruling else None,
         reason=chinese.sentence(reason) if language == "zh" else reason,
         base=version.base,

@@ -41,6 +41,13 @@ export function fill(parent, ...children) {
   if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
 }
 
+/** `fill`, unless nothing would change: replacing a button while it is pressed loses the click. */
+export function refill(parent, ...children) {
+  const next = parent.cloneNode(false);
+  next.append(fragment(children));
+  if (!next.isEqualNode(parent)) fill(parent, [...next.childNodes]);
+}
+
 /** A button that shows its action's failure, and ignores clicks while the action is under way. */
 export function button(label, action, attributes = {}) {
   const element = h("button", { type: "button", ...attributes }, label);
@@ -57,7 +64,7 @@ export function button(label, action, attributes = {}) {
 export function textArea(attributes, submit) {
   const area = h("textarea", { dir: "auto", ...attributes });
   area.addEventListener("keydown", (event) => {
-    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) submit().click();
+    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) submit()?.click();
   });
   return area;
 }

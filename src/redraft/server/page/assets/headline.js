@@ -1,7 +1,7 @@
 // The top of a run's view: its brief, how it stands, and what can be done with it.
 
 import { get, request } from "./api.js";
-import { announce, button, fill, h } from "./dom.js";
+import { announce, button, fill, h, refill } from "./dom.js";
 import { saveAs } from "./files.js";
 import { isBlank, startAfresh } from "./form.js";
 import { badge, isActive, why } from "./verdict.js";
@@ -27,22 +27,22 @@ export function headline(desk) {
     progress.textContent = isOffline && isActive(run) ? t("reconnecting") : doing;
   }
 
+  function nextOrder({ status, stop_reason }) {
+    const order = (name, action, body, style = "primary") =>
+      button(t(name), () => desk.order(action, body), { id: "order", class: style });
+    if (isActive({ status })) return order("stop", "cancel", {}, null);
+    if (status === "waiting") return order("accept", "feedback", { accept: true });
+    return RESUMABLE.includes(stop_reason) && order("resume", "resume", {});
+  }
+
   function show() {
     const { run } = desk;
-    const order = (name, action, body, style) =>
-      button(t(name), () => desk.order(action, body), { id: "order", class: style });
+    const notes = run.warnings.map((text) => h("p.note", text));
     if (!brief.hasChildNodes()) fill(brief, briefOf(desk));
-    fill(verdict, badge(run));
-    if (isActive(run)) fill(orders, order("stop", "cancel"));
-    else if (run.status === "waiting")
-      fill(orders, order("accept", "feedback", { accept: true }, "primary"));
-    else
-      fill(orders, RESUMABLE.includes(run.stop_reason) && order("resume", "resume", {}, "primary"));
+    refill(verdict, badge(run));
+    refill(orders, nextOrder(run));
+    refill(warnings, run.error && h("p.warning", run.error), notes);
     takeAway.hidden = desk.shown === null;
-    fill(
-      warnings,
-      [run.error, ...run.warnings].map((text) => text && h("p.warning", text)),
-    );
     showProgress();
   }
 
@@ -77,7 +77,7 @@ function briefOf(desk) {
 
 /** Markdown for plain editors, and formatted text for word processors and mail. */
 async function copy(desk) {
-  const { text, html } = desk.sheet.content;
+  const { text, html } = await desk.sheet.current();
   const kinds = { "text/plain": text, "text/html": html.replace(/<\/?mark[^>]*>/g, "") };
   if (navigator.clipboard) await navigator.clipboard.write([new ClipboardItem(kinds)]);
   else copyWithoutClipboard(kinds);
@@ -109,7 +109,11 @@ function exportMenu(desk) {
     choice(format, `${desk.id}-report.${format}`, async () =>
       (await request(`${desk.api}/export?format=${format}`)).blob(),
     );
-  const draft = choice("text", `${desk.id}.md`, () => new Blob([desk.sheet.content.text, "\n"]));
+  const draft = choice(
+    "text",
+    `${desk.id}.md`,
+    async () => new Blob([(await desk.sheet.current()).text, "\n"]),
+  );
   const menu = h("details.menu", summary, h("div", draft, FORMATS.map(report)));
   menu.onkeydown = (event) => event.key === "Escape" && close();
   const closeIfOutside = ({ target }) => (menu.open &&= menu.contains(target));

@@ -7,6 +7,7 @@ import { badge, isActive } from "./verdict.js";
 import { dateAndTime, dollars, t } from "./words.js";
 
 const PAGE_SIZE = 30;
+const OPENING = 140; // the list has only the start of a long brief
 
 export async function historyView(signal) {
   const list = h("ul.runs");
@@ -33,11 +34,15 @@ export async function historyView(signal) {
       search.focus();
       await load();
     };
-    const facts = [dateAndTime(run.started), run.recipe, run.cost > 0 && dollars(run.cost)];
+    const facts = [
+      dateAndTime(run.started),
+      t("recipeUsed", run),
+      run.cost > 0 && dollars(run.cost),
+    ];
     const label = { class: "link", "aria-label": `${t("delete")}: ${run.brief}` };
     return h(
       "li",
-      h("a", { href: `#/runs/${id}`, dir: "auto" }, run.brief || run.run_id),
+      h("a", { href: `#/runs/${id}`, dir: "auto" }, opening(run)),
       badge(run),
       h("span.quiet", facts.filter(Boolean).join(" · ")),
       !isActive(run) && button(t("delete"), remove, label),
@@ -59,4 +64,9 @@ export async function historyView(signal) {
   });
   await load();
   return h("div.narrow", h("h1", t("earlierRuns")), search, list, foot);
+}
+
+function opening({ brief, run_id }) {
+  const points = [...(brief || run_id)];
+  return points.slice(0, OPENING).join("") + (points.length > OPENING ? "…" : "");
 }

@@ -7,8 +7,8 @@ const WRITING_STEP = /^\d+\.write\.(\d+)#/;
 export class LiveDraft {
   #texts = new Map(); // by round
   #plan = null; // of the round that is being written
-  #pieces = [];
-  #before = new Map(); // by step: what its piece held when the call began
+  #settled = []; // by piece: what finished calls wrote
+  #pieces = []; // the same, with the tokens of the calls in flight
   call = null; // the latest call to a model, while it lasts
 
   take(event) {
@@ -17,21 +17,21 @@ export class LiveDraft {
     if (event.usage && event.step === this.call?.step) this.call = null;
     switch (event.kind) {
       case "planned":
-        [this.#plan, this.#pieces] = [event.plan, []];
+        [this.#plan, this.#settled, this.#pieces] = [event.plan, [], []];
         break;
       case "calling":
         this.call = event;
-        this.#before.set(event.step, this.#pieces[index]);
+        if (piece) this.#pieces[index] = this.#settled[index];
         break;
       case "token":
         if (piece) this.#pieces[index] = (this.#pieces[index] ?? "") + event.text;
         break;
       case "reset":
       case "unusable":
-        if (piece) this.#pieces[index] = this.#before.get(event.step);
+        if (piece) this.#pieces[index] = this.#settled[index];
         break;
       case "wrote":
-        this.#pieces[event.piece] = event.text;
+        this.#pieces[event.piece] = this.#settled[event.piece] = event.text;
         break;
       case "checked":
         this.#texts.set(parseInt(event.step, 10), event.text);
@@ -56,11 +56,13 @@ export class LiveDraft {
     const points = [...(this.#texts.get(base) ?? given)];
     const between = (start, end) => points.slice(start, end).join("");
     const inOrder = [...pieces.entries()].sort(([, a], [, b]) => a.span[0] - b.span[0]);
+    const isWhole = pieces[0].span[1] - pieces[0].span[0] === points.length;
+    const fresh = isWhole ? "span.fresh.whole" : "span.fresh";
     let done = 0;
     const nodes = inOrder.map(([index, { span, lead }]) => {
       const [unchanged, written] = [between(done, span[0]), this.#pieces[index]];
       done = span[1];
-      const piece = written ? h("span.fresh", lead + written) : h("span.due", between(...span));
+      const piece = written ? h(fresh, lead + written) : h("span.due", between(...span));
       return [unchanged, piece];
     });
     return [nodes, between(done)];

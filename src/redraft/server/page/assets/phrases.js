@@ -220,6 +220,7 @@ export const PHRASES = {
 
   // Earlier runs
   search: ["Search briefs and drafts", "搜索要求和文稿"],
+  recipeUsed: ["Recipe: {recipe}", "流程：{recipe}"],
   noRuns: ["No runs yet.", "还没有记录。"],
   noMatches: ["No run has those words.", "没有匹配的记录。"],
   runsFound: ["{n} run{s}", "{n} 条记录"],

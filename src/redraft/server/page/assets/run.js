@@ -1,7 +1,7 @@
 // The view of a run: it follows the run's events, and keeps its panels up to date.
 
 import { events, get, post } from "./api.js";
-import { announce, button, coalesced, fill, h, reporting, sleep, textArea } from "./dom.js";
+import { announce, button, coalesced, h, refill, reporting, sleep, textArea } from "./dom.js";
 import { headline } from "./headline.js";
 import { LiveDraft } from "./live.js";
 import { Sheet } from "./sheet.js";
@@ -71,10 +71,8 @@ class Desk {
   async show() {
     await this.sheet.show();
     this.head.show();
-    fill(
-      this.drafts,
-      timelinePanel(this.timeline, this.shown, (index) => this.choose(index)),
-    );
+    const panel = timelinePanel(this.timeline, this.shown, (index) => this.choose(index));
+    refill(this.drafts, panel);
     this.feedback.hidden = isActive(this.run) || this.timeline.best === null;
     this.feedback.firstChild.placeholder = t("feedbackHint", { n: this.timeline.best });
   }

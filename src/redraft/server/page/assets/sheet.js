@@ -1,8 +1,9 @@
-// The sheet of paper: a draft to read, its changes, or an editor. Its margin measures what it shows.
+// The sheet of paper: a draft, its changes, or an editor. Its margin measures what it shows.
 
 import { get, post } from "./api.js";
 import { changesView } from "./changes.js";
-import { button, coalesced, fill, h, reporting, textArea } from "./dom.js";
+import { button, coalesced, fill, h, refill, reporting } from "./dom.js";
+import { editor, focusEditor, selectInEditor } from "./editor.js";
 import { explainMarks, requirementsPanel, scrollToMarks } from "./requirements.js";
 import { isActive } from "./verdict.js";
 import { language, t } from "./words.js";
@@ -37,20 +38,28 @@ export class Sheet {
   }
 
   show = coalesced(async () => {
-    const { shown, page, saved, signal } = this.desk;
-    this.#draft =
-      shown === null ? null : await get(`${page}/drafts/${shown}`, { language }, signal);
-    fill(
-      this.#tabs,
-      MODES.map((mode) => this.#tab(mode)),
-    );
-    if (this.#isLive) this.showLive();
-    else if (shown === null) this.#showBlank();
-    else if (saved.mode === "edit") this.#showEditor();
-    else if (saved.mode === "changes") await this.#showChanges(shown);
-    else this.#showText(shown);
-    await this.#measure();
+    const { shown, page, signal } = this.desk;
+    const draft = shown !== null && (await get(`${page}/drafts/${shown}`, { language }, signal));
+    this.#draft = draft ? { ...draft, number: shown } : null;
+    await this.#draw();
   });
+
+  async #draw() {
+    const { mode } = this.desk.saved;
+    this.#showTabs();
+    if (this.#isLive) this.showLive();
+    else if (!this.#draft) this.#build("blank", () => h("p.quiet", t("noDrafts")));
+    else if (mode === "edit") this.#showEditor();
+    else if (mode === "changes") await this.#showChanges(this.#draft.number);
+    else this.#showText();
+    await this.#measure();
+  }
+
+  /** `content`, with whatever was typed since it was last measured. */
+  async current() {
+    if ((this.#ownText() ?? this.#draft.text) !== this.content.text) await this.#measure();
+    return this.content;
+  }
 
   showLive() {
     if (!this.#isLive) return;
@@ -65,13 +74,9 @@ export class Sheet {
     fill(this.#body, make());
   }
 
-  #showBlank() {
-    this.#build("blank", () => h("p.quiet", t("noDrafts")));
-  }
-
-  #showText(shown) {
-    const { html, requirements } = this.#draft;
-    this.#build(JSON.stringify([shown, html, requirements]), () => {
+  #showText() {
+    const { number, html, requirements } = this.#draft;
+    this.#build(JSON.stringify([number, html, requirements]), () => {
       const prose = h("div.prose", { dir: "auto" });
       prose.innerHTML = html; // the one place where HTML is taken: the server has sanitised it
       explainMarks(prose, requirements);
@@ -86,6 +91,7 @@ export class Sheet {
     const pair = `${base}-${shown}`;
     if (this.#built === pair) return;
     const pieces = await get(`${page}/drafts/${shown}/changes`, { base }, signal);
+    if (saved.mode !== "changes" || shown !== this.#draft.number) return; // the reader has moved on
     const changes = changesView(pieces, saved.rejected[pair], (rejected) => {
       saved.rejected = { ...saved.rejected, [pair]: rejected };
       reporting(this.#measureSoon);
@@ -107,20 +113,11 @@ export class Sheet {
   }
 
   #showEditor() {
-    const { saved } = this.desk;
+    if (this.#built === "edit") return;
     // It starts from what was on show, which may have had some of its changes rejected.
-    const start = this.#built === "edit" ? null : (this.#ownText() ?? this.#draft.text);
-    if (start === null) return;
-    const oninput = () => {
-      saved.edit = area.value === this.#draft.text ? null : area.value;
-      reporting(this.#measureSoon);
-    };
-    const attributes = { id: "editor", class: "prose", "aria-label": t("yourEdit"), oninput };
-    const area = textArea(
-      { ...attributes, value: saved.edit ?? start },
-      () => this.#foot.firstChild,
-    );
-    saved.edit = area.value === this.#draft.text ? null : area.value;
+    const start = this.#ownText() ?? this.#draft.text;
+    const onEdit = () => reporting(this.#measureSoon);
+    const area = editor(this.desk.saved, start, () => this.#draft, onEdit);
     this.#build(
       "edit",
       () => area,
@@ -128,22 +125,28 @@ export class Sheet {
     );
   }
 
-  #tab(mode) {
+  #showTabs() {
+    const { saved } = this.desk;
+    const tabs = MODES.map((mode) => {
+      const unsaved = mode === "edit" && saved.edit !== null && h("span.unsaved", t("unsaved"));
+      const state = {
+        id: `mode-${mode}`,
+        "aria-pressed": mode === saved.mode,
+        disabled: !this.#draft,
+      };
+      return button([t(`mode_${mode}`), unsaved], () => this.#open(mode), state);
+    });
+    refill(this.#tabs, tabs);
+  }
+
+  async #open(mode) {
     const { saved, shown, run } = this.desk;
-    const open = async () => {
-      // An editor stays on its draft while the run goes on.
-      if (mode === "edit" && isActive(run)) saved.chosen = shown;
-      saved.mode = mode;
-      await this.show();
-      if (mode === "edit") document.getElementById("editor").focus({ preventScroll: true });
-    };
-    const unsaved = mode === "edit" && saved.edit !== null && h("span.unsaved", t("unsaved"));
-    const state = {
-      id: `mode-${mode}`,
-      "aria-pressed": mode === saved.mode,
-      disabled: shown === null,
-    };
-    return button([t(`mode_${mode}`), unsaved], open, state);
+    if (this.#draft.number !== shown) await this.show();
+    if (mode === "edit" && isActive(run)) saved.chosen = shown; // or the next draft would replace it
+    saved.mode = mode;
+    const drawn = this.#draw();
+    focusEditor(); // at once, since typing may begin at once
+    await drawn;
   }
 
   #measure = coalesced(async () => {
@@ -153,69 +156,53 @@ export class Sheet {
     this.content = isOwn
       ? await post(`${page}/measure`, { text, language }, { signal })
       : this.#draft;
-    fill(
-      this.margin,
-      requirementsPanel(this.content ?? timeline, (index) => this.#reveal(index)),
-    );
-    fill(
-      this.#tabs,
-      MODES.map((mode) => this.#tab(mode)),
-    );
+    const panel = requirementsPanel(this.content ?? timeline, (index) => this.#reveal(index));
+    refill(this.margin, panel);
+    this.#showTabs();
     this.#describe(isOwn);
   });
 
   #measureSoon = coalesced(this.#measure, TYPING_PAUSE);
 
   #describe(isOwn) {
-    const { shown } = this.desk;
     const hasText = this.content !== null && !this.#isLive;
-    const name = isOwn ? t("yourEdit") : t("draftNumber", { n: shown });
-    const { chinese, words } = this.content ?? {};
-    fill(
-      this.#caption,
-      hasText && `${name} · ${t(chinese ? "characters" : "words", { n: words })}`,
-    );
-    fill(this.#foot, hasText && this.#offers(isOwn));
+    const { chinese, words, number } = this.content ?? {};
+    const name = isOwn ? t("yourEdit") : t("draftNumber", { n: number });
+    const length = t(chinese ? "characters" : "words", { n: words });
+    fill(this.#caption, hasText && `${name} · ${length}`);
+    refill(this.#foot, hasText && this.#offers(isOwn));
     this.#body.lang = chinese ? "zh-Hans" : "";
   }
 
   #offers(isOwn) {
     const { desk } = this;
-    const { run, saved, shown, timeline } = desk;
-    const isEditing = saved.mode === "edit";
+    const { run, saved, timeline } = desk;
+    const isEditing = () => saved.mode === "edit";
     if (isActive(run)) {
       const follow = saved.chosen !== null && button(t("backToLive"), () => desk.choose(null));
       return [follow, isOwn && h("span.quiet", t("stopFirst"))];
     }
-    if (!isOwn && shown === timeline.best) return null;
+    if (!isOwn && this.#draft.number === timeline.best) return null;
     const save = () => {
-      const spent = isEditing ? { edit: null } : { rejected: {} };
+      const spent = isEditing() ? { edit: null } : { rejected: {} };
       return desk.saveText(this.#ownText() ?? this.#draft.text, spent);
     };
     const discard = () => {
       if (!confirm(t("discardEdit"))) return;
       Object.assign(saved, { edit: null, mode: "text" });
-      return this.show();
+      return this.#draw();
     };
     return [
       button(t(isOwn ? "saveDraft" : "useDraft"), save, { id: "save", class: isOwn && "primary" }),
-      isOwn && isEditing && button(t("discard"), discard, { id: "discard", class: "link" }),
+      isOwn && isEditing() && button(t("discard"), discard, { id: "discard", class: "link" }),
     ];
   }
 
   async #reveal(index) {
     const { saved } = this.desk;
     const { text, requirements } = this.content;
-    if (saved.mode === "edit") {
-      const inUnits = (points) => [...text].slice(0, points).join("").length;
-      const editor = document.getElementById("editor");
-      editor.setSelectionRange(...requirements[index].places[0].map(inUnits));
-      return editor.focus();
-    }
-    if (saved.mode === "changes" && this.content === this.#draft) {
-      saved.mode = "text";
-      await this.show();
-    }
+    if (saved.mode === "edit") return selectInEditor(text, requirements[index].places[0]);
+    if (saved.mode === "changes" && this.content === this.#draft) await this.#open("text");
     scrollToMarks(index);
   }
 }

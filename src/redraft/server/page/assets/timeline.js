@@ -11,7 +11,7 @@ export function timelinePanel(timeline, shown, show) {
     const content = [
       h("span.name", t("draftNumber", { n: index }), h("span.origin", t(`by_${entry.origin}`))),
       h("span.fate", t(index === best ? "best" : fate)),
-      index > 0 && entry.reason && h("span.reason", entry.reason),
+      entry.reason && h("span.reason", entry.reason),
       h("span.figures", figures(entry).join(" · ")),
     ];
     const attributes = { id: `draft-${index}`, "aria-current": index === shown };

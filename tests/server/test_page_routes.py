@@ -1,0 +1,163 @@
+"""What the page asks the server, without a browser."""
+
+import re
+from pathlib import Path
+from typing import get_args
+
+import pytest
+from bs4 import BeautifulSoup
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support.serving import serving
+from support.troupe import answers, questions, verdict
+
+from redraft.checks.algebra import Check, Part
+from redraft.loop.plan import Remedy
+from redraft.loop.result import StopReason
+from redraft.server import page
+from redraft.server.page import chinese
+from redraft.server.page.rendering import rendered
+from redraft.text.spans import Span
+
+ASSETS = Path(page.__file__).parent / "assets"
+MARKDOWN = [
+    "tea",
+    " ",
+    "\n",
+    "\n\n",
+    "**",
+    "`",
+    "```",
+    "# ",
+    "- ",
+    "1. ",
+    "> ",
+    "|",
+    "&lt;",
+    "茶🍵",
+]
+MARKUP = ["<script>", "<img src=x onerror=x>", "![a](//x)", "[a](javascript:x)", "</mark>"]
+
+
+def marks(html):
+    found = BeautifulSoup(html, "html.parser").find_all("mark")
+    return [(mark.text, mark["data-for"]) for mark in found]
+
+
+def checklist(server, brief, **more):
+    return server.post("/page/checklist", json={"brief": brief, "recipe": "verified", **more})
+
+
+def test_marks_overlap_cross_formatting_and_count_code_points():
+    text = "# 🍵 Tea\n\nTea is **very old** & `tea` too."
+    last = text.index("tea")
+    evidence = {0: [Span(9, 22)], 1: [Span(18, 26)], 2: [Span(last, last + 3)]}
+    assert marks(rendered(text, evidence)) == [
+        ("Tea is ", "0"),
+        ("very", "0 1"),
+        (" old", "1"),
+        ("tea", "2"),
+    ]
+
+
+@settings(max_examples=60)
+@given(st.lists(st.sampled_from(MARKDOWN + MARKUP), max_size=25).map("".join), st.data())
+def test_marks_change_no_text_and_nothing_can_run_or_load(text, data):
+    offsets = st.integers(0, len(text))
+    spans = data.draw(st.lists(st.tuples(offsets, offsets).map(lambda pair: Span(*sorted(pair)))))
+    html = rendered(text, {number: [span] for number, span in enumerate(spans)})
+    assert re.sub("</?mark[^>]*>", "", html) == rendered(text, {})
+    for tag in BeautifulSoup(html, "html.parser").find_all():
+        assert tag.name not in ("script", "img", "a") and set(tag.attrs) <= {"data-for", "start"}
+
+
+def test_a_dropped_check_does_not_come_back_as_a_question(troupe):
+    brief = 'Describe tea. Use at most 3 words. Avoid "old" and "hot".'
+    asked = questions(("at most 3 words", "Is it short?"), ("Describe tea", "Is it about tea?"))
+    models = troupe(writer=["Tea is very old."], critic=[asked, answers("yes")])
+    with serving(models.options) as server:
+        length, old, _ = checklist(server, brief).json()["items"]
+        dropped = checklist(server, brief, corrections={length["key"]: None, old["key"]: None})
+        run = server.run(**{name: dropped.json()[name] for name in ("brief", "checks", "drop")})
+    descriptions = [requirement["description"] for requirement in run["requirements"]]
+    assert descriptions == ["Does not use “hot”", "Is it about tea?"]
+
+
+def test_a_request_names_no_path_and_no_code(troupe, tmp_path):
+    recipe = tmp_path / "house.toml"
+    recipe.write_text('[[checks]]\ncount = "function"\nof = "builtins:len"\n')
+    with serving(troupe(writer=["Tea."]).options, allowed_recipes=[str(recipe)]) as server:
+        assert checklist(server, "Tea.", recipe=str(recipe)).status_code == 422
+        (item,) = checklist(server, "Tea.", recipe="house").json()["items"]
+        reworded = {item["key"]: {"of": ["builtins:print"]}}
+        assert not checklist(server, "Tea.", recipe="house", corrections=reworded).json()["checks"]
+        recast = {item["key"]: {"count": "command"}}
+        assert checklist(server, "Tea.", corrections=recast).status_code == 422
+
+        upload = server.post("/page/document", params={"name": str(recipe)}, content=b"Sent.")
+        assert upload.json()["text"] == "Sent." and "checks" in recipe.read_text()
+        assert server.get("/assets/..%2Froutes.py").status_code == 404
+        assert not [path for path in server.get("/openapi.json").json()["paths"] if "page" in path]
+
+
+def test_a_polish_is_the_best_draft_and_a_story_outlives_its_first_run(troupe):
+    models = troupe(writer=["Tea is old."], critic=[verdict(True)], summary=["Tea is ancient."])
+    with serving(models.options) as server:
+        first = server.run(recipe="writer-critic", max_revisions=0)["run_id"]
+        timeline = server.get(f"/page/runs/{first}").json()
+        assert [(e["origin"], e["met"]) for e in timeline["entries"]] == [
+            ("draft", 1),
+            ("polish", 1),
+        ]
+        best = server.get(f"/page/runs/{first}/drafts/{timeline['best']}").json()
+        assert best["text"] == "Tea is ancient."
+        assert server.get(f"/page/runs/{first}/drafts/-1").status_code == 422
+
+        fork = server.post(f"/api/runs/{first}/feedback?wait=100", json={"text": "Tea."}).json()
+        place = f"/page/runs/{fork['run_id']}"
+        calls = server.get(place).json()["usage"]["calls"]
+        assert calls == len(models.requests) > fork["usage"]["calls"]
+        server.delete(f"/api/runs/{first}")
+        assert server.get(place).json()["entries"][0]["origin"] == "person"
+        assert server.get(f"/page/runs/{first}").status_code == 404
+
+
+@pytest.mark.parametrize(
+    ("check", "said"),
+    [
+        (Check(count="words", min=80, max=120), "80 至 120 字"),
+        (Check(count="words", max=20, within=Part(unit="sentence")), "每句：不超过 20 字"),
+        (Check(count="items", of=("numbered",), min=3, max=3), "恰好 3 个编号列表项"),
+        (
+            Check(count="end", of=("谢谢",), within=Part(unit="line", number=-1)),
+            "最后一行：以“谢谢”结尾",
+        ),
+        (Check(count="phrase", of=("茶",), min=2), "至少 2 处“茶”"),
+        (Check(count="phrase", of=("帐号",), prefer="账号"), "用“账号”，不用“帐号”"),
+        (Check(count="emoji"), "不含表情符号"),
+        (Check(count="language", of=("en",)), "用英文写作"),
+    ],
+)
+def test_checks_in_chinese(check, said):
+    assert chinese.describe(check) == said
+
+
+def test_the_engines_reasons_for_a_rejection_are_told_in_chinese(troupe):
+    replies = ["It came in 1611.", "It came in 1610, lovely.", "It came.", "It came in 1610."]
+    models = troupe(writer=["It came in 1610, so lovely."], reviser=replies)
+    with serving(models.options) as server:
+        run = server.run('Describe tea. Do not use the word "lovely".')
+        entries = server.get(f"/page/runs/{run['run_id']}?language=zh").json()["entries"]
+    reasons = [entry["reason"] for entry in entries[1:]]
+    assert len(set(reasons)) > 2 and not re.search("[a-z]", "".join(reasons))
+
+
+def test_every_phrase_that_a_script_asks_for_exists():
+    known = set(
+        re.findall(r'^  "?([\w ]+)"?: \[', (ASSETS / "phrases.js").read_text("utf-8"), re.M)
+    )
+    scripts = "".join(path.read_text("utf-8") for path in ASSETS.glob("*.js"))
+    wanted = set(re.findall(r'\bt\("(\w+)"', scripts))
+    wanted |= {f"why_{reason}" for reason in get_args(StopReason)}
+    wanted |= {f"by_{remedy}" for remedy in get_args(Remedy)}
+    assert not wanted - known
