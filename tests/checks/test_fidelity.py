@@ -30,6 +30,11 @@ def test_an_altered_fact_is_a_fault(kind, old, new, shortening):
     assert message.startswith(f"Changes the {kind}")
 
 
+def test_a_month_does_not_stand_in_for_a_changed_day():
+    assert faults("We open on 3 March.", "We open on 4 March.")
+    assert not faults("We open on 2030-03-04.", "We open on 4 March 2030.")
+
+
 def test_only_shortening_may_drop_facts():
     assert len(faults(NOTE, "Some orders failed.")) == 5
     assert faults(NOTE, "Some orders failed.", shortening=True) == []

@@ -56,8 +56,8 @@ class Fact(NamedTuple):
 class Mentions:
     """Answers whether a text holds a fact, in any form that leaves the fact the same."""
 
-    def __init__(self, text: str) -> None:
-        self._text = text
+    def __init__(self, text: str, earlier: str = "") -> None:
+        self._text, self._earlier = text, earlier
 
     def __contains__(self, fact: Fact) -> bool:
         match fact.kind:
@@ -75,7 +75,7 @@ class Mentions:
 
     @cached_property
     def _values(self) -> set[Value]:
-        return values(self._text)
+        return values(self._text, self._earlier)
 
     @cached_property
     def _names(self) -> set[str]:

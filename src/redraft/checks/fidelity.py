@@ -43,7 +43,7 @@ def fidelity_faults(
 
 
 def _missing(old: Document, new: Document, asked: Sequence[Finding]) -> list[Fact]:
-    kept = Mentions(new.text)
+    kept = Mentions(new.text, earlier=old.text)
     released = Mentions("\n".join(f"{it.quote}\n{it.message}\n{it.fix}" for it in asked))
     quotes = {it.quote for it in asked if it.quote.strip()}
     is_translation = is_chinese(old.prose) != is_chinese(new.prose) or any(

@@ -25,11 +25,13 @@ _SPELT = _numbered(
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
     "fifteen sixteen seventeen eighteen nineteen"
 ) | _numbered("twenty thirty forty fifty sixty seventy eighty ninety", 20, 10)
+_MONTHS = _numbered("jan feb mar apr may jun jul aug sep oct nov dec", 1) | _numbered(
+    "january february march april may june july august september october november december", 1
+)
 _IMPLIED = (
     _numbered("first second third fourth fifth sixth seventh eighth ninth tenth", 1)
-    | _numbered("jan feb mar apr may jun jul aug sep oct nov dec", 1)
-    | _numbered("january february march april may june july august september october", 1)
-    | {"november": 11, "december": 12, "noon": 12, "dozen": 12, "half": 50, "a": 1, "an": 1}
+    | _MONTHS
+    | {"noon": 12, "dozen": 12, "half": 50, "a": 1, "an": 1}
     | dict.fromkeys(("both", "pair", "couple", "twice", "double"), 2)
 )
 _SCALES = {"hundred": 100, "thousand": 1000, "million": 10**6, "billion": 10**9}
@@ -76,14 +78,16 @@ def figures(text: str) -> Iterator[Figure]:
         yield Figure(Span(*match.span()), frozenset([value]), is_fact)
 
 
-def values(text: str) -> set[Value]:
+def values(text: str, earlier: str = "") -> set[Value]:
     """Every value that the text could be said to give, so that a rewording raises no alarm."""
     given = {value for figure in figures(text) for value in figure.readings}
     # "100,200" may be two numbers, and "555 1234" one.
     given |= {Decimal(digits) for digits in re.findall(r"(?<=\d[,，])\d+|\d++(?=[,，]\d)", text)}
     phones = re.findall(r"(?<!\d)\d{2,4}(?:[ -]\d{3,4}){1,3}(?!\d)", text)
     given |= {Decimal(re.sub("[ -]", "", phone)) for phone in phones}
-    words = set(re.findall("[a-z]+", text.lower()))
+    # A month that the earlier text named too stands for none of its numbers: "3 March".
+    named = _MONTHS.keys() & re.findall("[a-z]+", earlier.lower())
+    words = set(re.findall("[a-z]+", text.lower())) - named
     return given | {Decimal(_IMPLIED[word]) for word in words & _IMPLIED.keys()}
 
 

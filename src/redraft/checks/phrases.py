@@ -50,6 +50,11 @@ def folded(text: str, *, match_case: bool = False) -> str:
     return plain if match_case else plain.casefold()
 
 
+def stays_whole(word: str) -> bool:
+    """Whether each form of an English word still holds the word: "pulled" does, "riding" not."""
+    return not word.endswith(("e", "y")) and word not in _irregular()
+
+
 def _whole(phrase: str, inflected: bool) -> str:
     words = (_forms(word) if inflected else _literal(word) for word in phrase.split())
     before = f"(?<!{LETTER})" if _IS_LETTER(phrase[0]) else ""

@@ -57,7 +57,8 @@ def read_restating(sentences: Sequence[Sentence]) -> Iterator[Reading]:
         is_refused = is_negated(sentence, match.start()) and not _UNTIL.before(
             sentence, match.start()
         )
-        if is_refused or not is_binding(sentence, match.start()):
+        is_mention = _INCLUDING_IT.within(sentence, 0, match.end())
+        if is_refused or is_mention or not is_binding(sentence, match.start()):
             continue
         request = _request(sentence)
         if named["first"]:

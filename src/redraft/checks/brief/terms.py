@@ -14,6 +14,7 @@ from redraft.checks.brief.sentence import Cue, Reading, Sentence
 from redraft.checks.brief.stance import Stance, is_binding, is_narrowed, stance_on
 from redraft.checks.brief.task import Task
 from redraft.checks.brief.vocabulary import CLAUSE_END
+from redraft.checks.phrases import stays_whole
 
 _LETTERS = ("letter", "letters", "字母", "character", "characters", "symbol", "symbols")
 _VAGUE_NOUNS = ("", "name", "names", "line", "sentence", "character", "characters", "link", "url")
@@ -121,7 +122,8 @@ def read_terms(sentences: Sequence[Sentence], task: Task) -> Iterator[Reading]:
 
 def _are_common_words(check: Check) -> bool:
     """Such a word is met by its other forms, as a name, a code or a plural is not."""
-    return check.count == "phrase" and all(_BASE_FORM.fullmatch(term) for term in check.of)
+    common = (_BASE_FORM.fullmatch(term) and stays_whole(term) for term in check.of)
+    return check.count == "phrase" and all(common)
 
 
 def _read_sentence(sentence: Sentence, task: Task) -> Iterator[Reading]:
