@@ -2,18 +2,16 @@
 
     python benchmarks/lengths.py [MODEL]
 
-Writes the English briefs of longbench-write.jsonl that ask for 500 words or fewer, from the prompt
-alone. Words are counted as runs of letters, not by Redraft. Runs are kept in the journal,
-so the same command goes on where it stopped.
+Writes the briefs of longbench-write.jsonl that are mostly in English and ask for 500 words or fewer,
+from the prompt alone. Words are counted as runs of letters, not by Redraft.
 """
 
-import asyncio
 import re
 import sys
 
 from checklist import rows, share
+from real_runs import MODEL, written
 
-import redraft
 from redraft.text.language import is_chinese
 
 
@@ -21,32 +19,20 @@ def words(text):
     return len(re.findall(r"\b[a-zA-Z]+\b", text))
 
 
-async def main():
-    model = sys.argv[1] if len(sys.argv) > 1 else "local:HuggingFaceTB/SmolLM2-1.7B-Instruct"
-    briefs = [
-        row
-        for row in rows("longbench-write")
-        if row["length"] <= 500 and not is_chinese(row["prompt"])
-    ]
-    known, slots = {run.run_id for run in redraft.list_runs(10_000)}, asyncio.Semaphore(4)
-
-    async def lengths(number, row):
-        run_id = f"length-{number}"
-        async with slots:
-            if run_id in known:
-                result = await asyncio.to_thread(redraft.resume, run_id)
-            else:
-                result = await redraft.awrite(row["prompt"], model=model, seed=1, run_id=run_id)
+def main():
+    short = (row for row in rows("longbench-write") if row["length"] <= 500)
+    english = (row for row in short if not is_chinese(row["prompt"]))
+    cases = {f"length-{number}": row for number, row in enumerate(english)}
+    briefs = {run_id: row["prompt"] for run_id, row in cases.items()}
+    near = []
+    for run_id, result in written(briefs, (*sys.argv[1:], MODEL)[0]).items():
+        asked = cases[run_id]["length"]
         first, final = words(result.drafts[0].text), words(result.text)
-        print(
-            f"{run_id}: {row['length']} asked, {first} → {final}, {result.stop_reason}", flush=True
-        )
-        return [abs(count - row["length"]) <= row["length"] / 10 for count in (first, final)]
-
-    near = await asyncio.gather(*(lengths(*numbered) for numbered in enumerate(briefs)))
+        print(f"{run_id}: {asked} asked, {first} → {final}, {result.stop_reason}")
+        near.append([abs(count - asked) <= asked / 10 for count in (first, final)])
     share("First drafts within 10%", sum(first for first, _ in near), len(near), "none")
     share("Final texts within 10%", sum(final for _, final in near), len(near), "≥ 90%")
 
 
 if __name__ == "__main__":
-    asyncio.run(main())
+    main()
