@@ -2,6 +2,7 @@ import os
 from contextlib import ExitStack
 
 import pytest
+import support.untraced  # noqa: F401
 from hypothesis import HealthCheck, settings
 from support.troupe import Troupe
 

@@ -80,7 +80,7 @@ def test_the_diagram_is_the_real_routing(code):
 def test_links_lead_somewhere(page):
     prose = re.sub(r"`[^`]*`", "", page.read_text(encoding="utf-8"))
     for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose):
-        target = (page.parent / file if file else page).read_text(encoding="utf-8")
+        target = (page.parent / file if file else page).read_bytes().decode(errors="replace")
         headings = re.findall(r"^#+ (.*)", target, re.MULTILINE)
         assert anchor in (
             "",

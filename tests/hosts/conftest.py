@@ -1,7 +1,6 @@
 import logging
 
 import pytest
-import support.untraced  # noqa: F401
 
 
 @pytest.fixture(autouse=True)

@@ -5,7 +5,20 @@ from typing import Annotated
 
 import typer
 
-from redraft.cli import batch, checking, doctor, evaluation, flags, history, output, writing
+from redraft.cli import (
+    agents,
+    batch,
+    checking,
+    doctor,
+    evaluation,
+    flags,
+    history,
+    output,
+    serving,
+    telemetry,
+    worker,
+    writing,
+)
 from redraft.errors import RedraftError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
@@ -23,6 +36,9 @@ for command in (
     history.fork,
     history.export,
     history.delete,
+    serving.serve,
+    agents.mcp,
+    worker.worker,
     checking.graph,
     doctor.doctor,
 ):
@@ -55,6 +71,7 @@ def _with_flags(message: str) -> str:
 
 def main() -> None:
     output.set_up_streams()
+    telemetry.export_traces()
     try:
         app(prog_name="redraft")
     except RedraftError as error:
