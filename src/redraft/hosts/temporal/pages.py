@@ -81,7 +81,7 @@ def ensure_fits(started: Started) -> None:
     if len(text.encode()) > _MOST_UNPACKED or len(_pack(text)) > _MOST_IN_A_TASK:
         raise InputError(
             f"The brief, sources and text are over the limit for Temporal: "
-            f"{_MOST_IN_A_TASK // 1000} kB compressed (about 1 MB of prose) and "
+            f"{_MOST_IN_A_TASK // 1000} kB compressed (about 800 kB of prose) and "
             f"{_MOST_UNPACKED // 10**6} MB in all. Split them, or leave out --temporal."
         )
 

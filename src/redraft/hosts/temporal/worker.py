@@ -15,6 +15,7 @@ from redraft.hosts.temporal.offer import Offer
 from redraft.hosts.temporal.pages import Orders, Page
 from redraft.hosts.temporal.repertory import Repertory
 from redraft.hosts.temporal.workflows import WORKFLOWS, calls_queue
+from redraft.roles.prompting import wording
 
 _CACHED_RUNS = 500
 # A run is offered first to the worker that has it in memory, which may have died.
@@ -60,3 +61,4 @@ def _warm_up() -> None:
         import_module(module)
     for kind in (Page, Orders):
         kind.model_rebuild()
+    wording("en", "system")

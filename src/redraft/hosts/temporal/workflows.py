@@ -23,7 +23,7 @@ _RETRIES = RetryPolicy(maximum_attempts=10, maximum_interval=timedelta(minutes=1
 _LOCAL: dict[str, Any] = {"start_to_close_timeout": timedelta(minutes=5), "retry_policy": _RETRIES}
 _REMOTE: dict[str, Any] = {
     "start_to_close_timeout": timedelta(days=1),  # the model keeps a deadline of its own
-    "heartbeat_timeout": timedelta(seconds=15),
+    "heartbeat_timeout": timedelta(seconds=30),  # less, and an overloaded worker passes for dead
     "retry_policy": _RETRIES,
 }
 _WAIT_FOR_A_PERSON = timedelta(days=30)  # a later answer starts a new execution
