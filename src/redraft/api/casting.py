@@ -45,19 +45,23 @@ class Ensemble:
                 )
 
 
-def cast_anew(recipe: Recipe, options: ModelOptions) -> Ensemble:
+def with_default_models(options: Mapping[str, Any]) -> dict[str, Any]:
     """Models from the options, else the environment, else the config file, else `local`."""
-    named: dict[str, Any] = dict(options)
-    config = read_config()
-    if "model" not in named and os.environ.get("REDRAFT_MODEL"):
-        named["model"] = os.environ["REDRAFT_MODEL"]
-    if "base_url" not in named and not os.environ.get("OPENAI_BASE_URL"):
-        named["base_url"] = config.get("base_url")
+    named, config = dict(options), dict(read_config())
+    address = config.pop("base_url", None)
+    if address and not os.environ.get("OPENAI_BASE_URL"):
+        named.setdefault("base_url", address)
+    if variable := os.environ.get("REDRAFT_MODEL"):
+        named.setdefault("model", variable)
     # Whoever names a model has chosen where the text goes; the config sends it nowhere else.
-    if "model" not in named:
-        remote = isinstance(named.get("runner"), RemoteRunner)  # workers have their own default
-        named = {"model": "" if remote else "local"} | config | named
+    if "model" in named:
+        return named
+    remote = isinstance(named.get("runner"), RemoteRunner)  # workers have their own default
+    return {"model": "" if remote else "local"} | config | named
 
+
+def cast_anew(recipe: Recipe, options: ModelOptions) -> Ensemble:
+    named = with_default_models(options)
     writer, third = named["model"], _THIRD_ROLE[recipe.flow]
     wanted = {"writer": writer, third: named.get(f"{third}_model", writer)}
     critic = named.get("critic_model", writer)
@@ -91,7 +95,8 @@ def cast_again(cast: Cast, options: ModelOptions) -> Ensemble:
             wanted[role] = named[f"{role}_model"]
     if named.get("critic_model") == _NONE:
         wanted = {role: value for role, value in wanted.items() if not role.startswith("critic")}
-    if wanted == cast.models and "base_url" not in options:
+    names = {role: getattr(value, "name", value) for role, value in wanted.items()}
+    if names == cast.models and "base_url" not in options:
         named.setdefault("context_tokens", cast.window)
     if ScriptedModel.name in wanted.values():
         raise InputError("This run used a ScriptedModel. Pass it again, with model=.")

@@ -72,7 +72,7 @@ def resuming(
         if isinstance(runner, RemoteRunner):
             runner.catch_up(run_id)
         state = state_of(run_id)
-        opening: tuple[Event, ...] = _heard(run_id, state, feedback, text, accept)
+        opening: tuple[Event, ...] = answer_of(run_id, state, feedback, text, accept)
         budget, ensemble = budget_of(given, state.task.budget), Ensemble(state.task.cast, {})
         if (opening and not accept) or can_go_on(state, new_budget=budget != state.task.budget):
             ensemble = cast_again(state.task.cast, given)
@@ -140,7 +140,7 @@ def draft_text(result: Result, number: int | None) -> str:
     return result.drafts[number].text
 
 
-def _heard(
+def answer_of(
     run_id: str, state: State, feedback: str | None, text: str | None, accept: bool
 ) -> tuple[Heard, ...]:
     said = [Heard(action="accept")] if accept else []

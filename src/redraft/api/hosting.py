@@ -34,6 +34,9 @@ class RemoteRunner(Runner, Protocol):
     def catch_up(self, run_id: str) -> None:
         """Copy into the journal what the run has done unwatched."""
 
+    def terminate(self, run_id: str) -> None:
+        """End the run there, if it is at work or waits for a person."""
+
 
 def unheard(event: StreamEvent) -> None:
     """The `emit` of a run that nobody watches, for which a runner need fetch no tokens."""

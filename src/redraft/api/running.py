@@ -58,13 +58,13 @@ class Stream:
     """A run's events, for `for` or `async for`. Leaving the loop early cancels the run."""
 
     def __init__(self, prepare: Callable[[], Run]) -> None:
-        self._prepare = prepare
+        self.prepare = prepare
 
     def __iter__(self) -> Generator[StreamEvent, None, None]:
-        return watched(self._prepare().go)
+        return watched(self.prepare().go)
 
     async def __aiter__(self) -> AsyncIterator[StreamEvent]:
-        run = await asyncio.to_thread(self._prepare)  # it may have a model to download
+        run = await asyncio.to_thread(self.prepare)  # it may have a model to download
         events: asyncio.Queue[StreamEvent | None] = asyncio.Queue()
         work = asyncio.create_task(run.go(events.put_nowait))
         work.add_done_callback(lambda _: events.put_nowait(None))
@@ -81,7 +81,7 @@ class Stream:
         return result
 
     async def aresult(self) -> Result:
-        run = await asyncio.to_thread(self._prepare)
+        run = await asyncio.to_thread(self.prepare)
         return await run.go(unheard)
 
 

@@ -1,8 +1,9 @@
 """What has happened in a run. These are the journal's records: change them only by adding."""
 
+from functools import cache
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Field, TypeAdapter
 
 from redraft.checks.algebra import Check, Finding, Outcome
 from redraft.frozen import Frozen
@@ -157,3 +158,13 @@ Event = Annotated[
     | Resumed,
     Field(discriminator="kind"),
 ]
+
+
+def read_event(record: str) -> Event:
+    """The event that `model_dump_json` made the record from."""
+    return _adapter().validate_json(record)
+
+
+@cache
+def _adapter() -> TypeAdapter[Event]:
+    return TypeAdapter(Event)

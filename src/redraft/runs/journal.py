@@ -8,16 +8,15 @@ import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
-from functools import cache
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 from platformdirs import user_data_path
-from pydantic import TypeAdapter, ValidationError
+from pydantic import ValidationError
 
 from redraft.errors import InputError, StorageError
 from redraft.frozen import Frozen
-from redraft.loop.events import Event, Heard, Resumed, Started, Stopped
+from redraft.loop.events import Event, Heard, Resumed, Started, Stopped, read_event
 from redraft.loop.result import StopReason
 
 # Migration n takes a journal from schema version n to n + 1. Add to the end; never edit one.
@@ -84,7 +83,7 @@ class Journal:
         if not rows:
             raise InputError(f"There is no run {run_id!r}. `redraft runs` lists them.")
         try:
-            return {position: _events().validate_json(record) for position, record in rows}
+            return {position: read_event(record) for position, record in rows}
         except ValidationError as error:
             raise StorageError(
                 f"Run {run_id} is damaged, or was written by a newer Redraft. Upgrade Redraft."
@@ -193,8 +192,3 @@ def open_journal() -> Journal:
     home = Path(os.environ.get("REDRAFT_HOME") or user_data_path("redraft")).expanduser().absolute()
     key = (home, os.getpid())  # a connection must not cross a fork
     return _in_use.get(key) or _in_use.setdefault(key, Journal(home))
-
-
-@cache
-def _events() -> TypeAdapter[Event]:
-    return TypeAdapter(Event)

@@ -13,7 +13,7 @@ from redraft.checks.brief import read_brief
 from redraft.checks.contradictions import contradictions
 from redraft.loop.recipe import Language
 from redraft.server.offer import Offer
-from redraft.server.openings import prepared, task_of
+from redraft.server.openings import task_of
 from redraft.server.refusals import RefusalError
 from redraft.server.schemas import Body, Positive, Temperature
 from redraft.server.vetting import few_enough, harmless_check
@@ -116,7 +116,7 @@ def answering(offer: Offer, request: ChatRequest) -> Run:
         "seed": None if request.seed is None else request.seed % 2**31,
     }
     options = offer.for_new_run({n: value for n, value in asked.items() if value is not None})
-    run = prepared(stream(brief, **options))
+    run = stream(brief, **options).prepare()
 
     task = task_of(run)
     frames, parts = _FRAMES[task.language], system

@@ -4,13 +4,12 @@ import os
 from collections.abc import Mapping
 from typing import Any
 
-from redraft.api.casting import cast_anew
+from redraft.api.casting import cast_anew, with_default_models
 from redraft.api.checking import Rules
 from redraft.api.hosting import RemoteRunner
 from redraft.api.options import BudgetOptions, Options, ResumeOptions, validated
 from redraft.api.tasks import budget_of
 from redraft.errors import InputError
-from redraft.files.config import read_config
 from redraft.files.recipes import load_recipe
 from redraft.loop.recipe import BUILT_IN, Recipe
 from redraft.loop.task import Budget, Cast, Task
@@ -38,8 +37,7 @@ class Offer:
 
         self._opened: dict[str | int, Model] = {}
         self._pacer = Pacer(self._options.get("rate_limit"))  # one limit for all runs together
-        # A remote runner's workers have a default of their own.
-        self._options = _with_default_models(self._options, "" if self.remote else "local")
+        self._options = with_default_models(self._options)
         for name in self._options.keys() & _MODEL_OPTIONS:
             self._options[name] = self._open(self._options[name])
         self.models: dict[str, Any] = {}  # what the `model` option takes, by the model's name
@@ -128,18 +126,6 @@ class Offer:
         for role, name in task.cast.models.items():
             if role.startswith("critic:") and name not in self._played:
                 raise _not_ours("a Critic's model")
-
-
-def _with_default_models(options: dict[str, Any], default: str) -> dict[str, Any]:
-    """The choice that `cast_anew` makes for one run, made once for all."""
-    config = read_config()
-    address = config.pop("base_url", None)
-    if address and not os.environ.get("OPENAI_BASE_URL"):
-        options = {"base_url": address} | options
-    if "model" in options:
-        return options
-    variable = os.environ.get("REDRAFT_MODEL")
-    return ({"model": variable} if variable else {"model": default} | config) | options
 
 
 def _chosen(offered: Mapping[str, Any], name: str, what: str) -> Any:

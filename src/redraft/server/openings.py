@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from redraft.api import history
 from redraft.api.checking import ensure_text
-from redraft.api.running import Run, Stream
+from redraft.api.running import Run
 from redraft.api.writing import stream
 from redraft.errors import InputError
 from redraft.loop.events import Heard, Started
@@ -17,12 +17,12 @@ from redraft.server.schemas import Feedback, Means, NewRun
 
 def new(offer: Offer, asked: NewRun) -> Run:
     options = offer.for_new_run(asked.given("brief", "text"))
-    return prepared(stream(asked.brief, text=asked.text, **options))
+    return stream(asked.brief, text=asked.text, **options).prepare()
 
 
 def resumed(offer: Offer, run_id: str, asked: Means) -> Run:
     options = offer.for_going_on(history.state_of(run_id).task, asked.given())
-    return prepared(history.resuming(run_id, **options))
+    return history.resuming(run_id, **options).prepare()
 
 
 def after_feedback(offer: Offer, run_id: str, asked: Feedback) -> Run:
@@ -33,12 +33,12 @@ def after_feedback(offer: Offer, run_id: str, asked: Feedback) -> Run:
     options = offer.for_going_on(state.task, asked.given("feedback", "text", "accept"))
     if state.stopped and state.stopped.reason == "needs_input":
         options |= {"feedback": asked.feedback, "text": asked.text, "accept": bool(asked.accept)}
-        return prepared(history.resuming(run_id, **options))
+        return history.resuming(run_id, **options).prepare()
     if asked.accept:
         message = f"Run {run_id} has ended, so there is nothing to accept. Export its text."
         raise RefusalError(409, "run_not_waiting", message)
     options |= {"feedback": asked.feedback, "review": state.task.review}
-    fork = prepared(history.forking(run_id, **options))
+    fork = history.forking(run_id, **options).prepare()
     return fork if asked.text is None else _only_checking(fork, state, asked.text)
 
 
@@ -49,10 +49,6 @@ def _only_checking(fork: Run, parent: State, text: str) -> Run:
     task = task_of(fork).but(original=None, questions=parent.questions, derive_questions=False)
     started = fork.opening[0].but(task=task)
     return replace(fork, opening=(started, Heard(action="edit", text=text)))
-
-
-def prepared(events: Stream) -> Run:
-    return events._prepare()
 
 
 def task_of(run: Run) -> Task:

@@ -5,19 +5,16 @@ object, so any serialiser takes them, and they stay readable by later releases.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
 from typing import Any
 
-from pydantic import TypeAdapter
-
 from redraft.api.casting import cast_anew
-from redraft.api.history import _heard
+from redraft.api.history import answer_of
 from redraft.api.options import Options, validated
 from redraft.api.running import new_run_id
 from redraft.api.tasks import Setup, started
 from redraft.errors import InputError, ModelError, RedraftError
 from redraft.loop import report
-from redraft.loop.events import Event, Resumed
+from redraft.loop.events import Resumed, read_event
 from redraft.loop.live import Emit
 from redraft.loop.policy import next_steps
 from redraft.loop.result import Result
@@ -65,7 +62,7 @@ class Turn:
 
     def __init__(self, loop: Loop, run_id: str, records: Sequence[str]) -> None:
         self.run_id = run_id
-        self.state = self.before = fold(map(_events().validate_json, records))
+        self.state = self.before = fold(map(read_event, records))
         self.added: list[str] = []
         self._ensemble = loop.ensemble
         self._performed = False  # as opposed to having had every event from a checkpoint
@@ -102,7 +99,7 @@ class Turn:
 
     def record(self, records: Sequence[str]) -> None:
         for record in records:
-            self.state = apply(self.state, _events().validate_json(record))
+            self.state = apply(self.state, read_event(record))
             self.added.append(record)
 
     def resume(self) -> None:
@@ -121,7 +118,7 @@ class Turn:
         return self.result()
 
     def hear(self, feedback: str | None, text: str | None, accept: bool) -> None:
-        heard = _heard(self.run_id, self.state, feedback, text, accept)
+        heard = answer_of(self.run_id, self.state, feedback, text, accept)
         if not heard:
             raise InputError("The answer says nothing. Accept, or give feedback or an edited text.")
         self.record([event.model_dump_json() for event in heard])
@@ -135,8 +132,3 @@ def _with_models_adapted(options: Options, adapt: Adapt) -> Any:
     # One object in several roles stays one model, with one rate limit.
     adapted = {id(model): adapt(model, options) for model in models.values()}
     return {**options, **{name: adapted[id(model)] for name, model in models.items()}}
-
-
-@cache
-def _events() -> TypeAdapter[Event]:
-    return TypeAdapter(Event)
