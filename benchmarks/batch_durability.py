@@ -2,8 +2,9 @@
 
     python benchmarks/batch_durability.py [ROWS]
 
-Runs ROWS (10,000) and a tenth as many through `redraft batch`, each row a draft and a review, on a
-scripted server that fails one call in ten. The process is killed 20 times at random. Linux only.
+Runs ROWS (10,000) through `redraft batch`, each row a draft and a review, on a scripted server that
+fails one call in ten. The process is killed 20 times at random. Its peak memory is compared with
+that of a tenth as many rows, which are left to finish. Linux only.
 """
 
 import json
@@ -66,16 +67,16 @@ def peak_megabytes(process, until):
     return peak
 
 
-def measure(rows, home):
+def measure(rows, kills, home):
     table, out, script = home / "in.csv", home / "out.jsonl", Script()
     table.write_text("id,brief\n" + "".join(f"{n},Describe item {n}.\n" for n in range(rows)))
-    kills = sorted(random.Random(rows).sample(range(1, 2 * rows * 95 // 100), KILLS))
+    moments = sorted(random.Random(rows).sample(range(1, 2 * rows * 95 // 100), kills))
     peak, killed, began = 0.0, 0, time.monotonic()
     with ChatServer(script) as server:
         command = [sys.executable, "-m", "redraft", "batch", table, "-o", out, "--quiet"]
         command += ["--recipe=reflective", "--model=openai:writer", "--critic-model=openai:critic"]
         command += [f"--base-url={server.url}", f"--concurrency={AT_ONCE}"]
-        for goal in [*kills, float("inf")]:
+        for goal in [*moments, float("inf")]:
             goal = max(goal, len(script.answered) + 1)  # every process gets to do some work
             process = subprocess.Popen(command, env=os.environ | {"REDRAFT_HOME": str(home)})
             peak = max(peak, peak_megabytes(process, lambda g=goal: len(script.answered) >= g))
@@ -101,8 +102,8 @@ def measure(rows, home):
 def main():
     rows = int(sys.argv[1]) if len(sys.argv) > 1 else 10_000
     with tempfile.TemporaryDirectory() as small, tempfile.TemporaryDirectory() as large:
-        small_held, small_peak = measure(rows // 10, Path(small))
-        large_held, large_peak = measure(rows, Path(large))
+        small_held, small_peak = measure(rows // 10, 0, Path(small))
+        large_held, large_peak = measure(rows, KILLS, Path(large))
     print(f"Peak memory ratio: {large_peak / small_peak:.2f}")
     return not (small_held and large_held and large_peak < min(300, 1.5 * small_peak))
 
