@@ -7,7 +7,6 @@ from typing import Protocol, runtime_checkable
 
 from redraft.api.options import HostOptions
 from redraft.errors import InputError, StorageError
-from redraft.loop.live import StreamEvent
 from redraft.models.protocol import Model
 from redraft.runs.journal import open_journal
 from redraft.runs.runner import LocalRunner, Runner
@@ -36,10 +35,6 @@ class RemoteRunner(Runner, Protocol):
 
     def terminate(self, run_id: str) -> None:
         """End the run there, if it is at work or waits for a person."""
-
-
-def unheard(event: StreamEvent) -> None:
-    """The `emit` of a run that nobody watches, for which a runner need fetch no tokens."""
 
 
 def runner_for(run_id: str, options: HostOptions) -> Runner:

@@ -7,9 +7,10 @@ from collections.abc import Callable
 
 from redraft.api.casting import Ensemble
 from redraft.api.history import can_go_on, state_of
-from redraft.api.hosting import runner_for, unheard
+from redraft.api.hosting import runner_for
 from redraft.api.tasks import Setup, started
 from redraft.loop.events import Event, Resumed
+from redraft.loop.live import unheard
 from redraft.loop.state import State
 from redraft.loop.task import Task
 from redraft.runs.journal import open_journal

@@ -6,17 +6,17 @@ import secrets
 import threading
 from collections.abc import AsyncIterator, Awaitable, Callable, Generator
 from contextlib import suppress
+from contextvars import copy_context
 from dataclasses import dataclass
 from datetime import date
 from queue import SimpleQueue
 from typing import Generic, TypeVar
 
 from redraft.api.casting import Ensemble
-from redraft.api.hosting import unheard
 from redraft.errors import InputError, ModelError
 from redraft.loop import report
 from redraft.loop.events import Event
-from redraft.loop.live import Emit, Finished, Opened, StreamEvent
+from redraft.loop.live import Emit, Finished, Opened, StreamEvent, unheard
 from redraft.loop.result import Result
 from redraft.runs.runner import Runner
 
@@ -104,11 +104,12 @@ class _Worker(threading.Thread, Generic[_Item]):
         self.items: SimpleQueue[_Item | None] = SimpleQueue()
         self.error: BaseException | None = None
         self._work = work
+        self._variables = copy_context()  # the caller's, such as its current span
         self._begun = threading.Event()
 
     def run(self) -> None:
         try:
-            asyncio.run(self._main())
+            self._variables.run(asyncio.run, self._main())
         except BaseException as error:
             self.error = error
         finally:

@@ -32,6 +32,8 @@ class _Reading:
 
 def run_checks(checks: Sequence[Check], text: str) -> tuple[Outcome, ...]:
     """One outcome for each check, in order."""
+    if not checks:
+        return ()
     document = parsed(text)
     chinese = is_chinese(document.prose)
     return tuple(_outcome(check, document, chinese) for check in checks)

@@ -50,3 +50,7 @@ class Finished(Frozen):
 
 StreamEvent = Event | Opened | Calling | Token | Reset | Finished
 Emit = Callable[[StreamEvent], None]
+
+
+def unheard(event: StreamEvent) -> None:
+    """The `emit` of a run that nobody watches, for which no tokens need be made or fetched."""

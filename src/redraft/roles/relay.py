@@ -1,6 +1,6 @@
 """Passing a reply's tokens on as they come, less any reasoning that it opens with."""
 
-from redraft.loop.live import Emit, Reset, Token
+from redraft.loop.live import Emit, Reset, Token, unheard
 from redraft.loop.steps import Call
 
 _TAGS = {f"<{name}>": f"</{name}>" for name in ("think", "thinking", "thought", "reasoning")}
@@ -13,6 +13,8 @@ class TokenRelay:
         self._closing = ""
 
     def write(self, text: str) -> None:
+        if self._emit is unheard:
+            return
         if self._held is not None:
             text = self._after_reasoning(self._held + text)
         if text:

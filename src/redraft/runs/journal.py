@@ -5,7 +5,7 @@ import os
 import sqlite3
 import threading
 import weakref
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -39,6 +39,8 @@ SCHEMA_VERSION = len(_MIGRATIONS)
 _BUSY_SECONDS = 60
 _BRIEF_SHOWN = 200
 
+Row = tuple[str, int, Event]  # a run's id, a position in it, and the event there
+
 
 class RunEntry(Frozen):
     """A run in a listing. All of it can be derived from the run's events."""
@@ -69,11 +71,16 @@ class Journal:
                 self._set_up()
 
     def append(self, run_id: str, position: int, event: Event) -> None:
+        self.append_all([(run_id, position, event)])
+
+    def append_all(self, rows: Sequence[Row]) -> None:
         # Only a record that was paid for, in money or a person's time, waits for the disk.
-        with self._transaction(durable=bool(event.usage) or isinstance(event, Heard)):
-            self._index(run_id, event)
-            record = event.model_dump_json()
-            self._db.execute("INSERT INTO events VALUES (?, ?, ?)", (run_id, position, record))
+        paid = any(event.usage or isinstance(event, Heard) for _, _, event in rows)
+        with self._transaction(durable=paid):
+            for run_id, position, event in rows:
+                self._index(run_id, event)
+                record = event.model_dump_json()
+                self._db.execute("INSERT INTO events VALUES (?, ?, ?)", (run_id, position, record))
 
     def events(self, run_id: str) -> dict[int, Event]:
         """A run's events by position, in order."""

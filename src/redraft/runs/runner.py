@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Mapping, Sequence
-from functools import reduce
+from functools import partial, reduce
 from typing import Protocol
 
 from redraft.errors import InputError, RedraftError
@@ -15,6 +15,7 @@ from redraft.loop.steps import Step, Steps
 from redraft.models.protocol import Model
 from redraft.roles import tracing
 from redraft.roles.perform import perform
+from redraft.runs.commits import append_together
 from redraft.runs.journal import Journal
 from redraft.runs.together import for_each
 
@@ -84,8 +85,9 @@ class _OwnedRun:
 
         async def one(placed: tuple[int, Step]) -> None:
             position, step = placed
-            done[position] = await perform(step, models, self._emit)
-            self._write(position, done[position])
+            done[position] = event = await perform(step, models, self._emit)
+            row = (self._run_id, position, event)
+            await append_together(self._journal, row, then=partial(self._emit, event))
 
         first, self._next = self._next, self._next + len(steps)
         try:

@@ -9,7 +9,7 @@ from temporalio import activity
 from temporalio.exceptions import ApplicationError
 from temporalio.service import RPCError
 
-from redraft.api.hosting import Booking, unheard
+from redraft.api.hosting import Booking
 from redraft.errors import InputError, ModelError, RedraftError
 from redraft.hosts.temporal import workflows
 from redraft.hosts.temporal.booking import BOOKED_MODEL, BOOKING
@@ -26,6 +26,7 @@ from redraft.hosts.temporal.repertory import Repertory
 from redraft.hosts.temporal.tokens import Recorder
 from redraft.hosts.temporal.workflows import Job, Turn
 from redraft.loop.events import Event
+from redraft.loop.live import unheard
 from redraft.loop.policy import next_steps
 from redraft.loop.state import apply, fold
 from redraft.loop.steps import Call, Decide, Step, Steps, Wait

@@ -10,7 +10,7 @@ from functools import lru_cache
 from temporalio.service import RPCError
 
 from redraft.api.history import can_go_on
-from redraft.api.hosting import Booking, Whereabouts, unheard
+from redraft.api.hosting import Booking, Whereabouts
 from redraft.api.running import watched
 from redraft.errors import ModelError, RedraftError
 from redraft.hosts.temporal.booking import BOOKED_MODEL, BOOKING, BookedModel
@@ -20,7 +20,7 @@ from redraft.hosts.temporal.visit import Visit, terminate_workflow
 from redraft.hosts.temporal.workflows import BookingWorkflow, Terms
 from redraft.loop import report
 from redraft.loop.events import Event
-from redraft.loop.live import Emit
+from redraft.loop.live import Emit, unheard
 from redraft.loop.state import State
 from redraft.models.protocol import Model
 from redraft.runs.journal import open_journal
