@@ -2,8 +2,8 @@
 
     python benchmarks/lengths.py [MODEL]
 
-Writes the briefs of longbench-write.jsonl that are mostly in English and ask for 500 words or fewer,
-from the prompt alone. Words are counted as runs of letters, not by Redraft.
+Writes the briefs of longbench-write.jsonl that are mostly in English and ask for 500 words or
+fewer, from the prompt alone. Words are counted as runs of letters, not by Redraft.
 """
 
 import re

@@ -3,8 +3,8 @@
     python benchmarks/quality.py [--briefs 60] [--model SPEC]
     python benchmarks/quality.py --table > briefs.jsonl      the same briefs, for `redraft eval`
 
-The grader is IFEval's own, in tools/ifeval_grade.py beside the data folder, which says how to set it
-up. Only totals are printed, so that the briefs stay unseen.
+The grader is IFEval's own, in tools/ifeval_grade.py beside the data folder, which says how to set
+it up. Only totals are printed, so that the briefs stay unseen.
 """
 
 import argparse

@@ -96,7 +96,10 @@ def test_a_bad_key_stops_the_batch_early_and_it_can_go_on(troupe, table, tmp_pat
 
 @pytest.mark.parametrize(
     ("extra", "message"),
-    [(["--template", "Sell {product}"], 'no column "product"'), (["--concurrency=0"], "--concurrency")],
+    [
+        (["--template", "Sell {product}"], 'no column "product"'),
+        (["--concurrency=0"], "--concurrency"),
+    ],
 )
 def test_a_bad_batch_is_refused_before_any_call(troupe, table, tmp_path, extra, message):
     server = troupe(writer=echo)
