@@ -185,6 +185,23 @@ async def test_runs_wait_their_turn_and_too_many_are_refused(troupe, monkeypatch
         assert (await second).content[0].text == "Tea is old."
 
 
+async def test_one_rate_limit_holds_for_all_runs(troupe):
+    server, heard = troupe(writer=["Tea is old."]), Heard()
+    async with connect(rate_limit=0.1, **server.options) as client:
+        assert not (await client.call_tool("write", TEA)).is_error
+        second = asyncio.create_task(client.call_tool("write", TEA, progress_callback=heard))
+        await until(lambda: len(heard) > 1)
+        ended, _ = await asyncio.wait([second], timeout=1)
+        second.cancel()
+    assert (ended, len(server.requests)) == (set(), 1)
+
+
+async def test_a_bad_call_is_told_its_fault_before_a_model_is_opened():
+    async with connect(model="no-such:model") as client:
+        assert "The brief is empty" in words(await client.call_tool("write", {"brief": " "}))
+        assert "no provider 'no-such'" in words(await client.call_tool("write", TEA))
+
+
 async def test_a_download_holds_up_only_the_call_that_needs_it(monkeypatch):
     arrived, heard = threading.Event(), Heard()
 

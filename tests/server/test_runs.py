@@ -246,6 +246,12 @@ def test_a_journal_that_refuses_writes_ends_the_run_and_says_so(own_home):
         assert (run["text"], run["error"]) == ("Tea is old.", None)
 
 
+def test_the_fallback_does_not_wait_for_the_failed_models_next_turn(troupe):
+    models = troupe(writer=[Fail(401)], spare=["Tea is old."])
+    with serving(models.options | {"fallback_model": "openai:spare", "rate_limit": 0.1}) as server:
+        assert server.run()["text"] == "Tea is old."
+
+
 def test_requests_are_answered_while_a_run_blocks():
     blocking, go = threading.Event(), threading.Event()
     model = ScriptedModel(lambda _: blocking.set() or (go.wait(200) and "Tea is old."))

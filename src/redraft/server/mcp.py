@@ -21,6 +21,7 @@ from redraft.loop.result import Report, Result
 from redraft.server.mcp_progress import Progress
 from redraft.server.mcp_replies import failure, reply
 from redraft.server.mcp_tools import TOOLS, CheckCall, ImproveCall, WriteCall
+from redraft.server.sharing import SharedModels
 
 MOST_RUNNING, MOST_WAITING = 4, 32
 
@@ -55,6 +56,7 @@ class _Tools:
     def __init__(self, options: Options) -> None:
         self._options = validated(options, Options)
         Setup.of(self._options)  # a bad recipe or source is for the operator to hear of, now
+        self._models = SharedModels(self._options.get("rate_limit"))
         self._turns = asyncio.Semaphore(MOST_RUNNING)
         self._runs = 0  # at work or waiting
 
@@ -108,8 +110,13 @@ class _Tools:
         if self._turns.locked():
             progress.say("Waiting for other runs to end")
         async with self._turns:
+            options = await asyncio.to_thread(self._with_models, call.brief, text, options)
             async for event in stream(call.brief, text=text, **options):
                 progress.see(event)
                 if isinstance(event, Finished):
                     result = event.result
         return result
+
+    def _with_models(self, brief: str, text: str | None, options: Options) -> dict[str, Any]:
+        Setup.of(validated(options, Options)).task(brief, text)  # a bad call starts no download
+        return self._models.put_into(options)

@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping
 from typing import Any
 
-from redraft.api.casting import cast_anew, with_default_models
+from redraft.api.casting import cast_anew
 from redraft.api.checking import Rules
 from redraft.api.hosting import RemoteRunner
 from redraft.api.options import BudgetOptions, Options, ResumeOptions, validated
@@ -13,14 +13,11 @@ from redraft.errors import InputError
 from redraft.files.recipes import load_recipe
 from redraft.loop.recipe import BUILT_IN, Recipe
 from redraft.loop.task import Budget, Cast, Task
-from redraft.models.pacing import Pacer
-from redraft.models.protocol import Model
 from redraft.models.providers import PROVIDERS
-from redraft.models.specs import as_model
 from redraft.server.refusals import RefusalError
 from redraft.server.settings import Settings
+from redraft.server.sharing import SharedModels
 
-_MODEL_OPTIONS = ("model", "critic_model", "reviser_model", "summary_model", "fallback_model")
 _OUTSIDE = ("command", "function")
 
 
@@ -35,15 +32,12 @@ class Offer:
         for file in (options.get("recipe") or "verified", *BUILT_IN, *settings.allowed_recipes):
             self._add_recipe(file)
 
-        self._opened: dict[str | int, Model] = {}
-        self._pacer = Pacer(self._options.get("rate_limit"))  # one limit for all runs together
-        self._options = with_default_models(self._options)
-        for name in self._options.keys() & _MODEL_OPTIONS:
-            self._options[name] = self._open(self._options[name])
+        shared = SharedModels(self._options.get("rate_limit"))
+        self._options = shared.put_into(self._options)
         self.models: dict[str, Any] = {}  # what the `model` option takes, by the model's name
         self._played: set[str] = set()  # every model's name, whatever its role
-        writers = (self._options["model"], *map(self._open, settings.allowed_models))
-        casts = [self._add_model(model) for model in writers]
+        others = [shared.open(model, self._options) for model in settings.allowed_models]
+        casts = [self._add_model(model) for model in (self._options["model"], *others)]
         self._address = casts[0].base_url
         self._options.pop("on_download", None)
 
@@ -103,17 +97,6 @@ class Offer:
             self._played.update(ensemble.cast.models.values())
         self.models.setdefault(ensemble.cast.models["writer"], model)
         return ensemble.cast
-
-    def _open(self, value: Any) -> Any:
-        if self.remote or value == "none":
-            return value
-        key = value if isinstance(value, str) else id(value)
-        if key not in self._opened:
-            given = self._options
-            settings = {name: given[name] for name in given.keys() & ("base_url", "timeout")}
-            progress = given.get("on_download")
-            self._opened[key] = as_model(value, pacer=self._pacer, on_progress=progress, **settings)
-        return self._opened[key]
 
     def _budgets(self, asked: Mapping[str, Any]) -> dict[str, Any]:
         return {name: min(most, asked.get(name, most)) for name, most in self.budgets.items()}
