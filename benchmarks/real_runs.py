@@ -8,7 +8,7 @@ MODEL = "local:HuggingFaceTB/SmolLM2-1.7B-Instruct"
 AT_ONCE = 4
 
 
-def written(briefs, model):
+def written(briefs, model, **limits):
     """The result of each brief, by its run's id. Set REDRAFT_HOME to an empty folder at first."""
 
     async def write_all():
@@ -18,8 +18,8 @@ def written(briefs, model):
             async with slots:
                 try:
                     if run_id in known:
-                        return await asyncio.to_thread(redraft.resume, run_id)
-                    return await redraft.awrite(brief, model=model, seed=1, run_id=run_id)
+                        return await asyncio.to_thread(redraft.resume, run_id, **limits)
+                    return await redraft.awrite(brief, model=model, seed=1, run_id=run_id, **limits)
                 except redraft.RedraftError as error:
                     print(f"{run_id}: {error}", flush=True)
                     return error.result
