@@ -18,7 +18,7 @@ from support.command import redraft as command
 from support.troupe import score
 
 import redraft
-from redraft.server import mcp, mcp_progress
+from redraft.server import mcp
 
 pytestmark = pytest.mark.anyio
 
@@ -158,7 +158,7 @@ async def test_a_failed_model_leaves_the_best_draft(troupe):
 
 
 async def test_a_slow_call_is_never_silent_and_cancelling_hangs_up(troupe, monkeypatch):
-    monkeypatch.setattr(mcp_progress, "LONGEST_SILENCE", 0.01)
+    monkeypatch.setattr(mcp.progress, "LONGEST_SILENCE", 0.01)
     server, heard = troupe(writer=[KeepAlive("Tea"), "Tea is old."]), Heard()
     async with connect(**server.options) as client:
         call = asyncio.create_task(client.call_tool("write", TEA, progress_callback=heard))
@@ -171,8 +171,8 @@ async def test_a_slow_call_is_never_silent_and_cancelling_hangs_up(troupe, monke
 
 
 async def test_runs_wait_their_turn_and_too_many_are_refused(troupe, monkeypatch):
-    monkeypatch.setattr(mcp, "MOST_RUNNING", 1)
-    monkeypatch.setattr(mcp, "MOST_WAITING", 1)
+    monkeypatch.setattr(mcp.serving, "MOST_RUNNING", 1)
+    monkeypatch.setattr(mcp.serving, "MOST_WAITING", 1)
     server, heard = troupe(writer=[KeepAlive(), "Tea is old."]), Heard()
     async with connect(**server.options) as client:
         first = asyncio.create_task(client.call_tool("write", TEA))

@@ -9,11 +9,12 @@ from fastapi import APIRouter, Depends, FastAPI
 from fastapi.security import HTTPBearer
 from starlette.types import ASGIApp
 
-from redraft.server import chat_api, runs_api
+from redraft.server.chat import routes as chat
 from redraft.server.desk import Desk
 from redraft.server.guards import Guard
 from redraft.server.page import routes as page
 from redraft.server.refusals import Problem, explain_errors
+from redraft.server.runs import routes as runs
 from redraft.server.schemas import Health, Limits, Offered
 
 _PROBLEMS: dict[int | str, dict[str, Any]] = {
@@ -43,9 +44,9 @@ def create_app(desk: Desk) -> ASGIApp:
     explain_errors(app)
     # The guard checks the token. This only tells OpenAPI of it.
     token = [Depends(HTTPBearer(auto_error=False))] if desk.settings.token else []
-    for router in (runs_api.router, chat_api.router, _about(desk)):
+    for router in (runs.router, chat.router, _about(desk)):
         app.include_router(router, dependencies=token, responses=_PROBLEMS)
-    app.include_router(page.router())
+    app.include_router(page.router)
 
     @app.get("/healthz", tags=["server"])
     async def health() -> Health:

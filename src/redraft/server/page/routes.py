@@ -20,7 +20,7 @@ from redraft.server.page.checklist import Asked, Checklist, checklist
 from redraft.server.page.story import Story, story_of
 from redraft.server.page.uploads import read_upload
 from redraft.server.refusals import no_such_run
-from redraft.server.runs_api import TheDesk
+from redraft.server.routing import TheDesk
 from redraft.server.schemas import Body
 from redraft.text.diff import Change, changes
 
@@ -34,11 +34,7 @@ _MEDIA_TYPES = {
 _FOLDER = Path(__file__).parent / "assets"
 _ASSETS = {path.name: path for path in _FOLDER.iterdir() if path.suffix in _MEDIA_TYPES}
 
-_routes = APIRouter(include_in_schema=False)
-
-
-def router() -> APIRouter:
-    return _routes
+router = APIRouter(include_in_schema=False)
 
 
 class Edit(Body):
@@ -65,54 +61,54 @@ async def _bytes(request: Request) -> bytes:
 _TheStory = Annotated[Story, Depends(_story)]
 
 
-@_routes.get("/")
+@router.get("/")
 def shell() -> FileResponse:
     return asset("index.html")
 
 
-@_routes.get("/assets/{name}")
+@router.get("/assets/{name}")
 def asset(name: str) -> FileResponse:
     if name not in _ASSETS:
         raise HTTPException(404, "The page has no such asset.")
     return FileResponse(_ASSETS[name], media_type=_MEDIA_TYPES[_ASSETS[name].suffix])
 
 
-@_routes.post("/page/checklist")
+@router.post("/page/checklist")
 def read_checklist(desk: TheDesk, asked: Asked) -> Checklist:
     if asked.recipe not in desk.offer.recipes:
         raise InputError("This server does not offer that recipe. Reload the page.")
     return checklist(asked, desk.offer.recipes[asked.recipe])
 
 
-@_routes.post("/page/document")
+@router.post("/page/document")
 def read_document(
     name: Annotated[str, Query(max_length=500)], data: Annotated[bytes, Depends(_bytes)]
 ) -> Source:
     return read_upload(name, data)
 
 
-@_routes.get("/page/runs/{run_id}")
+@router.get("/page/runs/{run_id}")
 def get_timeline(story: _TheStory, language: Language = "en") -> views.Timeline:
     return views.timeline(story, language)
 
 
-@_routes.get("/page/runs/{run_id}/inputs")
+@router.get("/page/runs/{run_id}/inputs")
 def get_inputs(story: _TheStory) -> Inputs:
     task = story.first
     text = task.original if task.own_text else None
     return Inputs(brief=task.brief, text=text or "", sources=task.sources)
 
 
-@_routes.get("/page/runs/{run_id}/drafts/{number}")
+@router.get("/page/runs/{run_id}/drafts/{number}")
 def get_draft(story: _TheStory, number: int, language: Language = "en") -> views.Sheet:
     return views.draft(story, number, language)
 
 
-@_routes.get("/page/runs/{run_id}/drafts/{number}/changes")
+@router.get("/page/runs/{run_id}/drafts/{number}/changes")
 def get_changes(story: _TheStory, number: int, base: int) -> list[Change]:
     return changes(*(views.version_of(story, each).round.text for each in (base, number)))
 
 
-@_routes.post("/page/runs/{run_id}/measure")
+@router.post("/page/runs/{run_id}/measure")
 def measure(story: _TheStory, edit: Edit) -> views.Sheet:
     return views.edited(story, ensure_text(edit.text, "The text"), edit.language)

@@ -13,7 +13,7 @@ from redraft.loop.live import Token
 from redraft.server.desk import Desk
 from redraft.server.feed import Feed
 from redraft.server.refusals import RefusalError, no_such_run
-from redraft.server.views import AT_WORK, run_view, status_of
+from redraft.server.runs.views import AT_WORK, run_view, status_of
 
 _ID = re.compile(r"([0-9]{1,9})(?:-(end)|-([0-9a-f]{8})-([0-9]{1,12})-([0-9]{1,12}))?")
 _PAGE = 50  # events read from the journal at a time

@@ -18,9 +18,9 @@ from redraft.api.writing import stream
 from redraft.errors import InputError, RedraftError
 from redraft.loop.live import Finished
 from redraft.loop.result import Report, Result
-from redraft.server.mcp_progress import Progress
-from redraft.server.mcp_replies import failure, reply
-from redraft.server.mcp_tools import TOOLS, CheckCall, ImproveCall, WriteCall
+from redraft.server.mcp.progress import Progress
+from redraft.server.mcp.replies import failure, reply
+from redraft.server.mcp.tools import TOOLS, CheckCall, ImproveCall, WriteCall
 from redraft.server.sharing import SharedModels
 
 MOST_RUNNING, MOST_WAITING = 4, 32

@@ -4,7 +4,7 @@ import re
 from functools import partial
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Depends, Header, Query, Request, Response
+from fastapi import APIRouter, Header, Query, Response
 from fastapi.responses import StreamingResponse
 
 from redraft.api import history
@@ -12,11 +12,11 @@ from redraft.api.repeatable import digest
 from redraft.files.export import export
 from redraft.runs.ledger import Receipt
 from redraft.server import openings
-from redraft.server.desk import Desk
-from redraft.server.following import Cursor, Follower
 from redraft.server.refusals import no_such_run
+from redraft.server.routing import UNBUFFERED, TheDesk
+from redraft.server.runs.following import Cursor, Follower
+from redraft.server.runs.views import run_list, run_view
 from redraft.server.schemas import Feedback, Means, NewRun, RunList, RunView
-from redraft.server.views import run_list, run_view
 
 _MEDIA_TYPES = {
     "md": "text/markdown",
@@ -24,19 +24,10 @@ _MEDIA_TYPES = {
     "html": "text/html",
     "docx": "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
 }
-UNBUFFERED = {"X-Accel-Buffering": "no"}  # or nginx holds a stream back
 _EVENTS: dict[int | str, dict[str, Any]] = {
     200: {"content": {"text/event-stream": {}}},
     204: {"description": "The last event sent was `finished`, and nothing has happened since."},
 }
-
-
-async def _desk(request: Request) -> Desk:
-    desk: Desk = request.app.state.desk
-    return desk
-
-
-TheDesk = Annotated[Desk, Depends(_desk)]
 _Wait = Annotated[
     float, Query(ge=0, le=3600, description="Answer when the run stops, or after these seconds.")
 ]

@@ -11,7 +11,7 @@ from redraft.api.history import state_of
 from redraft.errors import ModelError
 from redraft.loop import report
 from redraft.loop.result import Requirement, Spent, StopReason
-from redraft.server.chat_request import ChatRequest
+from redraft.server.chat.request import ChatRequest
 
 
 class Verdict(BaseModel):

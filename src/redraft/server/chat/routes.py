@@ -12,11 +12,11 @@ from pydantic import BaseModel
 from starlette.types import Receive, Scope, Send
 
 from redraft.errors import RedraftError
-from redraft.server.chat_reply import Completion, Reply
-from redraft.server.chat_request import ChatRequest, answering
+from redraft.server.chat.reply import Completion, Reply
+from redraft.server.chat.request import ChatRequest, answering
 from redraft.server.desk import Desk
 from redraft.server.refusals import RefusalError, refusal_of
-from redraft.server.runs_api import UNBUFFERED, TheDesk
+from redraft.server.routing import UNBUFFERED, TheDesk
 
 # A keep-alive commits the status to 200. So a reply that is not streamed lets this many go by,
 # within which most failures have shown themselves and can have a status of their own.

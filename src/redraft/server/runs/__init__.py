@@ -1,0 +1,1 @@
+"""The API for programs: runs, and their events as a stream."""
