@@ -1,13 +1,14 @@
 """Reads the requirements that code can decide out of a brief, with no model.
 
-    instructions   drop pasted material, and cut the rest into sentences
+    instructions   drop pasted material, and cut the rest into sentences (`cutting`)
     task           see what is asked for: one text, several, or variants of one
     readers        one file for each kind of rule: counts, terms, features, form, edges and so on
     settle         drop duplicates, and readings that the rest of the brief casts doubt on
 
-The readers share one grammar: `numbers` and `amounts` say how many, `stance` whether a thing is
-demanded or forbidden, `clauses` which way a freely worded clause leans, and `names` and `scope` of
-which part. Each pattern is a `Cue`, which holds its English and its Chinese side by side.
+The readers share one grammar: `numbers` and `amounts` say how many, `binding` whether words are
+meant as a rule, `stance` whether a thing is demanded or forbidden, `clauses` which way a freely
+worded clause leans, and `names` and `scope` of which part. Each pattern is a `Cue`, which holds
+its English and its Chinese side by side.
 
 A wrong check makes a good text fail, while a missing one only leaves a question for the Critic.
 So wherever a reader is unsure, it derives nothing.

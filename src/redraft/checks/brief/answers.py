@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from redraft.checks.algebra import Check
+from redraft.checks.brief.binding import is_binding, is_negated
 from redraft.checks.brief.sentence import QUOTE, Cue, Reading, Sentence
-from redraft.checks.brief.stance import is_binding, is_negated
 
 _LONGEST_OPTION = 40
 _LONGEST_LIST = 1000

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 from redraft.checks.algebra import Check
 from redraft.checks.brief.amounts import INFIX, Amount, amount_at
+from redraft.checks.brief.binding import is_binding, is_negated
 from redraft.checks.brief.clauses import clause_around
 from redraft.checks.brief.lengths import HAS_ITS_OWN_SUBJECT, is_a_length, is_pointed_at
 from redraft.checks.brief.numbers import NUMBER, numbers_in
 from redraft.checks.brief.scope import Scope, scope_of_contents, scope_of_size
 from redraft.checks.brief.sentence import Cue, Reading, Sentence, run_of
-from redraft.checks.brief.stance import is_binding, is_negated
 from redraft.checks.brief.task import Task
 from redraft.checks.brief.units import UNITS, Unit
 from redraft.checks.brief.vocabulary import CLAUSE_END

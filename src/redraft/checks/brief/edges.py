@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 
 from redraft.checks.algebra import Check, Counted
+from redraft.checks.brief.binding import is_binding, is_conditional, is_negated
 from redraft.checks.brief.clauses import clause_around, negatives, strangers
 from redraft.checks.brief.names import names_in
 from redraft.checks.brief.scope import scope_of_edge
 from redraft.checks.brief.sentence import Cue, Reading, Sentence, run_of
-from redraft.checks.brief.stance import is_binding, is_conditional, is_negated
 from redraft.checks.brief.task import Task
 
 _LONGEST_PHRASE = 200

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from redraft.checks.algebra import Check
+from redraft.checks.brief.binding import is_binding, is_negated
 from redraft.checks.brief.scope import Scope, scope_of
 from redraft.checks.brief.sentence import Cue, Reading, Sentence, run_of
-from redraft.checks.brief.stance import is_binding, is_negated, is_ruled_out
+from redraft.checks.brief.stance import is_ruled_out
 from redraft.checks.brief.task import Task
 from redraft.checks.brief.tokens import ABOUT_JSON, LOWER, SOME_WORDS, UPPER, named_forms
 from redraft.checks.brief.units import HIGHLIGHTING

@@ -1,10 +1,11 @@
 """Reads how often a thing may occur: "at least twice", "no more than 3 times", "至少出现5次"."""
 
 from redraft.checks.brief.amounts import INFIX, Amount, amount_at
+from redraft.checks.brief.binding import is_binding
 from redraft.checks.brief.clauses import clause_around, negatives, strangers
 from redraft.checks.brief.numbers import NUMBER
 from redraft.checks.brief.sentence import QUOTE, Cue, Sentence
-from redraft.checks.brief.stance import Stance, is_binding
+from redraft.checks.brief.stance import Stance
 from redraft.checks.brief.vocabulary import CLAUSE_END
 
 _REACH = 110

@@ -5,45 +5,19 @@ stretch of prose that asks for nothing. It runs on until the brief plainly speak
 """
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from itertools import zip_longest
 
-from redraft.checks.brief.sentence import QUOTATION, QUOTE, Cue, Sentence, sentence_at
+from redraft.checks.brief.cutting import HIDDEN, lines_of, sentence_spans
+from redraft.checks.brief.sentence import QUOTE, Cue, Sentence, sentence_at
 from redraft.checks.brief.vocabulary import DELIVERABLE, MATERIAL, REWORK, WHOLE, WRITE
 
 _Span = tuple[int, int]
 
-_HIDDEN = "\0"
-_LONGEST_SENTENCE = 1500
 _LONGEST_LINE_OF_CONTEXT = 400
 _LONGEST_AFTERTHOUGHT = 400
 _LONGEST_BARE_ITEM = 40
-
-_FENCED = re.compile(
-    r'```(?s:.*?)```|"""(?s:.*?)"""|\'\'\'(?s:.*?)\'\'\'|^[ \t]*>(?![= ]*\d).*'
-    r"|(?<!<)<(?P<tag>[a-z_]{2,20})>(?:[^<]|<(?!/?(?P=tag)>))*+</(?P=tag)>"
-    r'|(?:^|(?<=[:：])) *(?:"[^"\n]*+\n[^"]*+"|“[^“”\n]*+\n[^“”]*+”)',
-    re.MULTILINE,
-)
-_LINE = re.compile(
-    r"^[^\S\n]*+(?P<bullet>(?:[-*•·–+]|#{1,6})[ \t]+|[-•·](?=[^\d\W])"
-    r"|[(（]?\d{1,2}(?:[.．](?!\d)|[)）、])[ \t]*)?"
-    r"(?P<content>\S.*)",
-    re.MULTILINE,
-)
-_VISIBLE = re.compile(rf"[^{_HIDDEN}\s](?:[^{_HIDDEN}]*[^{_HIDDEN}\s])?")
-_ABBREVIATIONS = "".join(
-    rf"(?<!\b{short})"
-    for short in (r"e\.g", r"i\.e", "approx", "vs", "mr", "dr", "incl", "excl", r"p\.s", "ca")
-)
-_STOP = re.compile(
-    rf"(?P<quotation>{QUOTATION})(?P<closes>(?<=[.!?].)(?= +[A-Z]))?"
-    rf"|[。！？]+|(?i:{_ABBREVIATIONS})(?<![:：] \d)(?<![.!?])[.!?]++(?=\s)"
-    r"(?!(?<=[Mm](?:ax|in)\.) \d)"
-    r"|(?<=P\.S)\.?(?= +[A-Z][a-z])|；"
-)
 
 _POLITE = (
     r"(?:(?:please|also|and|then|now|finally|but|just|so|(?:can|could|would) you|help me),? )*"
@@ -148,8 +122,7 @@ _OPENS_RULES = Cue(en=rf"\b(?:{_RULES.en}):", zh=rf"(?:{_RULES.zh})(?:如下)?:"
 def instructions(brief: str) -> list[Sentence]:
     """The sentences in which a brief speaks to its writer."""
     reader = _Reader(brief)
-    unfenced = _FENCED.sub(lambda fence: _HIDDEN * len(fence[0]), brief)
-    for line in _LINE.finditer(unfenced):
+    for line in lines_of(brief):
         reader.read(line)
     return [
         replace(sentence, following=following if _adjoin(sentence, following) else None)
@@ -180,7 +153,7 @@ class _Reader:
     example_at: int = 0  # where the last example was announced
 
     def read(self, line: re.Match[str]) -> None:
-        spans = list(_sentence_spans(line.string, *line.span("content")))
+        spans = list(sentence_spans(line))
         after_blank = self.brief.count("\n", self.read_to, line.start()) > 1
         if not line["bullet"] and not self._continues_lead_in(line, after_blank=after_blank):
             self.lead_in = None
@@ -202,7 +175,7 @@ class _Reader:
 
     def _mode_for(self, line: re.Match[str], spans: list[_Span], *, after_blank: bool) -> _Mode:
         ends_example = self.mode is _Mode.EXAMPLE and after_blank and self.read_to > self.example_at
-        if line["content"].startswith(_HIDDEN) or ends_example:
+        if line["content"].startswith(HIDDEN) or ends_example:
             return _Mode.BRIEF
         if self.mode is _Mode.ANNOUNCED and spans and not line["bullet"]:
             is_short = len(line["content"]) < _LONGEST_AFTERTHOUGHT
@@ -263,16 +236,3 @@ def _may_hold_a_rule(sentence: Sentence) -> bool:
     if _ASKS.within(sentence) or not _NARRATES.within(sentence):
         return True
     return bool(_SPEAKS_OF_FORM.within(sentence)) and not _OF_ANOTHER_TEXT.within(sentence)
-
-
-def _sentence_spans(text: str, start: int, end: int) -> Iterator[_Span]:
-    stops = (
-        stop.end()
-        for stop in _STOP.finditer(text, start, end)
-        if not stop["quotation"] or stop["closes"] is not None
-    )
-    for stop in (*stops, end):
-        for piece in _VISIBLE.finditer(text, start, stop):
-            if len(piece[0]) <= _LONGEST_SENTENCE:
-                yield piece.span()
-        start = stop

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 
 from redraft.checks.algebra import Check
+from redraft.checks.brief.binding import is_binding, is_conditional, is_negated
 from redraft.checks.brief.clauses import clause_around, negatives, strangers
 from redraft.checks.brief.scope import scope_of
 from redraft.checks.brief.sentence import Cue, Reading, Sentence
-from redraft.checks.brief.stance import is_binding, is_conditional, is_negated
 from redraft.checks.brief.task import Task
 from redraft.checks.brief.vocabulary import CLAUSE_END, DELIVERABLE, WHOLE, WRITE
 

@@ -7,8 +7,8 @@ should know"), bind someone else ("remind students to write 500 words") or measu
 
 from redraft.checks.algebra import Counted
 from redraft.checks.brief.amounts import Amount
+from redraft.checks.brief.binding import is_conditional, is_negated, is_reported
 from redraft.checks.brief.sentence import Cue, Sentence
-from redraft.checks.brief.stance import is_conditional, is_negated, is_reported
 from redraft.checks.brief.vocabulary import (
     CLAUSE_END,
     REWORK,

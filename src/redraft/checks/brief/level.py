@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from redraft.checks.algebra import Check
 from redraft.checks.brief.amounts import amount_at
+from redraft.checks.brief.binding import is_conditional
 from redraft.checks.brief.numbers import NUMBER, numbers_in
 from redraft.checks.brief.sentence import Cue, Reading, Sentence
-from redraft.checks.brief.stance import is_conditional
 
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
 _A_FEW_WORDS = r"(?:\w+ ){0,3}?"

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from redraft.checks.brief.amounts import amount_at
+from redraft.checks.brief.binding import is_binding
 from redraft.checks.brief.numbers import NUMBER
 from redraft.checks.brief.sentence import Cue, Reading, Sentence
-from redraft.checks.brief.stance import is_binding
 from redraft.checks.brief.vocabulary import WRITE
 
 _ASKS_FOR = Cue(

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 
 from redraft.checks.algebra import Check
+from redraft.checks.brief.binding import is_binding, is_negated
 from redraft.checks.brief.clauses import clause_around
 from redraft.checks.brief.sentence import Cue, Reading, Sentence
-from redraft.checks.brief.stance import is_binding, is_negated
 from redraft.checks.run import run_checks
 
 _LONGEST_REQUEST = 2000

@@ -3,15 +3,16 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 
 from redraft.checks.algebra import Check
+from redraft.checks.brief.binding import is_binding
 from redraft.checks.brief.clauses import has_a_leaning, is_against, is_the_topic, negatives
 from redraft.checks.brief.frequency import frequency_of
 from redraft.checks.brief.mentions import Mention, mentions
+from redraft.checks.brief.preferences import preferences_in
 from redraft.checks.brief.scope import scope_of
 from redraft.checks.brief.sentence import Cue, Reading, Sentence
-from redraft.checks.brief.stance import Stance, is_binding, is_narrowed, stance_on
+from redraft.checks.brief.stance import Stance, is_narrowed, stance_on
 from redraft.checks.brief.task import Task
 from redraft.checks.brief.vocabulary import CLAUSE_END
 from redraft.checks.phrases import stays_whole
@@ -74,27 +75,6 @@ _AS_AN_EXAMPLE = Cue(en=rf"(?:{_EXAMPLES.en})[., ]+", zh=f"{_EXAMPLES.zh}|如")
 _AT_AN_EDGE = Cue(
     en=r"\b(?:start|begin|open|end|finish|close|conclude)\w*(?: (?!and\b)[\w#]+){0,6} "
 )
-_IN_PLACE_OF = Cue(
-    en=r",? \(?(?:instead of|rather than|in place of|not|never|over)(?: (?:the )?(?:word|term))? ",
-    zh=r",?(?:来?代替|替代|取代|而不是|而非|不要?[用说写叫])",
-)
-_REPLACED_BY = Cue(
-    en=r",? (?:with|by|to|for|->|→|=>|(?:say|use|write)) |[;,] (?:say|use|write) ",
-    zh=r"一律|统一?[改写称]?[为成作]|,?(?:改为|改成|改用|换成|替换[为成]|→)",
-)
-_REPLACES = Cue(
-    en=r"\b(?:replace|swap|change|instead of|rather than)(?: the (?:word|term))? ",
-    zh="[把将](?:所有的?)?",
-)
-_PREFERS = Cue(
-    en=r"\b(?:use|say|write|prefer|call (?:\w+ ){1,2}?|refer to (?:\w+ ){1,2}as|it is) ?(?:the )?",
-    zh="(?:使用|用|说|写|称呼?为?|叫)",
-)
-# "Use humour instead of facts" is advice; it takes "say" or "the word" to make it literal.
-_BARE_PREFERENCE = Cue(
-    en=r"\b(?:say|(?:use|write)(?= the (?:word|term) | □))(?: the (?:word|term))? (\w+|□),? "
-    r"(?:instead of|rather than|not) (?:the (?:word|term) )?(\w+)(?=[,;.]|$| (?:and|throughout)\b)"
-)
 
 
 def read_terms(sentences: Sequence[Sentence], task: Task) -> Iterator[Reading]:
@@ -128,41 +108,12 @@ def _are_common_words(check: Check) -> bool:
 
 def _read_sentence(sentence: Sentence, task: Task) -> Iterator[Reading]:
     found = list(mentions(sentence))
-    preferences = [*_preferences(sentence, found), *_bare_preferences(sentence)]
+    preferences = preferences_in(sentence, found)
     for start, end, check in preferences:
         yield sentence.reading(start, end, check)
     for mention in found:
         if not any(start <= mention.start < end for start, end, _ in preferences):
             yield from _read_mention(sentence, mention, task)
-
-
-def _preferences(sentence: Sentence, found: list[Mention]) -> Iterator[tuple[int, int, Check]]:
-    """Pairs of quoted terms, the one to be used in place of the other."""
-    for first, second in pairwise(found):
-        for verbs, link, preferred, banned in (
-            (_REPLACES, _REPLACED_BY, second, first),
-            (_PREFERS, _IN_PLACE_OF, first, second),
-        ):
-            verb, between = verbs.before(sentence, first.start), link.after(sentence, first.end)
-            linked = between and between.end() >= second.start - len("the ")
-            if verb and linked and is_binding(sentence, verb.start()):
-                for term in banned.terms:
-                    yield verb.start(), second.end, _glossary(term, preferred.terms[0])
-                break
-
-
-def _bare_preferences(sentence: Sentence) -> Iterator[tuple[int, int, Check]]:
-    for match in _BARE_PREFERENCE.all_in(sentence):
-        preferred = "".join(sentence.quotations(*match.span(1))) or sentence.typed(*match.span(1))
-        if is_binding(sentence, match.start()):
-            yield *match.span(), _glossary(sentence.typed(*match.span(2)), preferred)
-
-
-def _glossary(banned: str, preferred: str) -> Check:
-    only_case_differs = banned.casefold() == preferred.casefold()
-    return Check(
-        count="phrase", of=(banned,), max=0, prefer=preferred, match_case=only_case_differs
-    )
 
 
 def _read_mention(sentence: Sentence, mention: Mention, task: Task) -> Iterator[Reading]:

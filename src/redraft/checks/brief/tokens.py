@@ -7,9 +7,10 @@ import re
 from collections.abc import Iterator
 
 from redraft.checks.algebra import Check, Counted
+from redraft.checks.brief.binding import is_binding
 from redraft.checks.brief.clauses import clause_around, is_the_topic, negatives
 from redraft.checks.brief.sentence import QUOTE, Cue, Sentence
-from redraft.checks.brief.stance import is_binding, stance_on
+from redraft.checks.brief.stance import stance_on
 from redraft.checks.brief.vocabulary import WHOLE
 
 LOWER = r"lower[ -]case(?: letters)?|small letters"

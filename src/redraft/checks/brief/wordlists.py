@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from redraft.checks.algebra import Check
+from redraft.checks.brief.binding import is_binding, is_negated
 from redraft.checks.brief.sentence import Cue, Reading, Sentence
-from redraft.checks.brief.stance import is_binding, is_negated
 
 _DEMANDS_THEM_ALL = Cue(
     en=r"\b(?:us|includ|contain|incorporat|featur|works? in|weav|with)(?:e|es|s|ing)? "
