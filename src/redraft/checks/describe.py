@@ -4,7 +4,7 @@ from pathlib import PurePath
 
 from redraft.checks.algebra import Check, Counted, Part
 from redraft.checks.given import function_name
-from redraft.checks.validation import PROPERTIES
+from redraft.checks.validation import OUTSIDE_CODE, PROPERTIES
 from redraft.text.language import language_name
 
 # "{s}" marks the plural.
@@ -129,7 +129,7 @@ def _statement(check: Check) -> str | None:
         return f"uses “{check.prefer}”, not {filled('{of}', check)}"
     if check.count == "grade":
         return f"has a reading grade of {limits(check)}"
-    if check.count in ("function", "command"):
+    if check.count in OUTSIDE_CODE:
         path = check.of[0]
         name = function_name(path) if check.count == "function" else PurePath(path).name
         return f"passes {name}" + (f" with at most {check.max} faults" if check.max else "")

@@ -11,8 +11,9 @@ if TYPE_CHECKING:
     from redraft.checks.algebra import Check
 
 PROPERTIES = ("start", "end", "answer", "quoted", "language", "json")
+OUTSIDE_CODE = ("function", "command")
 _WANTED = (*PROPERTIES, "phrase", "pattern", "titles", "postscripts")
-_UNWANTED = ("leftovers", "emoji", "function", "command")
+_UNWANTED = ("leftovers", "emoji", *OUTSIDE_CODE)
 _NEEDS_OF = {
     "parts": "the separator",
     "phrase": "the words to look for",
@@ -61,7 +62,7 @@ def _range(check: "Check") -> Iterator[str]:
         yield f"has `min` {check.min} above `max` {check.max}. Lower `min` or raise `max`."
     if check.count in PROPERTIES and (check.min or 0) > 1:
         yield "counts 1 or 0. Give `min` = 1 to require it, or `max` = 0 to forbid it."
-    if check.count in ("function", "command") and check.min:
+    if check.count in OUTSIDE_CODE and check.min:
         yield "counts faults, so it takes no `min`. Remove it."
 
 

@@ -9,6 +9,7 @@ from redraft.api.checking import Rules
 from redraft.api.hosting import RemoteRunner
 from redraft.api.options import BudgetOptions, Options, ResumeOptions, validated
 from redraft.api.tasks import budget_of
+from redraft.checks.validation import OUTSIDE_CODE
 from redraft.errors import InputError
 from redraft.files.recipes import load_recipe
 from redraft.loop.recipe import BUILT_IN, Recipe
@@ -17,8 +18,6 @@ from redraft.models.providers import PROVIDERS
 from redraft.server.refusals import RefusalError
 from redraft.server.settings import Settings
 from redraft.server.sharing import SharedModels
-
-_OUTSIDE = ("command", "function")
 
 
 class Offer:
@@ -104,7 +103,7 @@ class Offer:
     def _ensure_allowed(self, task: Task) -> None:
         allowed = {(c.count, c.of) for recipe in self.recipes.values() for c in recipe.checks}
         for check in (*task.checks, *task.recipe.checks):
-            if check.count in _OUTSIDE and (check.count, check.of) not in allowed:
+            if check.count in OUTSIDE_CODE and (check.count, check.of) not in allowed:
                 raise _not_ours(f"a {check.count} check")
         for role, name in task.cast.models.items():
             if role.startswith("critic:") and name not in self._played:

@@ -9,6 +9,8 @@ from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
 from redraft.errors import InputError, ModelError, RedraftError
+from redraft.runs.journal import RunEntry
+from redraft.runs.ledger import Ledger
 
 BUG = "Redraft has a bug. The server's log shows where."
 _TYPES = {401: "authentication_error", 403: "permission_error", 429: "rate_limit_error"}
@@ -49,6 +51,12 @@ class RefusalError(RedraftError):
 def no_such_run(run_id: str) -> RefusalError:
     message = f"There is no run {run_id[:200]!r}. GET /api/runs lists them."
     return RefusalError(404, "run_not_found", message)
+
+
+def known_run(ledger: Ledger, run_id: str) -> RunEntry:
+    if not (entry := ledger.entry(run_id)):
+        raise no_such_run(run_id)
+    return entry
 
 
 def explain_errors(app: FastAPI) -> None:

@@ -8,7 +8,7 @@ from redraft.api.hosting import Whereabouts, runner_for
 from redraft.errors import InputError, RedraftError
 from redraft.loop.events import Stopped
 from redraft.runs.ledger import Ledger
-from redraft.server.refusals import BUG, RefusalError, no_such_run
+from redraft.server.refusals import BUG, RefusalError, known_run
 
 log = logging.getLogger("redraft.server")
 
@@ -18,8 +18,7 @@ def at_work(run_id: str, remedy: str) -> RefusalError:
 
 
 def ensure_idle(ledger: Ledger, run_id: str, server: str) -> None:
-    if not ledger.entry(run_id):
-        raise no_such_run(run_id)
+    known_run(ledger, run_id)
     if ledger.owed_by(run_id) not in (None, server) or ledger.is_owned(f"run {run_id}"):
         raise at_work(run_id, "Another process has it: wait for it, or stop it there.")
 

@@ -7,6 +7,7 @@ from math import prod
 from typing import Any
 
 from redraft.checks.algebra import Check
+from redraft.checks.validation import OUTSIDE_CODE
 
 _IN_A_RECIPE = "The operator can put it in a recipe and name that with --allow-recipe."
 _MOST_CHECK_BYTES = 100_000
@@ -40,7 +41,7 @@ def harmless_check(fields: Any) -> Check:
     """A check that runs no outside code, reads no address and cannot stall the server."""
     if not isinstance(fields, dict) or "self" in fields:
         raise ValueError('A check is an object such as {"count": "words", "max": 150}.')
-    if fields.get("count") in ("command", "function"):
+    if fields.get("count") in OUTSIDE_CODE:
         raise ValueError(f"A request cannot name outside code. {_IN_A_RECIPE}")
     if fields.get("count") == "pattern":
         _vet_pattern(str(fields.get("of")))

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from redraft.checks.algebra import Check
+from redraft.checks.validation import OUTSIDE_CODE
 from redraft.errors import InputError
 from redraft.frozen import Frozen
 from redraft.models.endpoints import find_endpoint
@@ -51,7 +52,7 @@ class Offer:
     def ensure_runnable(self, value: Frozen) -> None:
         allowed = {(check.count, check.of) for check in self.checks}
         for check in _checks_in(value):
-            if check.count in ("command", "function") and (check.count, check.of) not in allowed:
+            if check.count in OUTSIDE_CODE and (check.count, check.of) not in allowed:
                 raise InputError(
                     f"The worker will not run the {check.count} {shlex.join(check.of)}. Start "
                     "the workers with --allow-recipe FILE, naming a recipe that has this check."

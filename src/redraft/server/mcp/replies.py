@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from mcp.types import CallToolResult, TextContent
 
 from redraft.errors import RedraftError
+from redraft.files.export.wording import status
 from redraft.loop.result import Report, Result
 
 _MOST_FINDINGS = 20  # of one requirement, in words; the object has them all
-_STANDING = {True: "Met", False: "Failed", None: "Unverified"}
 
 
 def reply(found: Result | Report) -> CallToolResult:
@@ -44,7 +44,7 @@ def _verdict(found: Result | Report) -> Iterator[str]:
         yield f"{verdict}."
     for each in found.requirements:
         evidence = f" ({each.evidence})" if each.evidence else ""
-        yield f"- {_STANDING[each.met]}: {each.description}{evidence}"
+        yield f"- {status(each).capitalize()}: {each.description}{evidence}"
         for finding in each.findings[:_MOST_FINDINGS]:
             quote = f" At: “{finding.quote}”" if finding.quote else ""
             yield f"  - {finding.message.rstrip('.')}. {finding.fix}{quote}"

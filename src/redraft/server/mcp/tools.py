@@ -7,6 +7,7 @@ from mcp.types import Tool, ToolAnnotations
 from pydantic import Field, ValidationError, WithJsonSchema
 
 from redraft.checks.algebra import Counted, Part
+from redraft.checks.validation import OUTSIDE_CODE
 from redraft.errors import InputError
 from redraft.files.settings import ensure_known, invalid
 from redraft.frozen import Frozen
@@ -15,15 +16,13 @@ from redraft.loop.result import Report, Result
 from redraft.loop.task import Source
 from redraft.server.vetting import few_enough, harmless_check
 
-_OUTSIDE_CODE = ("function", "command")
-
 # Written out, because several clients cannot follow a $ref in a tool's input.
 _CHECK = {
     "type": "object",
     "properties": {
         "count": {
             "type": "string",
-            "enum": [c for c in get_args(Counted) if c not in _OUTSIDE_CODE],
+            "enum": [c for c in get_args(Counted) if c not in OUTSIDE_CODE],
         },
         "of": {"type": "array", "items": {"type": "string"}, "description": "What to look for."},
         "min": {"type": "integer"},

@@ -9,7 +9,7 @@ from redraft.checks.algebra import Check
 from redraft.checks.brief import read_brief
 from redraft.checks.contradictions import contradictions
 from redraft.checks.describe import describe
-from redraft.checks.validation import PROPERTIES
+from redraft.checks.validation import OUTSIDE_CODE, PROPERTIES
 from redraft.frozen import Frozen
 from redraft.loop.recipe import Language, Recipe
 from redraft.server.page import chinese
@@ -18,7 +18,7 @@ from redraft.text.language import is_chinese
 
 _LONGEST_DROP = 1000  # characters, as the API allows
 _WORDED = ("phrase", "symbol", "start", "end", "answer")
-_FIXED = ("function", "command", "pattern", "json")  # these can be dropped, but not reworded
+_FIXED = (*OUTSIDE_CODE, "pattern", "json")  # these can be dropped, but not reworded
 
 
 class Terms(Frozen):

@@ -4,7 +4,7 @@ import re
 
 from redraft.checks.algebra import Check, Counted, Outcome, Part
 from redraft.checks.describe import describe as describe_in_english
-from redraft.checks.validation import PROPERTIES
+from redraft.checks.validation import OUTSIDE_CODE, PROPERTIES
 
 # What is counted, with its measure word. "{n}" is the number or the range.
 _AMOUNTS: dict[Counted, str] = {
@@ -81,7 +81,7 @@ def describe(check: Check) -> str:
 
 
 def evidence(check: Check, outcome: Outcome) -> str:
-    if outcome.met is None or check.count in ("function", "command"):
+    if outcome.met is None or check.count in OUTSIDE_CODE:
         return outcome.evidence
     if check.count in PROPERTIES:
         quote = outcome.findings[0].quote if outcome.findings else ""

@@ -19,7 +19,7 @@ from redraft.server.page import views
 from redraft.server.page.checklist import Asked, Checklist, checklist
 from redraft.server.page.story import Story, story_of
 from redraft.server.page.uploads import read_upload
-from redraft.server.refusals import no_such_run
+from redraft.server.refusals import known_run
 from redraft.server.routing import TheDesk
 from redraft.server.schemas import Body
 from redraft.text.diff import Change, changes
@@ -49,8 +49,7 @@ class Inputs(Frozen):
 
 
 def _story(desk: TheDesk, run_id: str) -> Story:
-    if not desk.ledger.entry(run_id):
-        raise no_such_run(run_id)
+    known_run(desk.ledger, run_id)
     return story_of(run_id, lambda each: list(desk.ledger.events(each).values()))
 
 

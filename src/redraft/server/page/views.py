@@ -3,6 +3,7 @@
 from redraft.checks.algebra import Outcome
 from redraft.checks.describe import describe
 from redraft.checks.run import run_checks
+from redraft.checks.validation import OUTSIDE_CODE
 from redraft.errors import InputError
 from redraft.frozen import Frozen
 from redraft.loop import standing
@@ -117,7 +118,7 @@ def _unjudged(story: Story, text: str | None, language: Language) -> tuple[Stand
     task = story.state.task
     measured = [
         (check, Outcome(description=describe(check, chinese=task.language == "zh"), met=None))
-        if text is None or check.count in ("function", "command")
+        if text is None or check.count in OUTSIDE_CODE
         else (check, run_checks([check], text)[0])
         for check in task.checks
     ]

@@ -12,7 +12,7 @@ from redraft.api.repeatable import digest
 from redraft.files.export import export
 from redraft.runs.ledger import Receipt
 from redraft.server import openings
-from redraft.server.refusals import no_such_run
+from redraft.server.refusals import known_run
 from redraft.server.routing import UNBUFFERED, TheDesk
 from redraft.server.runs.following import Cursor, Follower
 from redraft.server.runs.views import run_list, run_view
@@ -108,8 +108,7 @@ def export_run(
     desk: TheDesk, run_id: str, format: Literal["md", "json", "html", "docx"] = "md"
 ) -> Response:
     """The run as a file: Markdown, JSON, an HTML report, or Word with tracked changes."""
-    if not desk.ledger.entry(run_id):
-        raise no_such_run(run_id)
+    known_run(desk.ledger, run_id)
     name = re.sub(r"[^\w.-]", "_", run_id, flags=re.ASCII)
     headers = {"Content-Disposition": f'attachment; filename="{name}.{format}"'}
     return Response(export(history.show(run_id), format), 200, headers, _MEDIA_TYPES[format])

@@ -7,7 +7,7 @@ from redraft.loop.state import fold
 from redraft.runs.journal import RunEntry
 from redraft.runs.ledger import Ledger
 from redraft.server.desk import Desk
-from redraft.server.refusals import no_such_run
+from redraft.server.refusals import known_run
 from redraft.server.schemas import ListedRun, RunList, RunView, Status
 
 AT_WORK = ("queued", "running")
@@ -23,8 +23,8 @@ async def run_list(desk: Desk, limit: int, before: str | None, words: list[str])
 
     def read() -> RunList:
         ledger = Ledger.open() if words else desk.ledger  # a search may read the whole journal
-        if before is not None and not ledger.entry(before):
-            raise no_such_run(before)
+        if before is not None:
+            known_run(ledger, before)
         entries = ledger.page(limit + 1, before, words)
         runs = [_listed(e, ours.get(e.run_id) or status_of(desk, e)) for e in entries[:limit]]
         return RunList(runs=runs, next=runs[-1].run_id if entries[limit:] else None)
@@ -50,8 +50,7 @@ def _listed(entry: RunEntry, status: Status) -> ListedRun:
 
 
 def _view(desk: Desk, run_id: str, status: Status | None) -> RunView:
-    if not (entry := desk.ledger.entry(run_id)):
-        raise no_such_run(run_id)
+    entry = known_run(desk.ledger, run_id)
     status = status or status_of(desk, entry)
     state = fold(desk.ledger.events(run_id).values())
     fields = dict(report.result(run_id, state))
