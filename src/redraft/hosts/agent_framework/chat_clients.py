@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 from agent_framework import ChatResponse, Message, SupportsChatGetResponse, exceptions
 
 from redraft.api.options import Options
-from redraft.hosts.shell.wire import FrameworkWire
+from redraft.hosts.shared.wire import FrameworkWire
 from redraft.models.faults import Cause
 from redraft.models.protocol import Sink
 from redraft.models.wire import Answer, Ask, Metered, read_count, read_finish

@@ -20,9 +20,9 @@ from agent_framework import (
 
 from redraft.errors import InputError
 from redraft.hosts.agent_framework.messages import Answer, Decision, Draft, Question
-from redraft.hosts.shell import progress
-from redraft.hosts.shell.layout import Layout
-from redraft.hosts.shell.turns import Loop, Turn
+from redraft.hosts.shared import progress
+from redraft.hosts.shared.layout import Layout
+from redraft.hosts.shared.turns import Loop, Turn
 from redraft.loop.live import Emit, StreamEvent, Token
 from redraft.loop.result import Result
 from redraft.loop.steps import Step

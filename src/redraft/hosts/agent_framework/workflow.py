@@ -9,8 +9,8 @@ from redraft.api.options import Options
 from redraft.hosts.agent_framework import executors
 from redraft.hosts.agent_framework.chat_clients import adapt
 from redraft.hosts.agent_framework.messages import Decision
-from redraft.hosts.shell.layout import Layout
-from redraft.hosts.shell.turns import Loop
+from redraft.hosts.shared.layout import Layout
+from redraft.hosts.shared.turns import Loop
 from redraft.loop.policy import FLOWS
 
 _EXECUTORS: dict[str, type[executors.Stage]] = {

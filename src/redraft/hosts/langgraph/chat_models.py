@@ -10,7 +10,7 @@ from langchain_core.runnables import Runnable, RunnableConfig
 from langgraph.constants import TAG_NOSTREAM
 
 from redraft.api.options import Options
-from redraft.hosts.shell.wire import FrameworkWire
+from redraft.hosts.shared.wire import FrameworkWire
 from redraft.models.faults import Cause, Fault
 from redraft.models.protocol import Sink
 from redraft.models.wire import Answer, Ask, Finish, Metered, read_count, read_finish

@@ -16,8 +16,8 @@ from redraft.frozen import Frozen
 from redraft.hosts.langgraph.chat_models import adapt
 from redraft.hosts.langgraph.state import Input, RunState, WritingState, opening_update, update
 from redraft.hosts.langgraph.tasks import Tasks
-from redraft.hosts.shell.layout import Layout
-from redraft.hosts.shell.turns import Loop, Turn
+from redraft.hosts.shared.layout import Layout
+from redraft.hosts.shared.turns import Loop, Turn
 
 
 class Answer(Frozen):

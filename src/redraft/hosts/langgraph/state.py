@@ -6,9 +6,9 @@ from typing import Annotated, Any
 from langgraph.types import Overwrite
 from typing_extensions import TypedDict
 
-from redraft.hosts.shell import progress
-from redraft.hosts.shell.progress import Critique
-from redraft.hosts.shell.turns import Turn
+from redraft.hosts.shared import progress
+from redraft.hosts.shared.progress import Critique
+from redraft.hosts.shared.turns import Turn
 
 
 class Input(TypedDict):

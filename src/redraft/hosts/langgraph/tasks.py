@@ -21,7 +21,7 @@ from langgraph.constants import TAG_HIDDEN
 from langgraph.func import entrypoint, task
 from langgraph.graph.message import push_message
 
-from redraft.hosts.shell.turns import Turn
+from redraft.hosts.shared.turns import Turn
 from redraft.loop.live import Reset, StreamEvent, Token
 from redraft.loop.steps import Step
 
