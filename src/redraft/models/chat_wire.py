@@ -23,7 +23,7 @@ class ChatWire(Connection):
 
     def _body(self, ask: Ask) -> dict[str, Any]:
         messages = [{"role": each.role, "content": each.content} for each in ask.messages]
-        body = {"model": self._model, "messages": messages, "stream": True}
+        body: dict[str, Any] = {"model": self._model, "messages": messages}
         if ask.output_format == "json_schema":
             described = {"name": "reply", "strict": True, "schema": ask.schema}
             body["response_format"] = {"type": "json_schema", "json_schema": described}
@@ -43,6 +43,7 @@ class _Transcript:
         self._refusal: list[str] = []
         self._finish: str | None = None
         self._usage: object = None
+        self._whole: bool | None = None  # one object held the entire message
 
     def take(self, chunk: dict[str, Any]) -> str:
         self._usage = chunk.get("usage") or self._usage  # where it repeats, it is cumulative
@@ -51,6 +52,7 @@ class _Transcript:
         choice = chunk["choices"][0]
         if choice.get("error"):
             raise read_fault(self._provider, None, choice, {})
+        self._whole = self._whole is None and "message" in choice and "delta" not in choice
         part = choice.get("delta") or choice.get("message") or {}
         if refusal := part.get("refusal"):
             self._refusal.append(str(refusal))
@@ -59,7 +61,8 @@ class _Transcript:
         return _text_of(part.get("content"))
 
     def answer(self, text: str) -> Answer:
-        finish = read_finish(self._finish)
+        # Only a stream can break off unnoticed: half a body would not have been JSON.
+        finish = read_finish(self._finish or ("stop" if self._whole else None))
         if self._refusal:
             return Answer("".join(self._refusal), "refusal", _metered(self._usage))
         return Answer(text, finish, _metered(self._usage))

@@ -15,7 +15,8 @@ _FORMAT_WORDS = r"response.?format|json.?(schema|object|mode)|output_config|stru
 _FIELD_WORDS = {
     "json_schema": _FORMAT_WORDS,
     "json_object": _FORMAT_WORDS,
-    "stream_options": "stream_options|include_usage",
+    "stream": r"\bstream(ing)?\b(?!.options)",
+    "stream_options": "stream.options|include_usage",
 }
 _NUMBER = re.compile(r"(?<![\w-])\d{1,9}(?![\w-])")  # but not the date in a model's name
 
@@ -35,8 +36,8 @@ class Dialect:
         settings: dict[str, Any] = {"temperature": request.temperature, "seed": request.seed}
         if cap_field:
             settings[cap_field] = self._cap(request)
-        if self._provider.wire == "chat":
-            settings["stream_options"] = {"include_usage": True}
+        if self._provider.wire == "chat" and "stream" not in refused:
+            settings |= {"stream": True, "stream_options": {"include_usage": True}}
         formats = self._provider.output_formats if request.schema is not None else ()
         return Ask(
             request.messages,
@@ -57,6 +58,10 @@ class Dialect:
         field = _blamed_field(ask, fault)
         if field in _CAP_FIELDS:
             return self._adapt_cap(field, ask.settings[field], fault.detail)
+        if field == "stream":
+            # The word is common in other complaints, so only success without it is remembered.
+            suspects.add(field)
+            return True
         if field:
             self._refused.add(field)
             return True
@@ -107,6 +112,8 @@ def _blamed_field(ask: Ask, fault: Fault) -> str | None:
     """Of the optional fields that were sent, the one that the complaint names first."""
     complaint = f"{fault.field} {fault.detail}"
     sent = [*ask.settings, *([ask.output_format] if ask.output_format else [])]
+    if fault.cause is not Cause.REJECTED:  # a 500 about a stream is one that broke
+        sent = [field for field in sent if field != "stream"]
     places = {
         field: found.start()
         for field in sent

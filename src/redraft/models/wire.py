@@ -14,7 +14,7 @@ class Ask:
     """A request, less what this server is known to refuse."""
 
     messages: tuple[Message, ...]
-    settings: dict[str, Any]  # temperature, seed, stream_options and the token cap, by field
+    settings: dict[str, Any]  # temperature, seed, streaming and the token cap, by field
     output_format: str | None  # json_schema or json_object
     schema: dict[str, Any] | None
 

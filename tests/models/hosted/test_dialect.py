@@ -81,6 +81,23 @@ def test_a_rejected_setting_is_dropped_once_with_a_warning(field, body):
     assert all(len(reply.warnings) == 1 and field in reply.warnings[0] for reply in replies)
 
 
+def test_a_server_that_refuses_to_stream_is_asked_for_whole_replies():
+    with rejecting("stream", Fail(400, "You must be verified to stream this model")) as server:
+        model = model_at(server)
+        replies = [call(model), call(model)]
+    assert [(reply.text, reply.usage.estimated) for reply in replies] == [("{}", False)] * 2
+    assert [body.keys() & {"stream", "stream_options"} for body in server.requests[1:]] == [
+        set(),
+        set(),
+    ]
+
+
+def test_a_stream_that_failed_is_no_refusal_to_stream(clock):
+    with ChatServer([Fail(500, "stream closed"), "Whole."]) as server:
+        assert call(model_at(server)).usage.retries == 1
+    assert server.requests[-1]["stream"] is True
+
+
 def test_rejected_stream_options_leave_usage_estimated():
     with rejecting("stream_options", Fail(400, "Unknown field: stream_options")) as server:
         reply = call(model_at(server))

@@ -46,11 +46,18 @@ def test_an_unfinished_reply_is_void_and_asked_for_again(spec, broken, clock):
         Raw([chunk("stop", content="All?"), b'error: {"code": 500, "message": "slot"}\n\n', DONE]),
         Raw([chunk("insufficient_system_resource", content="Half"), DONE]),
         Raw([{"choices": "nonsense"}]),
+        Raw([{"choices": [{"message": {"content": "Half"}}]}] * 2),
+        Raw([b'{"choices": [{"message": {"content": "Half'], "application/json"),
         Fail(200, {"error": {"code": 503, "message": "busy"}}),
     ],
 )
 def test_no_odd_ending_passes_for_a_finished_reply(broken, clock):
     with ChatServer([broken, "Whole."]) as server:
+        assert call(model_at(server)).text == "Whole."
+
+
+def test_a_reply_in_one_body_needs_no_finish_reason():
+    with ChatServer([Fail(200, {"choices": [{"message": {"content": "Whole."}}]})]) as server:
         assert call(model_at(server)).text == "Whole."
 
 
