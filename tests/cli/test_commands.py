@@ -75,6 +75,8 @@ def test_a_terminal_shows_the_work_and_obeys_no_escape_in_it(troupe):
         (["write", "Tea.", "--max-words=many"], "valid integer"),
         (["write", "Tea.", "-o", "no/such/folder/out.md"], "folder"),
         (["write", "Tea.", "--check", 'count="command", of=["ls"]'], "belongs in a recipe"),
+        (["write", "Tea.", "-o", "out.docx"], "redraft export"),
+        (["write", "Tea.", "--ban", " "], "--ban cannot be blank"),
         (["show", "nope"], "no run 'nope'"),
         (["check", "-"], "nothing to check"),
     ],
@@ -83,6 +85,24 @@ def test_bad_input_is_one_message_and_status_2(arguments, message):
     done = redraft(*arguments)
     assert (done.returncode, done.stdout) == (2, "")
     assert message in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("command", "name"),
+    [(["improve"], "page.html"), (["improve", "--diff"], "page.md"), (["check"], "page.md")],
+)
+def test_a_document_is_not_overwritten_by_what_cannot_stand_in_for_it(tmp_path, command, name):
+    path = tmp_path / name
+    path.write_text("<p>Tea is old.</p>")
+    done = redraft(*command, path, "--max-words=9", "-o", path)
+    assert (done.returncode, path.read_text()) == (2, "<p>Tea is old.</p>")
+    assert "would overwrite" in done.stderr
+
+
+def test_a_brief_that_turns_out_empty_is_not_taken_for_no_brief(server):
+    done = redraft("improve", "-", "--brief", "-", *server.flags, stdin="Tea is old.")
+    assert (done.returncode, server.requests) == (2, [])
+    assert "nothing was read from <stdin>" in done.stderr
 
 
 def test_an_unreachable_server_is_status_3():

@@ -16,6 +16,7 @@ from redraft.api.repeatable import Numbering, Repeatable
 from redraft.api.running import watched
 from redraft.api.tasks import Setup
 from redraft.errors import InputError, ModelError, StorageError
+from redraft.files.atomic import ensure_spared
 from redraft.files.tables import Row, ensure_table_path, write_table
 from redraft.loop.result import Result, StopReason
 from redraft.loop.task import Task
@@ -44,8 +45,7 @@ def open_batch(
 ) -> Iterator["Batch"]:
     """A batch to iterate over. `out` is written on leaving, however the batch ended."""
     options = validated(options, Options)
-    if out.resolve() == table.resolve():
-        raise InputError(f"The output would overwrite {table}. Name another file with -o.")
+    ensure_spared(table, out)
     ensure_table_path(out)
     setup, journal = Setup.of(options), open_journal()
     with (

@@ -9,14 +9,14 @@ from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError,
 from typing_extensions import TypedDict
 
 from redraft.errors import InputError
-from redraft.files.settings import ensure_known, invalid
+from redraft.files.settings import NOT_BLANK, ensure_known, invalid
 from redraft.loop.recipe import MOST_REVISIONS
 
 _Count = Annotated[int, Field(ge=0)]
 _Positive = Annotated[int, Field(gt=0)]
 _Amount = Annotated[float, Field(gt=0)]
 _Revisions = Annotated[int, Field(ge=0, le=MOST_REVISIONS)]
-_Phrase = Annotated[str, Field(pattern=r"\S")]
+_Phrase = Annotated[str, Field(pattern=NOT_BLANK)]
 _CONFIG = ConfigDict(allow_inf_nan=False)
 
 # One value may stand for a list of one, so that ban="synergy" does not ban its letters.

@@ -13,6 +13,7 @@ from redraft.cli.flags import BriefFile, Json, Output, taking
 from redraft.cli.inputs import brief_from, document_at, options_from
 from redraft.cli.output import one_line, put, tell
 from redraft.errors import InputError
+from redraft.files.atomic import ensure_spared
 from redraft.files.documents import Document
 from redraft.loop.result import Report
 
@@ -29,6 +30,9 @@ def check(
     """Check texts, with no model and no network. Prints file:line:column findings."""
     from redraft.api.checking import checklist, report
 
+    if output_file:
+        for file in files:
+            ensure_spared(file, output_file)
     stated = brief_from(brief, brief_file)
     checks = checklist(stated, **options_from(options))
     if not (checks or stated.strip()):

@@ -126,7 +126,7 @@ def fork(
 
 def export(
     run: RunId,
-    output: Output = None,
+    output: Annotated[Path | None, Option("--output", "-o", help="Write to this file.")] = None,
     format: Annotated[
         str | None, Option(help="md, json, html or docx; else by -o's ending.")
     ] = None,

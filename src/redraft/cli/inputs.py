@@ -16,9 +16,16 @@ if TYPE_CHECKING:
 def brief_from(argument: str | None, file: Path | None) -> str:
     if argument is not None and file is not None:
         raise InputError("There are two briefs. Give it as text or with --brief-file, not both.")
-    if file is not None:
-        return document_at(file).text
-    return _standard_input() if argument == "-" else argument or ""
+    if file is None and argument != "-":
+        return argument or ""
+    document = document_at(file or Path("-"))
+    # `improve` can do without a brief, and would pass a text that met none.
+    if not document.text.strip():
+        raise InputError(
+            f"The brief is empty: nothing was read from {document.path}. Give it as text, or in a "
+            "file of its own."
+        )
+    return document.text
 
 
 def document_at(path: Path) -> Document:

@@ -11,7 +11,7 @@ from redraft.cli.flags import BriefFile, Json, Output, Quiet, taking
 from redraft.cli.inputs import brief_from, document_at
 from redraft.cli.output import MODEL_FAILED, NOT_PASSED, PASSED, tell
 from redraft.errors import InputError, RedraftError
-from redraft.files.atomic import ensure_writable
+from redraft.files.atomic import ensure_spared, ensure_writable
 from redraft.files.documents import Document, rewrite
 from redraft.loop.result import Result
 
@@ -55,6 +55,8 @@ def improve(
         document.ensure_rewritable()
     if output:
         ensure_writable(output)
+        if diff or as_json or document.format != "text":  # none of these could stand in for it
+            ensure_spared(file, output)
     start = partial(stream, brief_from(brief, brief_file), text=document.text)
     result, status = drive(start, options, quiet=quiet)
     new = result.text or document.text

@@ -51,6 +51,13 @@ def ensure_writable(path: Path) -> None:
         raise InputError(f"Cannot write {path}: {obstacle}")
 
 
+def ensure_spared(original: Path, output: Path) -> None:
+    """Refuse an output path that is the input, under any name."""
+    with suppress(OSError):  # what does not exist is not overwritten
+        if original.is_file() and original.samefile(output):
+            raise InputError(f"The output would overwrite {original}. Name another file with -o.")
+
+
 def _status(path: Path) -> os.stat_result | None:
     try:
         return path.stat()

@@ -13,6 +13,8 @@ from redraft.files import limits
 from redraft.files.encoding import decode
 from redraft.files.opening import read_bytes
 
+NOT_BLANK = r"\S"
+
 
 def read_toml(path: Path) -> dict[str, Any]:
     return parse_toml(decode(read_bytes(path, limits.TEXT_SIZE), str(path)), str(path))
@@ -42,5 +44,7 @@ def invalid(error: ValidationError, where: str = "") -> InputError:
     name = ".".join(str(part) for part in first["loc"])
     if first["type"] == "missing":
         return InputError(f"{where}{name} is missing. Add it.")
+    if first.get("ctx", {}).get("pattern") == NOT_BLANK:
+        return InputError(f"{where}{first['loc'][0]} cannot be blank. Give words, or leave it out.")
     should = first["msg"].replace("Input should", "It should").replace("tuple", "list")
     return InputError(f"{where}{name} cannot be {repr(first['input'])[:60]}. {should}.")
