@@ -49,12 +49,13 @@ def test_each_arm_is_measured_against_one_shot_and_nothing_is_paid_twice(server,
     spent = {name: arm["input_tokens"] + arm["output_tokens"] for name, arm in arms.items()}
     assert 0 <= spent["best-of-n"] - spent["verified"] < spent["one-shot"]
     assert arms["reflective"]["false_passes"] is None
-    assert "1 briefs state no check" in done.stderr
+    assert "state no check were left out: 1 of 4" in done.stderr
 
     calls, page = len(server.requests), tmp_path / "report.html"
     again = redraft("eval", briefs, "-o", page, *server.flags)
     assert len(server.requests) == calls
     assert "3/3 = 100% (44%–100%)" in again.stdout
+    assert max(map(len, again.stdout.splitlines()[1:])) <= 80, "a table that wraps is unreadable"
     html = page.read_text(encoding="utf-8")
     assert "<svg" in html and "Tea is &lt;script&gt;." in html and "<script" not in html
 
@@ -88,7 +89,7 @@ def test_a_judge_is_trusted_only_if_it_is_right_in_both_orders(
     troupe, tmp_path, critic, right, first, trusted
 ):
     pairs = tmp_path / "pairs.csv"
-    rows = [f"Tea {n},{GOOD},{BAD},1" if n % 2 else f"Tea {n},{BAD},{GOOD},2" for n in range(8)]
+    rows = [f"Tea {n},{GOOD},{BAD},1" if n % 2 else f"Tea {n},{BAD},{GOOD},2.0" for n in range(8)]
     pairs.write_text("\n".join(["input,output_1,output_2,label", *rows]))
     server = troupe(critic=critic)
     found = json.loads(redraft("eval", pairs, "--judge", "--json", *server.flags).stdout)
@@ -97,3 +98,11 @@ def test_a_judge_is_trusted_only_if_it_is_right_in_both_orders(
     calls = len(server.requests)
     assert "chance" in redraft("eval", pairs, "--judge", *server.flags).stdout
     assert len(server.requests) == calls
+
+
+def test_a_bad_label_is_named_with_its_row(tmp_path):
+    pairs = tmp_path / "pairs.csv"
+    pairs.write_text("input,output_1,output_2,label\nTea,a,b,1\nTea,a,b,tie\n")
+    done = redraft("eval", pairs, "--judge")
+    assert done.returncode == 2
+    assert "row 3: The label cannot be 'tie'" in done.stderr

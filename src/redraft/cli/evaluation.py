@@ -78,12 +78,15 @@ def evaluate(
 
 
 def _figures(evaluation: "Evaluation") -> str:
-    from redraft.evaluation.scores import table
+    from redraft.evaluation.scores import tables
 
-    rows = table(evaluation)
+    title = f"{evaluation.model}, judged by {evaluation.measure}"
+    return "\n\n".join([title, *map(_aligned, tables(evaluation))])
+
+
+def _aligned(rows: list[list[str]]) -> str:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    lines = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
-    return "\n".join([f"{evaluation.model}, judged by {evaluation.measure}", *lines])
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
 
 
 def _trust(score: "JudgeScore") -> str:

@@ -33,8 +33,8 @@ def evaluate(
 
     graded = tuple(scores.graded(case, arms.attempts, grader) for case in cases)
     warnings = [warning for ensemble in arms.ensembles for warning in ensemble.warnings]
-    if len(cases) < len(listed):
-        warnings.append(f"{len(listed) - len(cases)} briefs state no check, and were left out.")
+    if left_out := len(listed) - len(cases):
+        warnings.append(f"Briefs that state no check were left out: {left_out} of {len(listed)}.")
     own_checks = "Redraft's own checks, which favours the arms that use them"
     return scores.Evaluation(
         model=arms.ensembles[0].cast.models["writer"],

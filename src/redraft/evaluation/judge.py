@@ -15,7 +15,7 @@ from redraft.evaluation.compare import OnProgress
 from redraft.evaluation.scores import Share
 from redraft.files.atomic import write_atomically
 from redraft.files.limits import EVALUATION_ROWS
-from redraft.files.tables import read_table
+from redraft.files.tables import Row, read_table
 from redraft.frozen import Frozen
 from redraft.loop.events import Compared, Failed
 from redraft.loop.steps import Compare
@@ -127,11 +127,23 @@ def _read_pairs(path: Path) -> list[Pair]:
     table, pairs = read_table(path, wanted=_COLUMNS), []
     EVALUATION_ROWS.enforce(table.row_count, str(path))
     for row in table:
-        brief, first, second, label = (row.get(column).strip() for column in _COLUMNS)
-        if row.error or not brief or label not in ("1", "2"):
-            problem = row.error or "It needs an input, and a label of 1 or 2 for the better output."
-            raise InputError(f"{path}, row {row.number}: {problem}")
-        pairs.append(Pair(brief, first, second) if label == "1" else Pair(brief, second, first))
+        try:
+            pairs.append(_pair_in(row))
+        except InputError as error:
+            raise InputError(f"{path}, row {row.number}: {error}") from None
     if not pairs:
         raise InputError(f"{path} has a header and no rows. Add a row for each pair.")
     return pairs
+
+
+def _pair_in(row: Row) -> Pair:
+    brief, first, second, label = (row.get(column).strip() for column in _COLUMNS)
+    if row.error or not brief:
+        raise InputError(row.error or "The input is empty. Fill it in.")
+    pairs = {1.0: Pair(brief, first, second), 2.0: Pair(brief, second, first)}
+    try:
+        return pairs[float(label)]  # pandas writes 1.0
+    except (KeyError, ValueError):
+        raise InputError(
+            f"The label cannot be {label[:60]!r}. Give 1 or 2, for the better output."
+        ) from None

@@ -2,7 +2,7 @@
 
 from importlib.resources import files
 
-from redraft.evaluation.scores import Evaluation, table
+from redraft.evaluation.scores import Evaluation, tables
 from redraft.files.export.html import page
 
 
@@ -12,7 +12,7 @@ def evaluation_page(evaluation: Evaluation) -> str:
         for name in ("page.html.jinja", "page.css")
     )
     unit, spent = _spending(evaluation)
-    figures = table(evaluation)
+    figures = tables(evaluation)
     return page(template, style, evaluation=evaluation, figures=figures, unit=unit, spent=spent)
 
 

@@ -109,18 +109,24 @@ def arm_score(
     )
 
 
-def table(evaluation: Evaluation) -> list[list[str]]:
-    """The figures as text, under a header, for the terminal and the page alike."""
-    header = ["Arm", "Met (95% interval)", "Mended", "Broken", "False passes"]
-    header += ["Tokens in", "Tokens out", "Out per brief met", "Cost", "Seconds"]
-    return [header, *map(_row, evaluation.arms)]
+def tables(evaluation: Evaluation) -> list[list[list[str]]]:
+    """Quality and cost as text, each under a header, for the terminal and the page alike."""
+    quality = ["Arm", "Met (95% interval)", "Mended", "Broken", "False passes"]
+    cost = ["Arm", "Tokens in", "Tokens out", "Out per brief met", "Cost", "Seconds"]
+    return [[quality, *map(_quality, evaluation.arms)], [cost, *map(_cost, evaluation.arms)]]
 
 
-def _row(arm: ArmScore) -> list[str]:
-    tokens = ["unknown" if n is None else f"{n:,}" for n in (arm.input_tokens, arm.output_tokens)]
+def _quality(arm: ArmScore) -> list[str]:
     return [
         *map(str, (arm.arm, arm.met, arm.mended, arm.broken)),
         "–" if arm.false_passes is None else f"{arm.false_passes}/{arm.said_passed}",
+    ]
+
+
+def _cost(arm: ArmScore) -> list[str]:
+    tokens = ["unknown" if n is None else f"{n:,}" for n in (arm.input_tokens, arm.output_tokens)]
+    return [
+        arm.arm,
         *tokens,
         f"{arm.output_tokens // arm.met.count:,}" if arm.output_tokens and arm.met.count else "–",
         "unknown" if arm.cost is None else f"${arm.cost:.4f}",
