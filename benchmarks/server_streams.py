@@ -27,6 +27,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import httpx2
+from processes import cpu_seconds
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from support.command import started
@@ -124,11 +125,6 @@ async def read_all(url, readers, models):
         for reader in readers:
             await reader.streaming.wait()
         models.all_streaming.set()
-
-
-def cpu_seconds(pid):
-    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
-    return sum(map(int, fields[11:13])) / os.sysconf("SC_CLK_TCK")
 
 
 def probe(url, pid, pipe):

@@ -19,6 +19,8 @@ from collections import Counter
 from contextlib import ExitStack
 from pathlib import Path
 
+from processes import cpu_seconds
+
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from support.chat_server import ChatServer, Say
 from support.command import COMMAND, wait_until
@@ -42,11 +44,6 @@ class SlowModel(ChatServer):
         self.calls.append(((row, body["model"]), worker, time.monotonic()))
         text = f"All about item {row}." if body["model"] == "writer" else '{"score": 9}'
         return Say(text, delay=self.seconds)
-
-
-def cpu_seconds(pid):
-    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
-    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
 
 def start_worker(stack, address, model, env, number):

@@ -26,6 +26,8 @@ def main() -> None:
     parser.add_argument("brief")
     parser.add_argument("--audience", default="new to the subject")
     arguments = parser.parse_args()
+    if not arguments.brief.strip():
+        parser.error("The brief is empty. Say what to write.")
 
     graph = StateGraph(State)
     graph.add_node("add_audience", add_audience)

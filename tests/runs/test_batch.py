@@ -39,6 +39,13 @@ def test_a_sheet_as_people_save_it_keeps_its_columns_and_bad_rows_stop_nothing(t
     assert "Row 5: The brief is empty" in done.stderr and "Row 5" in rows[1]["error"]
 
 
+def test_a_row_keeps_its_run_in_every_release_or_an_upgrade_would_pay_again(troupe, tmp_path):
+    table, out = tmp_path / "in.csv", tmp_path / "out.jsonl"
+    table.write_text("brief\ntea\n")
+    redraft("batch", table, "-o", out, "--max-words=9", *troupe(writer=echo).flags)
+    assert lines(out)[0]["run_id"] == "row-3c96679f7a9ba3620336-1"
+
+
 def test_a_template_builds_briefs_and_no_cell_becomes_a_formula(troupe, tmp_path):
     table, out = tmp_path / "in.jsonl", tmp_path / "out.xlsx"
     table.write_text('{"id": "007", "Product Name": "{id}", "passed": "mine"}\n')

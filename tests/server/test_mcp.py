@@ -121,7 +121,7 @@ TEA = {"brief": "Describe tea."}
         ("write", {"brief": " "}, "The brief is empty"),
         ("write", TEA | {"max_word": 5}, "Did you mean max_words?"),
         ("write", TEA | {"max_words": 0}, "max_words cannot be 0"),
-        ("write", TEA | {"min_words": 9, "max_words": 5}, "Change one of them"),
+        ("write", TEA | {"min_words": 9, "max_words": 5}, "cannot both hold"),
         ("write", TEA | {"model": "openai:other"}, "no setting 'model'"),
         ("write", TEA | {"base_url": "elsewhere"}, "no setting 'base_url'"),
         ("write", TEA | {"budget_tokens": 10**9}, "no setting 'budget_tokens'"),

@@ -54,7 +54,8 @@ def test_options_and_sources_reach_the_run(troupe):
 def test_bad_input_is_refused_with_its_cause_and_leaves_no_run():
     cases = [
         ({"brief": " "}, "brief is empty"),
-        ({"brief": "Tea.", "min_words": 50, "max_words": 5}, "Change one of them"),
+        ({"brief": "Tea.", "min_words": 50, "max_words": 5}, "cannot both hold"),
+        ({"brief": "Tea.", "ban": [""]}, "cannot be blank"),
         ({"brief": "Tea.", "checks": [{"count": "wrods", "max": 1}]}, "Did you mean 'words'"),
         ({"brief": "Tea.", "checks": [{"self": 1}]}, "A check is an object"),
         ({"brief": "Tea.", "max_words": 10**400}, "max_words"),

@@ -39,7 +39,8 @@ class Repeatable:
         self.setup, self.ensemble, self.journal = setup, ensemble, open_journal()
         # What makes a run the same run. Not budgets or addresses: those may be mended.
         parts = (setup.recipe, setup.sampling, *setup.rules.explicit, *setup.sources)
-        given = [part.model_dump(mode="json") for part in parts]
+        # Without defaults, so that a field added by a later release changes no id.
+        given = [part.model_dump(mode="json", exclude_defaults=True) for part in parts]
         self.identity = digest(given, setup.rules.drop, setup.review, ensemble.cast.models)
 
     async def finish(self, run_id: str, task: Callable[[], Task]) -> State:

@@ -115,8 +115,8 @@ def budget_of(options: BudgetOptions, budget: Budget) -> Budget:
 def ensure_consistent(checks: Sequence[Check]) -> None:
     if found := contradictions(checks):
         raise InputError(
-            f"{' '.join(found)} Change one of them or, if the brief was misread, see "
-            "`redraft checklist` and leave the item out with --drop."
+            f"{' '.join(found)} If the brief was misread, see `redraft checklist` and leave the "
+            "item out with --drop."
         )
 
 

@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from redraft.checks.validation import OUTSIDE_CODE
 from redraft.errors import InputError
 from redraft.files import limits
 from redraft.files.documents import Document, decode, read_document
@@ -53,7 +54,7 @@ def temporal_runner(address: str) -> "TemporalRunner":
 def _check(fields: str) -> dict[str, Any]:
     table = fields if fields.lstrip().startswith("{") else f"{{{fields}}}"
     check: dict[str, Any] = parse_toml(f"check = {table}", f"--check {fields}")["check"]
-    if check.get("count") in ("command", "function"):
+    if check.get("count") in OUTSIDE_CODE:
         raise InputError(
             "A check that runs outside code belongs in a recipe. Name one with --recipe."
         )

@@ -6,6 +6,8 @@ from typing import Any, Literal, Protocol, runtime_checkable
 from redraft.errors import ModelError
 from redraft.loop.usage import Usage
 
+CALL_SECONDS = 600  # the deadline of a hosted call, unless another is given
+
 
 @dataclass(frozen=True)
 class Message:

@@ -14,7 +14,7 @@ from redraft.models.hosted import HostedModel
 from redraft.models.messages_wire import MessagesWire
 from redraft.models.pacing import Pacer
 from redraft.models.prices import Tariff
-from redraft.models.protocol import Model
+from redraft.models.protocol import CALL_SECONDS, Model
 from redraft.models.providers import COMPATIBLE, PROVIDERS
 from redraft.models.pydantic_ai_wire import PydanticAIWire, describe_provider
 
@@ -31,7 +31,7 @@ def open_model(
     spec: str,
     *,
     base_url: str | None = None,
-    timeout: float = 600,
+    timeout: float = CALL_SECONDS,
     pacer: Pacer | None = None,
     on_progress: OnProgress | None = None,
 ) -> Model:
@@ -68,7 +68,7 @@ def as_model(
     value: object,
     *,
     base_url: str | None = None,
-    timeout: float = 600,
+    timeout: float = CALL_SECONDS,
     pacer: Pacer | None = None,
     on_progress: OnProgress | None = None,
 ) -> Model:

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Mapping
 from time import monotonic
 
+from redraft.checks.validation import OUTSIDE_CODE
 from redraft.checks.wrappers import without_reasoning
 from redraft.errors import ModelError
 from redraft.loop import sizes
@@ -55,7 +56,7 @@ async def perform(step: Step, models: Mapping[str, Model], emit: Emit) -> Event:
 
 def _is_slow(step: Inspect) -> bool:
     """Whether checking could hold up the other runs on this event loop."""
-    outside = any(check.count in ("command", "function", "pattern") for check in step.task.checks)
+    outside = any(check.count in (*OUTSIDE_CODE, "pattern") for check in step.task.checks)
     return outside or len(step.text) > _LONG_TEXT
 
 

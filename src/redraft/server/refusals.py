@@ -9,6 +9,7 @@ from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
 from redraft.errors import InputError, ModelError, RedraftError
+from redraft.files.settings import NOT_BLANK
 from redraft.runs.journal import RunEntry
 from redraft.runs.ledger import Ledger
 
@@ -104,4 +105,6 @@ def _first_complaint(error: RequestValidationError) -> tuple[str, str | None]:
         return f"{name} is missing. Add it.", name
     if first["type"] == "extra_forbidden":
         return f"A request cannot set {name}. /openapi.json lists what it can.", name
+    if first.get("ctx", {}).get("pattern") == NOT_BLANK:
+        return f"{name} cannot be blank. Give words, or leave it out.", name
     return f"{name}: {first['msg']}.", name

@@ -12,11 +12,10 @@ from redraft.models.faults import Cause, Fault, read_fault
 from redraft.models.hosted import HostedModel
 from redraft.models.pacing import Pacer
 from redraft.models.prices import Tariff
-from redraft.models.protocol import Model, Sink
+from redraft.models.protocol import CALL_SECONDS, Model, Sink
 from redraft.models.providers import Provider
 from redraft.models.wire import Answer, Ask
 
-_TIMEOUT = 600
 _DEEPEST_CAUSE = 8
 _DEEPEST_KEY = 3  # a chat model holds a resource, which holds a client, which holds the key
 # Nothing says who serves the model, so it has no price, and JSON is asked for in words alone.
@@ -50,7 +49,7 @@ class FrameworkWire:
             _PROVIDER,
             Endpoint(""),
             Tariff(_PROVIDER, name),
-            options.get("timeout") or _TIMEOUT,
+            options.get("timeout") or CALL_SECONDS,
             Pacer(options.get("rate_limit")),
         )
 

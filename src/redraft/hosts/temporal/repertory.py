@@ -10,11 +10,10 @@ from redraft.hosts.temporal.booking import BookedModel
 from redraft.hosts.temporal.offer import Offer
 from redraft.hosts.temporal.pacing import SharedPacer
 from redraft.models.fallback import WithFallback
-from redraft.models.protocol import Model
+from redraft.models.protocol import CALL_SECONDS, Model
 from redraft.models.specs import open_model, recorded_address
 
 _KEPT = 256
-_TIMEOUT = 600
 
 
 class Repertory:
@@ -60,7 +59,7 @@ class Repertory:
         return open_model(
             spec,
             base_url=self._offer.address_for(wanted.base_url) if provider == "openai" else None,
-            timeout=wanted.timeout or _TIMEOUT,
+            timeout=wanted.timeout or CALL_SECONDS,
             pacer=self._pacer(provider, wanted.rate_limit),
         )
 
