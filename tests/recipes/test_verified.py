@@ -97,6 +97,16 @@ def test_a_word_is_not_worked_in_by_dropping_the_sense_or_by_stuffing(troupe, re
     assert (result.passed, result.text) == (False, NOTE)
 
 
+def test_room_is_made_for_a_word_when_the_text_is_at_its_limit(troupe):
+    def reviser(prompt):
+        passage = between("passage", prompt)
+        return "Checkout was down." if "Shorten" in prompt else f"{passage[:-1]} from today."
+
+    server = troupe(writer=["unused"], reviser=reviser)
+    result = redraft.improve(NOTE, require="today", max_words=39, **server.options)
+    assert (result.passed, len(result.drafts)) == (True, 2)
+
+
 def test_a_missing_postscript_is_added_inside_the_quotation_marks(troupe):
     server = troupe(writer=[f'"{NOTE}"'], reviser=["P.S. Thank you for waiting."])
     checks = [redraft.Check(count="postscripts"), redraft.Check(count="quoted")]

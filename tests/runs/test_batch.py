@@ -7,6 +7,11 @@ import pytest
 from support.chat_server import Fail, KeepAlive, Say
 from support.command import redraft, started, wait_until
 
+from redraft import ScriptedModel
+from redraft.api.casting import cast_anew
+from redraft.api.repeatable import Repeatable
+from redraft.api.tasks import Setup
+
 
 def echo(prompt):
     return "On " + prompt.partition("Brief: ")[2].partition("\n")[0]
@@ -39,11 +44,10 @@ def test_a_sheet_as_people_save_it_keeps_its_columns_and_bad_rows_stop_nothing(t
     assert "Row 5: The brief is empty" in done.stderr and "Row 5" in rows[1]["error"]
 
 
-def test_a_row_keeps_its_run_in_every_release_or_an_upgrade_would_pay_again(troupe, tmp_path):
-    table, out = tmp_path / "in.csv", tmp_path / "out.jsonl"
-    table.write_text("brief\ntea\n")
-    redraft("batch", table, "-o", out, "--max-words=9", *troupe(writer=echo).flags)
-    assert lines(out)[0]["run_id"] == "row-3c96679f7a9ba3620336-1"
+def test_what_names_a_row_s_run_never_changes_or_an_upgrade_would_pay_again():
+    options = {"model": ScriptedModel([]), "max_words": 9, "seed": 1}
+    setup = Setup.of(options)
+    assert Repeatable(setup, cast_anew(setup.recipe, options)).identity == "e9bd776acc0ecc7f035c"
 
 
 def test_a_template_builds_briefs_and_no_cell_becomes_a_formula(troupe, tmp_path):

@@ -88,7 +88,11 @@ _OFFERS_EDITING = re.compile(
 _NOTE = re.compile(
     rf"[*_(]*(?:note\W{{1,4}})?(?:I(?:['’]ve| have)? {_EDITED} (?:the|your) "
     rf"(?:{_TEXT}|tone|wording)|(?:this|the) (?:(?:revised|rewritten|edited) {_TEXT}|revision) "
-    r"(?:is|keeps|maintains|meets|uses|has|now|removes|avoids))\b",
+    r"(?:is|keeps|maintains|meets|uses|has|now|removes|avoids)"
+    rf"|(?:this|the above) {_TEXT} (?:meets|satisfies|fulfill?s|follows|adheres to) (?:all )?"
+    r"(?:of )?(?:the|your) (?:(?:given|specified) )?"
+    r"(?:brief|(?:requirements|criteria|instructions|constraints)"
+    r"(?! (?:of|for|in|set|under)\b)))\b",
     _I,
 )
 _SELF_REVIEW = re.compile(

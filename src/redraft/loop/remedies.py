@@ -14,6 +14,7 @@ from redraft.text.spans import Span
 
 _MOST_EDITS = 100  # in one revision
 _MOST_SECTIONS = 200
+_WORDS_TO_WORK_ONE_IN = 6
 _SIZES = ("words", "characters", "sentences", "paragraphs", "lines", "items", "parts")
 # Where the brief fixes one of these, a new paragraph or a joined section would break it.
 _FIXED_SHAPES = ("json", "parts", "paragraphs", "lines", "answer")
@@ -134,6 +135,9 @@ def _local(state: State, best: Round) -> tuple[Plan | None, bool]:
     absent += [] if supplied else [o.findings[0] for c, o in lacking if c.count == "phrase"]
     placed += supplied + (pieces.homes(text, body, absent) if len(body) > 2 else [])
 
+    room = _room_for(supplied, best, body)
+    placed += room
+
     added: list[Piece] = []
     if length := _length_fault(best):
         missing = (sizes.word_target(best.checks) or 0) - length.count
@@ -162,8 +166,18 @@ def _local(state: State, best: Round) -> tuple[Plan | None, bool]:
         remedy="edit" if edits else "continuation",
         base=state.best,
         pieces=(*edits, *added),
-        may_drop=_too_much(best),
+        may_drop=_too_much(best) or bool(room),
     ), mends_all
+
+
+def _room_for(supplied: list[Finding], draft: Round, body: list[Span]) -> list[Finding]:
+    """Cuts elsewhere, where working words in would take a text over a limit that it meets."""
+    _, most = sizes.word_range(draft.checks)
+    if most is None or not supplied or _length_fault(draft):
+        return []
+    excess = count_words(draft.text) + _WORDS_TO_WORK_ONE_IN * len(supplied) - most
+    others = [span for span in body if not any(f.span and f.span.overlaps(span) for f in supplied)]
+    return pieces.cuts(draft.text, others, excess, f"At most {most} words")
 
 
 def _failing_checks(draft: Round) -> Iterator[tuple[Check, Outcome]]:
