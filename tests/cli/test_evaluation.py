@@ -60,6 +60,15 @@ def test_each_arm_is_measured_against_one_shot_and_nothing_is_paid_twice(server,
     assert "<svg" in html and "Tea is &lt;script&gt;." in html and "<script" not in html
 
 
+def test_best_of_n_spends_the_same_however_many_briefs_run_at_once(server, briefs):
+    arguments = ("eval", briefs, "--arm=best-of-n", "--json", *server.flags)
+    together = arms_of(redraft(*arguments, "--concurrency=8"))
+    calls = len(server.requests)
+    assert together["best-of-n"]["output_tokens"] > together["one-shot"]["output_tokens"]
+    assert arms_of(redraft(*arguments)) == together
+    assert len(server.requests) == calls
+
+
 def test_an_outside_grader_shows_false_passes(server, briefs, tmp_path):
     grader = tmp_path / "grader.py"
     grader.write_text("def faults(row, text): return ['long'] if len(text) > 20 else []")

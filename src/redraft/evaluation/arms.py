@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import accumulate
 
 from redraft.api.casting import Ensemble, cast_anew
 from redraft.api.history import state_of
@@ -80,7 +81,7 @@ class Arms:
             for name in (name for name in self.names if name != BEST_OF_N):
                 await for_each(cases, partial(one, name), at_once)
             if BEST_OF_N in self.names:
-                await self._best_of_n(cases, emit)
+                await self._best_of_n(cases, at_once, emit)
         finally:
             for ensemble in self.ensembles:
                 await ensemble.aclose()
@@ -107,20 +108,29 @@ class Arms:
         )
         return attempt if shared is None else attempt.after(first)
 
-    async def _best_of_n(self, cases: Sequence[Case], emit: Callable[[str], None]) -> None:
+    async def _best_of_n(
+        self, cases: Sequence[Case], at_once: int, emit: Callable[[str], None]
+    ) -> None:
         """Spend what `verified` spent in all, going round the briefs that still fail a check."""
         best = self.attempts[BEST_OF_N] = dict(self.attempts[ONE_SHOT])
         misses = {case.key: case.miss(best[case.key].text) for case in cases}
-        left = _tokens(self.attempts[VERIFIED]) - _tokens(best)
+        budget = _tokens(self.attempts[VERIFIED])
+
+        async def resample(number: int, case: Case) -> None:
+            new, old = await self._sample(case, number), best[case.key]
+            miss = case.miss(new.text)
+            kept = new.after(old) if miss < misses[case.key] else old.after(new)
+            best[case.key] = replace(kept, note=f"best of {number + 1}")
+            misses[case.key] = min(miss, misses[case.key])
+
         for number in range(1, _MOST_SAMPLES):
-            for case in cases:
-                if left > 0 and misses[case.key][0]:
-                    new, old = await self._sample(case, number), best[case.key]
-                    left -= new.usage.tokens
-                    miss = case.miss(new.text)
-                    kept = new.after(old) if miss < misses[case.key] else old.after(new)
-                    best[case.key] = replace(kept, note=f"best of {number + 1}")
-                    misses[case.key] = min(miss, misses[case.key])
+            failing = [case for case in cases if misses[case.key][0]]
+            while failing and (left := budget - _tokens(best)) > 0:
+                # Chosen before any starts, so that timing cannot change which are sampled.
+                likely = accumulate(self.attempts[ONE_SHOT][c.key].usage.tokens for c in failing)
+                affordable = 1 + sum(total < left for total in likely)
+                await for_each(failing[:affordable], partial(resample, number), at_once)
+                del failing[:affordable]
         for case in cases:
             claimed = bool(case.checks) and not misses[case.key][0]
             best[case.key] = replace(best[case.key], claimed=claimed)
