@@ -32,6 +32,9 @@ def tune(params: Any) -> None:
     params.speculative.types = [kinds.COMMON_SPECULATIVE_TYPE_NGRAM_SIMPLE]
     params.speculative.ngram_simple.size_n = _MATCH_TOKENS
     params.speculative.ngram_simple.size_m = _GUESS_TOKENS
+    # On a CPU, flash attention reads a long prompt faster, but writes much more slowly.
+    if all(device["name"] == "CPU" for device in xllamacpp.get_device_info()):
+        params.flash_attn_type = xllamacpp.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_DISABLED
     if count := threads():
         params.cpuparams.n_threads = params.cpuparams_batch.n_threads = count
 
