@@ -3,15 +3,17 @@
     python benchmarks/lengths.py [MODEL]
 
 Writes the briefs of longbench-write.jsonl that are mostly in English and ask for 500 words or
-fewer, from the prompt alone. Words are counted as runs of letters, not by Redraft.
+fewer, from the prompt alone. Words are counted as runs of letters, not by Redraft. The same
+command goes on where it stopped, so set REDRAFT_HOME to an empty folder at first.
 """
 
 import re
 import sys
 
 from checklist import rows, share
-from real_runs import MODEL, written
+from quality import MODEL
 
+import redraft
 from redraft.text.language import is_chinese
 
 
@@ -19,14 +21,19 @@ def words(text):
     return len(re.findall(r"\b[a-zA-Z]+\b", text))
 
 
+def written(run_id, brief, model):
+    if any(run.run_id == run_id for run in redraft.list_runs(10_000)):
+        return redraft.resume(run_id)
+    return redraft.write(brief, model=model, seed=1, run_id=run_id)
+
+
 def main():
     short = (row for row in rows("longbench-write") if row["length"] <= 500)
     english = (row for row in short if not is_chinese(row["prompt"]))
-    cases = {f"length-{number}": row for number, row in enumerate(english)}
-    briefs = {run_id: row["prompt"] for run_id, row in cases.items()}
     near = []
-    for run_id, result in written(briefs, (*sys.argv[1:], MODEL)[0]).items():
-        asked = cases[run_id]["length"]
+    for number, row in enumerate(english):
+        run_id, asked = f"length-{number}", row["length"]
+        result = written(run_id, row["prompt"], (*sys.argv[1:], MODEL)[0])
         first, final = words(result.drafts[0].text), words(result.text)
         print(f"{run_id}: {asked} asked, {first} → {final}, {result.stop_reason}")
         near.append([abs(count - asked) <= asked / 10 for count in (first, final)])

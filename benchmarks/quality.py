@@ -17,7 +17,8 @@ from functools import cache
 from pathlib import Path
 
 from checklist import DATA, rows
-from real_runs import AT_ONCE, MODEL
+
+MODEL = "local:HuggingFaceTB/SmolLM2-1.7B-Instruct"
 
 
 @cache
@@ -42,7 +43,7 @@ def main():
         table = Path(folder, "briefs.jsonl")
         table.write_text("\n".join(map(json.dumps, briefs)), encoding="utf-8")
         command = [sys.executable, "-m", "redraft", "eval", table, "--grader", "quality:unmet"]
-        usual = ["--model", MODEL, "--seed", "1", "--concurrency", str(AT_ONCE)]
+        usual = ["--model", MODEL, "--seed", "1"]
         return subprocess.call([*command, *usual, *options], cwd=Path(__file__).parent)
 
 
