@@ -21,7 +21,6 @@ COUNTS = [
     ({"count": "items"}, "1. a\n   - b\n2. c", 2),
     ({"count": "items", "of": "bullet"}, "1. a\n   - b\n\n*not* one", 1),
     ({"count": "parts", "of": "***"}, "a ***bold*** b\n***\nc\n* * *\nd *** e\n******", 4),
-    ({"count": "parts", "of": "******"}, "Same.\n******\nsame.", 1),
     ({"count": "headings"}, "# a\n\nb\n===\n\n#hashtag", 2),
     ({"count": "sections", "of": "Section"}, "## Section 1\nsee section 3\n**SECTION II**", 2),
     ({"count": "sections", "of": "章"}, "第一章 起\n正文\n第2章 承", 2),
@@ -78,6 +77,12 @@ def test_every_kind_has_a_measure():
 def test_what_is_counted(fields, text, count):
     found = outcome(text, **fields, min=count, max=count)
     assert (found.count, found.met, found.gap, found.findings) == (count, True, 0, ())
+
+
+@pytest.mark.parametrize(("text", "count"), [("Yes.\n***\nyes.", 1), ("A\n***\nB\n***\nA", 3)])
+def test_a_repeated_part_makes_up_no_number_but_can_be_one_too_many(text, count):
+    found = outcome(text, count="parts", of="***", min=2, max=2)
+    assert (found.count, found.met) == (count, False)
 
 
 def test_a_length_fault_says_how_far_and_what_to_do():

@@ -74,6 +74,9 @@ def _items(check: Check, document: Document, region: Span) -> list[Span]:
 
 def _parts(check: Check, document: Document, region: Span) -> list[Span]:
     pieces = separated(document, region, check.of[0])
+    # A repeated part does not count towards a minimum, but it can still be one too many.
+    if check.max is not None and len(pieces) > check.max:
+        return pieces
     return list({folded(piece.of(document.text)): piece for piece in pieces}.values())
 
 

@@ -17,7 +17,7 @@ _LINKING = run_of(
     "a|an|of|is|be|to|at|total|about|around|approximately|length|word|character|count|limit"
     "|use|include|write|contain|have|only|just|the|should|must"
 )
-_KEPT = r"(?:[\w'□-]+ ){0,5}?"
+_KEPT = r"(?:[\w'□-]+ ){0,7}?"
 _ZH_LINKING = r"[^\d,;。!?、和且但□一两二三四五六七八九十]{0,10}?[:为]?"
 _BEFORE = Cue(
     en=r"(?:(?P<at_most>\b(?:at (?:the |very )*most|max\.?|up to|within|as many as|upper limit"

@@ -50,7 +50,9 @@ _CONDITIONAL = Cue(
 # These attach to the request even at the end of its topic: "explain how tides work without commas".
 _ADJUNCT = Cue(en=r"(?<!write )(?<!writing )without |(?<=with )no |using (?:only|the)")
 # So do these, "explain how tides work in five bullets", unless the topic is itself one of form.
-_MANNER = Cue(en=r"\b(?:(?:entirely |only )?in|with|using) (?:an? |all |only |just )*")
+_MANNER = Cue(
+    en=r"\b(?:in the form of|(?:entirely |only )?in|with|using) (?:an? |all |only |just )*"
+)
 _IS_ABOUT_FORM = Cue(
     en=r"\b(?:writ|wrote|typ(?:e|ing)|text|post|tweet|format|say|said|speak|spell|read|count|greet"
     r"|repl[yi]|answer|respond|submit|send|sent|stor(?:e|ing)|sav(?:e|ing)|pars|print|encod|convert"
@@ -73,8 +75,8 @@ def _is_an_adjunct(sentence: Sentence, topic: int, position: int) -> bool:
     """Whether a rule that trails the topic belongs to the request all the same."""
     if _ADJUNCT.after(sentence, position):
         return True
-    is_a_manner = _MANNER.after(sentence, position) or _MANNER.before(sentence, position)
-    return bool(is_a_manner) and not _IS_ABOUT_FORM.within(sentence, topic, position)
+    manner = _MANNER.after(sentence, position) or _MANNER.before(sentence, position)
+    return manner is not None and not _IS_ABOUT_FORM.within(sentence, topic, manner.start())
 
 
 def is_conditional(sentence: Sentence) -> bool:

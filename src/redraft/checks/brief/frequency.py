@@ -13,7 +13,7 @@ _MOST_STRANGERS = 2
 
 _TIMES = Cue(
     en=r" ?(?:(?:separate |different )?times?|x|occurrences?|instances?|uses?|mentions?|places"
-    r"|of (?:them|these|those))\b(?! (?:you|the|it|we|they)\b)",
+    r"|such \w+|of (?:them|these|those))\b(?! (?:you|the|it|we|they)\b)",
     zh=r"[次遍回](?![^,;。]{0,3}□)|个(?=\))",
 )
 _NO_NOUN = Cue(

@@ -19,6 +19,11 @@ _PART = Cue(
 )
 _ANY_PLURAL = Cue(en=r" (?:\w+ )??(?P<noun>(?!asterisks|stars|symbols|words|dashes)[a-z]{3,}s)\b")
 _THEM = Cue(en=r"\b(?:separat\w+|divid\w+|between) them\b")
+_THEN_SEPARATED = Cue(en=r",? (?:separated|divided|delimited) (?:by|with)\b")
+_THE_TWO = Cue(
+    en=r"\b(?:separate|divide|between) (?:both|(?:the|your|these|those) two)\b"
+    r"|\b(?:both|the two) (?:\w+ )?(?:(?:should|must) be|are) (?:separated|divided)\b"
+)
 _OF_THEM = Cue(en=r" of (?:them|these|those)\b")
 _SECTIONS = Cue(
     en=rf"[ -](?:(?!and |or )\w+ )?(?:{_SECTION.en}|paragraph|day|{DELIVERABLE.en}"
@@ -95,7 +100,8 @@ def _separated(sentences: Sequence[Sentence], home: Sentence, separator: str) ->
         for _, reading in _counted(sentence, _OF_THEM, check)
     ]
     if not counts:
-        return home.reading(0, len(home.text), check.but(min=2))
+        most = 2 if _THE_TWO.within(home) else None
+        return home.reading(0, len(home.text), check.but(min=2, max=most))
     return max(counts, key=lambda count: count[:2])[2]
 
 
@@ -103,7 +109,10 @@ def _takes_up(home: Sentence, noun: str, counted_in: Sentence) -> bool:
     """Whether the sentence that names the separator speaks of what was counted."""
     is_adjacent = counted_in.start <= home.start <= (counted_in.following or counted_in).start
     named = home.text.count(noun) > (counted_in is home)
-    return named or (is_adjacent and _THEM.within(home) is not None)
+    leads_to_it = counted_in is home and _THEN_SEPARATED.after(
+        home, home.text.find(noun) + len(noun)
+    )
+    return bool(named or leads_to_it) or (is_adjacent and _THEM.within(home) is not None)
 
 
 def _counted(sentence: Sentence, noun: Cue, check: Check) -> Iterator[tuple[str, Reading]]:

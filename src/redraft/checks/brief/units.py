@@ -30,7 +30,8 @@ _MARKDOWN = Cue(
     en=r"markdown|\*|asterisk|\bbold|italic", zh=r"markdown|\*|星号|加粗|粗体|斜体|突出显示"
 )
 _LISTED = Cue(
-    en=r"\b(?:bullet(?:ed|s)?|numbered)\b|\b(?:as|in) a (?:\w+ )?list\b|markdown list",
+    en=r"\b(?:bullet(?:ed|s)?|numbered)\b|\b(?:as|in) a (?:\w+ )?list\b|markdown list"
+    r"|\beach (?:one )?(?:start|begin)\w* with an? (?:asterisk|dash|hyphen)\b",
     zh="列表|项目符号|分点|分条|编号",
 )
 _PASSAGE = (
@@ -45,8 +46,8 @@ _ZH_PASSAGE = (
 )
 
 _STYLES = Cue(
-    en=r"highlight|emphasi|stand out|\bbold|italic|asterisks (?:around|to)|(?:in|with) asterisks"
-    r"|\b(?:mark|wrap|surround|enclose)(?:ed|ped|d)?\b",
+    en=r"highlight|emphasi|stand out|\bbold|italic|asterisks (?:around|to)"
+    r"|(?:in|with|between) asterisks|\b(?:mark|wrap|surround|enclose)(?:ed|ped|d)?\b",
     zh="突出|高亮|强调|标[注记出]|加粗|粗体|斜体",
 )
 _IN_CAPITALS = Cue(
@@ -56,6 +57,7 @@ _IN_CAPITALS = Cue(
 
 HIGHLIGHTING = Cue(
     en=r"\bhighlight\w*[^.;\d]{0,60}(?:markdown|asterisks|\*[^*]+\*)"
+    r"|\b(?:mark|emphasize) [^.;\d]{0,60}(?<!\*)\*\w[^*]{0,40}\*"
     r"|\b(?:markdown|asterisks) (?:\w+ ){0,2}(?:highlight|emphasi)\w*(?: [a-z]+)*",
     zh=r"(?:markdown|星号).{0,6}(?:突出|高亮)(?:显示)?",
 )
@@ -107,7 +109,7 @@ UNITS = (
                 (),
                 Cue(
                     en=rf"^(?=.*(?:{_MARKDOWN.en}|highlight\w* .{{0,25}}sections|highlighted)).*"
-                    r"(?:highlight|emphasi|stand out|\*[a-z][^*]*\*)",
+                    r"(?:highlight|emphasi|stand out|\*[a-z][^*]*\*|(?:in|between) asterisks)",
                     zh=rf"^(?=.*(?:{_MARKDOWN.zh})).*(?:突出|高亮|强调|标注?出|标记)",
                 ),
             ),
@@ -164,7 +166,7 @@ UNITS = (
         Check(count="items", min=1),
         Cue(
             en=rf"{_PLAIN}(?:items?|points|tips|steps|reasons|ideas|names|ways|facts|benefits"
-            r"|takeaways)",
+            r"|takeaways|entries)",
             zh=r"[个条项点](?:[^,;。\d]{0,4}?(?:建议|理由|步骤|名字|方法|原因|技巧))",
         ),
         needs=_LISTED,
