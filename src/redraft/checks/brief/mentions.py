@@ -46,6 +46,7 @@ _NAMED = Cue(
     en=r"\b(?:(?:(?:the |(?<=no )|(?<=any )|(?=letter [a-z]'s))letter "
     r"|(?=[a-z]'s\b)(?<![\w'.]))(?P<letter>[a-z])(?:'s\b|\b(?!'))"
     r"(?! (?!appearing|occurring|showing|exactly|only)\w+(?:ing|ly|al)\b)"
+    r"|the (?:symbol|character) (?P<symbol>[#@*&%$+=~^])(?= )"
     r"|(?P<noun>(?:(?<=the )(?:term|phrase|name|letter(?=s))|(?:(?<=the )|(?<=use )"
     r"|(?<=include ))word|key ?word|hashtag)s?|code"
     r"|(?<![\d+] )(?<!dred )(?<!sand )(?<!more )(?<!less )(?<!ewer )words"
@@ -84,7 +85,7 @@ _SEPARATOR = Cue(en=r",? (?:and|or|nor|&) |[,;] ?| / ", zh=r"[、,/]|和|以及|
 _EITHER = Cue(en=r"\bor\b|/", zh="或|/")
 _PROSE = Cue(
     en=r"\b(?:the|an?|your|our|their|its|how|what|why|should|must|not|no|use|keep|any)\b|^\d+\+?$"
-    r"|\?"
+    r"|\?|\b(?:at (?:least|most)|(?:more|less|fewer) than|up to|exactly) \d"
     r"|\d (?:words?|max)|\bmax\b",
     zh=r"的.|不[要得能少超]|字数|要求|\d+[个字]|^\d+$",
 )
@@ -142,8 +143,8 @@ def _bare(sentence: Sentence) -> Iterator[Mention]:
 
 def _named(sentence: Sentence) -> Iterator[Mention]:
     for match in _NAMED.all_in(sentence):
-        if match["letter"]:
-            yield Mention((match["letter"],), *match.span(), "letter", False, False)
+        if sign := match["letter"] or match.groupdict().get("symbol"):
+            yield Mention((sign,), *match.span(), "letter", False, False)
         elif match.groupdict().get("lone"):
             yield Mention((sentence.typed(*match.span("lone")),), *match.span(), "词", False, False)
         elif match["url"]:

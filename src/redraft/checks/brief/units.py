@@ -35,7 +35,8 @@ _LISTED = Cue(
     zh="列表|项目符号|分点|分条|编号",
 )
 _PASSAGE = (
-    r"(?:[\w*]+ ){0,2}?(?:sections?|parts?|phrases?|(?:key)?words?|terms?|passages?|texts?|points?"
+    r"(?:of (?:the|your) )?(?:[\w*]+ ){0,2}?"
+    r"(?:sections?|parts?|phrases?|(?:key)?words?|terms?|passages?|texts?|points?"
     r"|bits?|spans?|pieces?|things?|places?|spots?|names?|ideas?|segments?|portions?|items?|areas?"
     r"|(?:lines|sentences)(?= (?:\w+ ){0,3}(?:highlighted|italic|bold))"
     r"|highlights?|facts?|times?)\b"
