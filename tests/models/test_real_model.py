@@ -83,6 +83,19 @@ def test_checks_steer_the_first_draft(brief):
     assert any(result.passed for result in drafts)
 
 
+def test_a_paragraph_is_shortened_by_whole_sentences():
+    sentences = [
+        "Our shop on Mill Lane sells loose tea from small gardens.",
+        "Every leaf is picked by hand in the early spring.",
+        'We pack each "first flush" on the day it is ordered.',
+        "The tins are made of steel and can be refilled.",
+        "Come in on a weekday and taste a cup with us.",
+    ]
+    result = redraft.improve(" ".join(sentences), max_words=50, max_revisions=1, **LOCAL)
+    kept = [sentence for sentence in sentences if sentence in result.text]
+    assert result.passed and result.text == " ".join(kept) and kept[0] == sentences[0]
+
+
 def test_runs_at_once_share_the_model_and_each_gets_its_own_text():
     pairs = [(f"{n} cups", f"{n} pots") for n in range(2, 8)]
 

@@ -140,25 +140,29 @@ def terms(text: str) -> set[str]:
     return set(_TERM.findall(text.lower(), overlapped=True))
 
 
-def cuts(text: str, paragraphs: Sequence[Span], excess: int, requirement: str) -> list[Finding]:
-    """Spread a cut over the longest paragraphs, or give nothing if they cannot bear it."""
+def cuts(
+    text: str, paragraphs: Sequence[Span], excess: int, requirement: str
+) -> dict[Finding, int]:
+    """Spread a cut over the longest paragraphs, or give nothing if they cannot bear it.
+
+    Each finding comes with the number of words that its paragraph keeps.
+    """
     lengths = sorted(((count_words(span.of(text)), span) for span in paragraphs), reverse=True)
-    planned = []
+    planned = {}
     for length, span in lengths:
         if excess <= 0:
             break
         # A cut of a word or two is one that models do not make.
         cut = min(length // 2, max(excess, length // 5))
         excess -= cut
-        planned.append(
-            Finding(
-                requirement=requirement,
-                message=f"This passage has {length} words",
-                fix=f"Shorten it to about {length - cut} words.",
-                span=span,
-            )
+        finding = Finding(
+            requirement=requirement,
+            message=f"This passage has {length} words",
+            fix=f"Shorten it to about {length - cut} words.",
+            span=span,
         )
-    return planned if excess <= 0 else []
+        planned[finding] = length - cut
+    return planned if excess <= 0 else {}
 
 
 def insertions(

@@ -135,22 +135,24 @@ def _local(state: State, best: Round) -> tuple[Plan | None, bool]:
     absent += [] if supplied else [o.findings[0] for c, o in lacking if c.count == "phrase"]
     placed += supplied + (pieces.homes(text, body, absent) if len(body) > 2 else [])
 
-    room = _room_for(supplied, best, body)
-    placed += room
-
+    cuts = _room_for(supplied, best, body)
     added: list[Piece] = []
     if length := _length_fault(best):
         missing = (sizes.word_target(best.checks) or 0) - length.count
-        placed += pieces.cuts(text, body, -missing, length.description)
+        cuts = pieces.cuts(text, body, -missing, length.description)
         if missing > 0 and not _shape_is_fixed(best.checks):
             at_once = sizes.reply_words(state.task) // 2
             added = pieces.insertions(body, missing, at_once, length.findings[0])
+    placed += cuts
     for check, outcome in _lacking(best, "postscripts")[:1]:
         added.append(pieces.postscript(text, check, outcome.findings[0]))
 
     needs = {outcome.description: pieces.just_one(check) for check, outcome in lacking}
     edits = [
-        edit.but(needs=tuple(needs[f.requirement] for f in edit.findings if f.requirement in needs))
+        edit.but(
+            needs=tuple(needs[f.requirement] for f in edit.findings if f.requirement in needs),
+            cut_to=cuts.get(edit.findings[0]) if len(edit.findings) == 1 else None,
+        )
         for edit in pieces.replacements(text, placed)[:_MOST_EDITS]
     ]
     seen_to = {f.requirement for f in (*placed, *(f for piece in added for f in piece.findings))}
@@ -166,15 +168,15 @@ def _local(state: State, best: Round) -> tuple[Plan | None, bool]:
         remedy="edit" if edits else "continuation",
         base=state.best,
         pieces=(*edits, *added),
-        may_drop=_too_much(best) or bool(room),
+        may_drop=_too_much(best) or bool(cuts),
     ), mends_all
 
 
-def _room_for(supplied: list[Finding], draft: Round, body: list[Span]) -> list[Finding]:
+def _room_for(supplied: list[Finding], draft: Round, body: list[Span]) -> dict[Finding, int]:
     """Cuts elsewhere, where working words in would take a text over a limit that it meets."""
     _, most = sizes.word_range(draft.checks)
     if most is None or not supplied or _length_fault(draft):
-        return []
+        return {}
     excess = count_words(draft.text) + _WORDS_TO_WORK_ONE_IN * len(supplied) - most
     others = [span for span in body if not any(f.span and f.span.overlaps(span) for f in supplied)]
     return pieces.cuts(draft.text, others, excess, f"At most {most} words")

@@ -3,13 +3,17 @@
 import json
 import re
 from collections.abc import Iterable, Sequence
+from itertools import combinations
 
 from redraft.checks.algebra import Check
 from redraft.text import structure
+from redraft.text.counting import count_words
 
 _MOST_REPEATS = 60  # llama.cpp unrolls repetitions
+_MOST_ABRIDGEMENTS = 3
 
-# {0} is the banned characters, ready to stand inside a character class.
+# {0} is the banned characters, ready to stand inside a character class. If any letter could follow
+# an inner dot, a model that has used up its sentences would run the next ones on without a space.
 _RULES = r"""
 char ::= [^\n{0}]
 line ::= [^\n {0}] char*
@@ -20,7 +24,8 @@ verse ::= plain ("\n" plain)*
 rest ::= char* ("\n" "\n"? " "* line)*
 opener ::= [^\n "“'\[{0}]
 stop ::= [.!?。！？] ["”')]?
-sentence ::= [^\n .!?。！？#*0-9{0}-] ([^\n.!?。！？{0}] | "." [0-9a-z])* stop
+sentence ::= [^\n .!?。！？#*0-9{0}-] ([^\n.!?。！？{0}] | inner-dot)* stop
+inner-dot ::= "." ([0-9] | "com" | "org" | "js")
 gap ::= " " | "\n\n"
 """
 
@@ -51,6 +56,26 @@ def passage(old: str, *, shorter: bool) -> str:
     if not all(lines) or len(lines) > _MOST_REPEATS:
         return f"{first} rest"
     return f'{first} ("\\n" line){{0,{len(lines) - 1}}}' if len(lines) > 1 else first
+
+
+def abridged(old: str, words: int, checks: Sequence[Check]) -> str:
+    """The passage less one run of its sentences, or nothing if no such cut comes near the length.
+
+    Asked to shorten a paragraph, a small model sums up the whole text, or talks of the limit.
+    """
+    ends = [sentence.end for sentence in structure.sentences(old)]
+    if len(ends) > _MOST_REPEATS or not old.isprintable():
+        return ""
+    wanted = (phrase for c in checks if c.count in ("phrase", "end") and c.min for phrase in c.of)
+    kept = [phrase.lower() for phrase in wanted if phrase.lower() in old.lower()]
+    cuts = (old[:start] + old[end:] for start, end in combinations(ends, 2))
+    misses = {
+        cut: abs(count_words(cut) - words)
+        for cut in cuts
+        if all(phrase in cut.lower() for phrase in kept)
+    }
+    near = [cut for cut in sorted(misses, key=misses.__getitem__) if misses[cut] <= words // 4]
+    return " | ".join(map(_literal, near[:_MOST_ABRIDGEMENTS]))
 
 
 def whole_text(checks: Sequence[Check]) -> str:

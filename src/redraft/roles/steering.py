@@ -45,6 +45,8 @@ def steering_for(step: Write) -> Steering:
         runs_on = opening and not opening.endswith("\n")
         root = "rest" if runs_on else grammars.whole_text(step.task.checks)
         enough = _after_overrun(step) if root.endswith("rest") else None
+    elif shorter := _abridged(step, checks):
+        root = shorter
     elif piece.ask == "replace":
         old = piece.span.of(step.base)
         root = grammars.passage(old, shorter=step.may_drop)
@@ -60,6 +62,13 @@ def steering_for(step: Write) -> Steering:
         root = grammars.sentences(words // _WORDS_PER_SENTENCE or 1)
     grammar = grammars.grammar(root, checks)
     return replace(loose, opening=opening, grammar=grammar, enough_words=enough)
+
+
+def _abridged(step: Write, checks: list[Check]) -> str:
+    piece = step.piece
+    if piece.cut_to is None or step.problem:
+        return ""
+    return grammars.abridged(piece.span.of(step.base), piece.cut_to, checks)
 
 
 def _opening(checks: list[Check]) -> str:
