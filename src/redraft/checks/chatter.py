@@ -150,6 +150,8 @@ _LONGEST_TAIL = 4000
 
 def preamble_end(text: str, brief: str = "") -> int:
     """Where the opening words to the requester end; 0 if there are none."""
+    if count := _opening_count(text, brief):
+        return count
     assent = _ASSENT.match(text)
     start = assent.end() if assent else 0
     if report := _REPORT.match(text, start):
@@ -165,6 +167,13 @@ def preamble_end(text: str, brief: str = "") -> int:
     is_about_text = _ABOUT_TEXT.search(what) or (introduces and _names_request(what, brief))
     is_addressed = assent or introduces or re.search(_EDITED, what, _I)
     return announcement.end() if is_about_text and is_addressed else 0
+
+
+def _opening_count(text: str, brief: str) -> int:
+    """The length of a first line such as "461 words." A bare "1000 Words" may be a title."""
+    line, _, rest = text.partition("\n")
+    is_a_remark = _WORD_COUNT.fullmatch(line.strip()) and re.search(r"[.。:：)）]", line)
+    return len(line) if is_a_remark and rest.strip() and not _ASKS_FOR_COUNT.search(brief) else 0
 
 
 def _names_request(announced: str, brief: str) -> bool:
