@@ -1,4 +1,5 @@
 import os
+import signal
 from contextlib import ExitStack
 
 import pytest
@@ -32,3 +33,9 @@ def troupe():
     """Starts scripted servers: `troupe(writer=[...], critic=[...])`."""
     with ExitStack() as stack:
         yield lambda **scripts: stack.enter_context(Troupe(**scripts))
+
+
+def pytest_configure():
+    # A shell's background job ignores Ctrl-C, and so would the commands that tests interrupt.
+    if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
