@@ -61,6 +61,8 @@ async def _probe(model: Model) -> Reply:
 
 def _notes(model: Model, reply: Reply) -> Iterator[str]:
     yield from reply.warnings
+    if model.traits.notice:
+        yield model.traits.notice
     try:
         readable = bool(json_object(reply.text, "ready"))
     except UnusableReplyError:

@@ -32,7 +32,9 @@ class Run:
     runner: Runner
 
     async def go(self, emit: Emit) -> Result:
-        emit(Opened(run_id=self.run_id, models=self.ensemble.cast.models))
+        notices = dict.fromkeys(model.traits.notice for model in self.ensemble.opened)
+        models = self.ensemble.cast.models
+        emit(Opened(run_id=self.run_id, models=models, notices=tuple(filter(None, notices))))
         try:
             state = await self.runner.advance(self.run_id, self.opening, self.ensemble.models, emit)
         finally:

@@ -162,5 +162,5 @@ def _language_warning(task: Task, ensemble: Ensemble) -> tuple[str, ...]:
         return ()
     return (
         f"{unable[0]} cannot write Chinese. Name a model that can, such as "
-        "--model local:Qwen/Qwen3-4B-GGUF:Q4_K_M or --model deepseek:deepseek-flash.",
+        "--model local:HuggingFaceTB/SmolLM3-3B or --model deepseek:deepseek-flash.",
     )

@@ -117,7 +117,8 @@ def _lines(event: StreamEvent) -> Iterator[str]:
 def _news(event: StreamEvent) -> list[str]:
     match event:
         case Opened():
-            return [f"Run {event.run_id} on {', '.join(dict.fromkeys(event.models.values()))}"]
+            models = ", ".join(dict.fromkeys(event.models.values()))
+            return [f"Run {event.run_id} on {models}", *event.notices]
         case Calling():
             role = event.role.replace(":", " ").capitalize()
             return ["", f"── {role} · round {event.round} · {event.job}"]

@@ -14,6 +14,7 @@ class Opened(Frozen):
     kind: Literal["opened"] = "opened"
     run_id: str
     models: dict[str, str]  # by role
+    notices: tuple[str, ...] = ()  # about the choice of them
 
 
 class Calling(Frozen):

@@ -57,8 +57,10 @@ class Traits:
     window: int | None = None  # tokens of context
     priced: bool = False  # its calls have a known cost, which may be nothing
     steerable: bool = False
+    loops: bool = False  # it is apt to repeat itself unless it is discouraged
     writes_chinese: bool = True
     judges: bool = True  # false where its verdicts are known to be no better than chance
+    notice: str = ""  # what its user should know about the choice of it
 
 
 class Sink(Protocol):

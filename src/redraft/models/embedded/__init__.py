@@ -7,9 +7,10 @@ from redraft.models.embedded.engine import engine_for
 from redraft.models.embedded.model import EmbeddedModel
 from redraft.models.embedded.store import HubModel, OnProgress
 
-# In order of preference. The last is also what is reported as missing when none can be had.
+# The best first. The last is also what is reported as missing when none can be had.
 _DEFAULTS = (
     HubModel("Qwen/Qwen3-4B-GGUF", "Q4_K_M"),
+    HubModel("HuggingFaceTB/SmolLM3-3B"),
     HubModel("HuggingFaceTB/SmolLM2-1.7B-Instruct"),
 )
 
@@ -19,12 +20,17 @@ def open_embedded(name: str, on_progress: OnProgress | None = None) -> EmbeddedM
     if name.lower().endswith(".gguf"):
         path = _gguf_file(name)
         return EmbeddedModel(f"local:{path}", engine_for(path))
-    if name:
-        chosen = HubModel.parse(name)
-    else:
-        chosen = next((model for model in _DEFAULTS[:-1] if model.is_available()), _DEFAULTS[-1])
-    path = chosen.fetch(on_progress or (lambda *_: None))
-    return EmbeddedModel(f"local:{chosen}", engine_for(path))
+    chosen, notice = (HubModel.parse(name), "") if name else _default()
+    return EmbeddedModel(f"local:{chosen}", engine_for(chosen.fetch(on_progress)), notice)
+
+
+def _default() -> tuple[HubModel, str]:
+    """One that is cached needs no network, and nobody's upgrade starts a download unasked."""
+    for rank, model in enumerate(_DEFAULTS):
+        if model.path.exists():
+            better = " or ".join(f"--model local:{other}" for other in _DEFAULTS[:rank])
+            return model, better and f"For a stronger embedded model, run once with {better}."
+    return next(filter(HubModel.is_served, _DEFAULTS[:-1]), _DEFAULTS[-1]), ""
 
 
 def _gguf_file(name: str) -> Path:

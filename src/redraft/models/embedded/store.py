@@ -1,26 +1,30 @@
 """Get a model's GGUF file: from the cache if it is there, else from the hub, once."""
 
-import errno
-import io
 import json
+import logging
 import os
 import re
+import shutil
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from filelock import FileLock, Timeout
 from platformdirs import user_cache_path
 
-from redraft.errors import InputError, ModelError, RedraftError, StorageError
+from redraft.errors import InputError, ModelError, RedraftError
+from redraft.models.embedded import hub
+from redraft.models.embedded.hub import HubFile
 
-OnProgress = Callable[[str, int, int | None], None]
+OnProgress = Callable[[str, int, int | None], None]  # label, done, total
 
-_PROBE_SECONDS = 5
 _LONGEST_WAIT_SECONDS = 3 * 3600  # for another process's download, on a slow line
-_TOKENIZER_FILES = ("tokenizer.json", "tokenizer_config.json")
+_CHECKPOINT_FILE = re.compile(
+    r"model[\w-]*\.safetensors|(config|tokenizer|tokenizer_config)\.json|chat_template\.jinja"
+)
+# GGUF files that are no model: vision projectors, quantizing statistics and draft heads.
+_COMPANION = re.compile(r"(?<![a-z])(mmproj|imatrix|mtp|eagle3|dflash|dspark)(?![a-z])", re.I)
 
 
 @dataclass(frozen=True)
@@ -47,19 +51,18 @@ class HubModel:
         cache = Path(os.environ.get("REDRAFT_CACHE") or user_cache_path("redraft"))
         return cache / "models" / f"{re.sub('[/:]', '--', str(self))}.gguf"
 
-    def is_available(self) -> bool:
-        if self.path.exists():
-            return True
+    def is_served(self) -> bool:
         try:
-            with _explained(self):
-                self._files(_PROBE_SECONDS)
+            with hub.explained(self.repository):
+                self._files()
         except RedraftError:
             return False
         return True
 
-    def fetch(self, on_progress: OnProgress) -> Path:
+    def fetch(self, on_progress: OnProgress | None = None) -> Path:
+        on_progress = on_progress or _logged()
         if not self.path.exists():
-            with _explained(self), self._alone(on_progress):
+            with hub.explained(self.repository), self._alone(on_progress):
                 if not self.path.exists():  # another process may have made it while we waited
                     self._make(on_progress)
         return self.path
@@ -73,7 +76,10 @@ class HubModel:
         except Timeout:
             waiting = f"Waiting for another process to fetch {self}"
             on_progress(waiting, 0, None)
-            lock.acquire(timeout=_LONGEST_WAIT_SECONDS)
+            try:
+                lock.acquire(timeout=_LONGEST_WAIT_SECONDS)
+            except Timeout:
+                raise ModelError(f"Another process is still fetching {self}. Try later.") from None
             on_progress(waiting, 1, 1)
         try:
             yield
@@ -81,111 +87,110 @@ class HubModel:
             lock.release()
 
     def _make(self, on_progress: OnProgress) -> None:
-        files = self._files(timeout=30)
-        partial = self.path.with_suffix(".partial")
+        # Beside the final place, so that the model gets there by a rename.
+        folder = self.path.with_suffix(".download")
+        files = self._files()
+        if "config.json" in files:
+            made = self._converted(files, folder, on_progress)
+        else:
+            (made,) = self._download(files, folder, 0, on_progress).values()
+            if made.parent != folder:
+                folder.mkdir(exist_ok=True)
+                made = Path(shutil.copy(made, folder))
+        made.replace(self.path)
+        shutil.rmtree(folder)
+
+    def _converted(self, files: dict[str, HubFile], folder: Path, on_progress: OnProgress) -> Path:
+        from redraft.models.embedded.convert import convert, converted_size
+
+        config = json.loads(files["config.json"].download(folder).read_bytes())
+        size = converted_size(config, self.repository, self.quant, _size_of(files))
+        paths = self._download(files, folder, size, on_progress)
+        folder.mkdir(exist_ok=True)
+        target, label = folder / "converted.gguf", f"Converting {self.repository}, once"
         try:
-            if any(name.endswith(".gguf") for name in files):
-                # Downloaded beside its final place, so that it is stored once and can resume.
-                folder = self.path.with_suffix(".download")
-                self._download(self._gguf_among(files), on_progress, folder).replace(self.path)
-            else:
-                self._convert(files, partial, on_progress)
-                with partial.open("r+b") as written:
-                    os.fsync(written.fileno())
-                partial.replace(self.path)
-        finally:
-            partial.unlink(missing_ok=True)
+            convert(paths, target, self.quant, lambda *done: on_progress(label, *done))
+            with target.open("r+b") as written:
+                os.fsync(written.fileno())
+        except BaseException:
+            target.unlink(missing_ok=True)
+            raise
+        return target
 
-    def _convert(self, files: list[str], target: Path, on_progress: OnProgress) -> None:
-        from redraft.models.embedded.convert import QUANTS, convert, ensure_convertible
+    def _download(
+        self, files: dict[str, HubFile], folder: Path, converted: int, on_progress: OnProgress
+    ) -> dict[str, Path]:
+        """`converted` is the size of the file that will be made from these, if one will."""
+        needed = sum(file.missing(folder) for file in files.values()) + converted
+        if needed > (free := shutil.disk_usage(folder.parent).free):
+            cause = f"it needs {_in_words(needed)}, and {folder.parent} has {_in_words(free)} free"
+            raise hub.no_room(self.repository, cause)
+        total, done, paths = _size_of(files), 0, {}
+        kept = f"; about {_in_words(converted)} is kept" if converted else ""
+        label = f"Downloading {self.repository} ({_in_words(total)}{kept}), once"
 
-        weights = [name for name in files if re.fullmatch(r"model[\w-]*\.safetensors", name)]
-        config = self._download("config.json", on_progress) if weights else None
-        ensure_convertible(json.loads(config.read_bytes()) if config else {}, self.repository)
-        if self.quant and self.quant not in QUANTS:
-            raise InputError(f"Cannot convert to {self.quant}. Choose from {', '.join(QUANTS)}.")
-        paths = [self._download(name, on_progress) for name in (*_TOKENIZER_FILES, *weights)]
-        label = f"Converting {self.repository}, once"
-        convert(paths[0].parent, target, self.quant, lambda *done: on_progress(label, *done))
+        def advance(of_this_file: int) -> None:
+            on_progress(label, done + of_this_file, total)
 
-    def _gguf_among(self, files: list[str]) -> str:
-        ggufs = [name for name in files if name.endswith(".gguf") and "mmproj" not in name]
-        if len(ggufs) == 1 and not self.quant:
-            return ggufs[0]
-        ending = rf"[-._]{self.quant or 'Q4_K_M'}\.gguf$"
-        for name in ggufs:
-            if re.search(ending, name, re.IGNORECASE):
-                return name
+        advance(0)
+        for name, file in files.items():
+            paths[name] = file.download(folder, advance)
+            done += file.size
+        advance(0)
+        return paths
+
+    def _files(self) -> dict[str, HubFile]:
+        """The one GGUF file, or else the files of a checkpoint to convert."""
+        names = hub.file_names(self.repository)
+        if models := self._models_among(names):
+            wanted = [self._quant_among(models)]
+        else:
+            wanted = list(filter(_CHECKPOINT_FILE.fullmatch, names))
+            if "config.json" not in wanted or not any(n.endswith(".safetensors") for n in wanted):
+                raise InputError(
+                    f"{self.repository} has no model in GGUF or safetensors. "
+                    "Name a GGUF repository, such as local:Qwen/Qwen3-4B-GGUF:Q4_K_M."
+                )
+        return {name: HubFile.find(self.repository, name) for name in wanted}
+
+    def _models_among(self, names: list[str]) -> list[str]:
+        """A word such as "MTP" may also be part of the model's own name, which its files repeat."""
+        own = {word.lower() for word in _COMPANION.findall(self.repository)}
+        return [
+            name
+            for name in names
+            if name.endswith(".gguf")
+            and not _COMPANION.match(Path(name).name)
+            and own.issuperset(word.lower() for word in _COMPANION.findall(name))
+        ]
+
+    def _quant_among(self, models: list[str]) -> str:
+        if len(models) == 1 and not self.quant:
+            return models[0]
+        ending = re.compile(rf"[-._]{self.quant or 'Q4_K_M'}\.gguf$", re.IGNORECASE)
+        if fitting := list(filter(ending.search, models)):
+            return min(fitting, key=len)
         raise InputError(
             f"{self.repository} has no single file for {self.quant or 'Q4_K_M'}. "
-            f"Add the quant of one of these, as in {self.repository}:Q8_0: {', '.join(ggufs)}."
+            f"Add the quant of one of these, as in {self.repository}:Q8_0: {', '.join(models)}."
         )
 
-    def _files(self, timeout: float) -> list[str]:
-        from huggingface_hub import model_info
 
-        info = model_info(self.repository, timeout=timeout)
-        return [sibling.rfilename for sibling in info.siblings or ()]
-
-    def _download(self, name: str, on_progress: OnProgress, folder: Path | None = None) -> Path:
-        from huggingface_hub import hf_hub_download
-
-        bar = _progress_bar(f"Downloading {name}", on_progress)
-        return Path(hf_hub_download(self.repository, name, local_dir=folder, tqdm_class=bar))
+def _size_of(files: dict[str, HubFile]) -> int:
+    return sum(file.size for file in files.values())
 
 
-def _progress_bar(label: str, on_progress: OnProgress) -> Any:
-    """The hub reports progress only to a tqdm class; this one passes it on and draws nothing."""
-    from tqdm import tqdm
-
-    class Relay(tqdm):  # type: ignore[type-arg]
-        def __init__(self, *args: Any, **options: Any) -> None:
-            options.pop("name", None)
-            options.update(file=io.StringIO(), disable=False)
-            super().__init__(*args, **options)
-
-        def display(self, *_: Any, **__: Any) -> None:
-            on_progress(label, int(self.n), int(self.total or 0) or None)
-
-    return Relay
+def _in_words(size: int) -> str:
+    return f"{size / 1e9:.1f} GB" if size >= 1e9 else f"{size / 1e6:.1f} MB"
 
 
-@contextmanager
-def _explained(model: HubModel) -> Iterator[None]:
-    """Turn the hub's and the disk's failures into errors that say what to do."""
-    from huggingface_hub.errors import HfHubHTTPError, RepositoryNotFoundError
+def _logged() -> OnProgress:
+    """A program that follows no download is still told of each step, once."""
+    said: set[str] = set()
 
-    other = "or name another model with --model"
-    try:
-        yield
-    except RedraftError:
-        raise
-    except Timeout as error:
-        raise ModelError(f"Another process is still fetching {model}. Try again later.") from error
-    except HfHubHTTPError as error:
-        status = error.response.status_code
-        if isinstance(error, RepositoryNotFoundError) and status != 403:
-            raise InputError(
-                f"The hub has no public model {model.repository}. Check the spelling, "
-                "or set HF_TOKEN if it is private."
-            ) from error
-        raise ModelError(
-            f"The hub refused to serve {model} (HTTP {status}). "
-            f"Set HF_TOKEN or HF_ENDPOINT if it needs them, {other}."
-        ) from error
-    except Exception as error:  # the hub's client lets its HTTP library's own errors through
-        if _is_disk_fault(error):
-            raise StorageError(
-                f"Cannot store {model}: {getattr(error, 'strerror', None) or 'the disk is full'}. "
-                "Free some space, or point REDRAFT_CACHE and HF_HOME at a folder with room."
-            ) from error
-        raise ModelError(
-            f"{model} is not cached and could not be fetched ({type(error).__name__}). "
-            f"Connect to the internet once, {other}."
-        ) from error
+    def log(label: str, _done: int, _total: int | None) -> None:
+        if label not in said:
+            said.add(label)
+            logging.getLogger("redraft").warning(label)
 
-
-def _is_disk_fault(error: Exception) -> bool:
-    refusals = {errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EACCES, errno.ENOTDIR}
-    # NumPy reports a short write as a bare OSError, with no number.
-    return isinstance(error, OSError) and (error.errno in refusals or "requested and" in str(error))
+    return log
