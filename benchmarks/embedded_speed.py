@@ -1,4 +1,4 @@
-"""A whole run with two revisions, as Redraft sets llama.cpp up and on llama.cpp's defaults.
+"""A 300-word text revised twice, as Redraft sets llama.cpp up and on llama.cpp's defaults.
 
     python benchmarks/embedded_speed.py [REPOSITORY]
 
@@ -17,7 +17,28 @@ from redraft.models.embedded.model import EmbeddedModel
 from redraft.models.embedded.store import HubModel
 from redraft.models.embedded.tuning import threads
 
-BRIEF = "Write a short note that tells customers our bakery now opens on Sundays."
+BRIEF = "Make this notice to our customers clear and warm. Keep its facts and its length."
+TEXT = """\
+From the first Sunday in March, the bakery on Mill Lane will be open seven days a week. This is \
+something that a lot of you have been asking us about for a very long time, and we are now finally \
+in a position to be able to do it. On Sundays the doors will open at eight and close at one.
+
+The Sunday counter will be a bit smaller than the one you know from the rest of the week. There \
+will be sourdough, rye, baguettes and the seeded tin loaf, as well as croissants and cinnamon \
+buns. We will not be making sandwiches or celebration cakes on that day, because the people who \
+make them need a day off too. Coffee and tea will be served as usual, and the tables in the yard \
+will be put out whenever the weather allows.
+
+It is also possible to order ahead. Orders that are placed by noon on Friday, either at the \
+counter or by telephone, will be kept for you on the shelf by the door until closing time. You \
+pay when you collect. Anything that has not been sold or collected by the end of the morning will \
+be taken to the food bank on Station Road, as it is on every other day.
+
+In order to make all of this work, we have taken on two more bakers, who have been training with \
+us since the autumn. Our prices will stay the same, and loyalty cards can be stamped on Sundays \
+just as they are on weekdays. Please note that the car park behind the library is closed on \
+Sundays, so it is best to come on foot or by bicycle if you can. Thank you for your patience, and \
+we look forward to seeing you."""
 
 
 def defaults(params):
@@ -28,8 +49,8 @@ def defaults(params):
 
 class Timed(EmbeddedModel):
     def __init__(self, engine):
-        super().__init__("local:timed", engine)
-        engine.pieces("Load the weights.")
+        super().__init__("local:SmolLM3", engine)
+        engine.tokens("Load the weights.")
         self.requests, self.seconds, self.written = [], 0.0, 0
 
     async def complete(self, request, sink):
@@ -49,12 +70,12 @@ class Nowhere:
 
 
 def main():
-    repository = sys.argv[1] if len(sys.argv) > 1 else "HuggingFaceTB/SmolLM2-1.7B-Instruct"
-    weights = HubModel(repository).fetch(lambda *_: None)
+    repository = sys.argv[1] if len(sys.argv) > 1 else "HuggingFaceTB/SmolLM3-3B"
+    weights = HubModel(repository).fetch()
     print("Tuned")
     tuned = Timed(Engine(weights))
     limits = {"min_revisions": 2, "max_revisions": 2}
-    redraft.write(BRIEF, recipe="reflective", model=tuned, temperature=0, **limits)
+    redraft.improve(TEXT, brief=BRIEF, recipe="reflective", model=tuned, temperature=0, **limits)
     print("Defaults")
     plain = Timed(Engine(weights, defaults))
     for request in tuned.requests:

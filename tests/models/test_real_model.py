@@ -46,7 +46,7 @@ def test_the_scored_loop_runs_in_process_with_verdicts_held_by_a_grammar():
 
 
 def test_the_approval_loop_runs_against_a_llama_cpp_server():
-    weights = HubModel(REPOSITORY).fetch(lambda *_: None)
+    weights = HubModel(REPOSITORY).fetch()
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     with subprocess.Popen([sys.executable, "-c", SERVER, weights], **pipes) as server:
         try:

@@ -14,19 +14,25 @@ _MOST_ABRIDGEMENTS = 3
 
 # {0} is the banned characters, ready to stand inside a character class. If any letter could follow
 # an inner dot, a model that has used up its sentences would run the next ones on without a space.
+# A figure may open a sentence, as dates do in Chinese, unless it would number a list.
 _RULES = r"""
 char ::= [^\n{0}]
+figure ::= [0-9]+ [^\n0-9.)、）。{0}]
 line ::= [^\n {0}] char*
-prose ::= [^\n #*<>0-9{0}-] char* stop
+prose ::= ([^\n #*<>0-9{0}-] | figure) char* stop
 block ::= line ("\n" line)*
-plain ::= [^\n *0-9{0}-] char* [^\n :{0}]
+plain ::= ([^\n *0-9{0}-] | figure) char* [^\n :：{0}]
 verse ::= plain ("\n" plain)*
 rest ::= char* ("\n" "\n"? " "* line)*
-opener ::= [^\n "“'\[{0}]
-stop ::= [.!?。！？] ["”')]?
-sentence ::= [^\n .!?。！？#*0-9{0}-] ([^\n.!?。！？{0}] | inner-dot)* stop
+opener ::= [^\n "“「'\[{0}]
+narrow-stop ::= [.!?] ["”’')]?
+wide-stop ::= [。！？] [”’」』）]?
+stop ::= narrow-stop | wide-stop
+wording ::= ([^\n .!?。！？#*0-9{0}-] | figure) ([^\n.!?。！？{0}] | inner-dot)*
 inner-dot ::= "." ([0-9] | "com" | "org" | "js")
-gap ::= " " | "\n\n"
+sentence ::= wording stop
+in-line ::= wording (narrow-stop " " | wide-stop)
+in-text ::= in-line | sentence "\n\n"
 """
 
 
@@ -43,15 +49,15 @@ def postscript_marker(check: Check) -> str:
     return (check.of or ("P.S.",))[0] + " "
 
 
-def sentences(least: int) -> str:
-    return _joined("sentence", "gap", least, None)
+def sentences(least: int, most: int | None = None) -> str:
+    return f"in-text{_all_but_one(least, most)} sentence"
 
 
 def passage(old: str, *, shorter: bool) -> str:
     """A replacement that starts as the old passage does, and has no more lines."""
     lines, count = old.split("\n"), len(structure.sentences(old))
     if len(lines) == 1 and shorter and count > 1:
-        return _joined("sentence", '" "', 1, count - 1)
+        return f"in-line{_all_but_one(1, count - 1)} sentence"
     first = "[A-Z] char*" if re.match("[A-Z]", old) else "line"
     if not all(lines) or len(lines) > _MOST_REPEATS:
         return f"{first} rest"
@@ -109,7 +115,9 @@ def _body(checks: list[Check], starts: list[Check]) -> str:
     if (sections := asked_for(checks, "sections")) and sections.of and sections.min:
         numbers = range(1, min(sections.min, _MOST_REPEATS) + 1)
         heads = (_literal(f"{sections.of[0]} {n}") for n in numbers)
-        return ' "\\n\\n" '.join(f'{head} (": " line)? "\\n" "\\n"? block' for head in heads)
+        return ' "\\n\\n" '.join(
+            f'{head} ((": " | "：") line)? "\\n" "\\n"? block' for head in heads
+        )
     if (items := asked_for(checks, "items")) and items.min:
         if "numbered" in items.of:
             numbers = range(1, min(items.min, _MOST_REPEATS) + 1)
@@ -121,7 +129,7 @@ def _body(checks: list[Check], starts: list[Check]) -> str:
         return _joined("line", '"\\n"', lines.min, lines.max)
     for check in checks:
         if check.count == "sentences":
-            return _joined("sentence", "gap", check.min or 1, check.max)
+            return sentences(check.min or 1, check.max)
     return ""
 
 
@@ -152,5 +160,9 @@ def _literal(text: str) -> str:
 
 
 def _joined(item: str, between: str, least: int, most: int | None) -> str:
+    return f"{item} ({between} {item}){_all_but_one(least, most)}"
+
+
+def _all_but_one(least: int, most: int | None) -> str:
     limit = "" if most is None or most > _MOST_REPEATS else most - 1
-    return f"{item} ({between} {item}){{{min(least, _MOST_REPEATS) - 1},{limit}}}"
+    return f"{{{min(least, _MOST_REPEATS) - 1},{limit}}}"

@@ -11,7 +11,7 @@ from typing import Any
 from redraft.checks.algebra import Check, Finding
 from redraft.loop import sizes
 from redraft.loop.steps import Write
-from redraft.models.protocol import Steering
+from redraft.models.protocol import Steering, Traits
 from redraft.roles import grammars
 from redraft.roles.grammars import asked_for
 from redraft.text import structure
@@ -29,13 +29,13 @@ def json_schema_for(step: Write) -> dict[str, Any] | None:
     return (wanted.json_schema or {"type": "object"}) if wanted else None
 
 
-def steering_for(step: Write) -> Steering:
+def steering_for(step: Write, traits: Traits) -> Steering:
     checks = _steered(step)
     loose = Steering(
         banned=_banned_words(checks, step.piece.findings),
         favoured=tuple((check.of or ("[",))[0] for check in to_work_in(step)),
         favour=_FAVOUR_IN_A_PASSAGE + bool(step.problem) if step.piece.needs else _FAVOUR,
-        no_repeats=_has_nothing_to_copy(step),
+        no_repeats=(traits.loops or bool(step.problem)) and _has_nothing_to_copy(step),
     )
     if not step.guarded or json_schema_for(step):
         return loose

@@ -44,7 +44,7 @@ def outline(step: Outline) -> Exchange:
 
 def write(step: Write, traits: Traits) -> Exchange:
     prompt = _prompt(step, traits)
-    steering = steering_for(step) if traits.steerable else None
+    steering = steering_for(step, traits) if traits.steerable else None
     schema = json_schema_for(step) if traits.steerable else None
     if steering and step.piece.ask == "insert":
         # Going on from its own words, a small model adds; asked to add, it repeats them.

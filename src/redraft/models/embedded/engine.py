@@ -6,17 +6,25 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, cached_property
 from http.client import HTTPConnection
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from redraft.errors import ModelError
 from redraft.models.embedded.tuning import SLOTS, WINDOW, tune, wait_gently
 
 _SILENT = -1
-_TEMPLATE_TOKENS = 64  # that a chat template and a speculation add to a call
+_SPARE_TOKENS = 32  # that a speculation adds to a call
+# Without this, SmolLM3's template opens with 35 tokens that hold today's date. They take time to
+# read, and make a seed give another text tomorrow.
+_NO_HEADER = "/system_override"
+
+
+class Token(NamedTuple):
+    id: int
+    spelling: bytes
 
 
 class Engine:
@@ -30,23 +38,49 @@ class Engine:
         self._loading = threading.Lock()
         self._loaded: Any = None
 
-    def chat(self, body: dict[str, Any], on_chunk: Callable[[dict[str, Any]], bool]) -> None:
-        """Stream a reply. `on_chunk` returns true to stop it."""
-        prompt = self.pieces("\n".join(message["content"] for message in body["messages"]))
-        with self._context.holding(len(prompt) + body["max_tokens"] + _TEMPLATE_TOKENS):
-            self._server().handle_chat_completions(body, on_chunk)
+    def prompt(self, messages: list[dict[str, str]]) -> str:
+        """The messages in the model's own chat template, up to where its reply begins."""
+        if messages[0]["role"] == "system" and self._has_own_header:
+            system = messages[0] | {"content": f"{messages[0]['content']} {_NO_HEADER}"}
+            messages = [system, *messages[1:]]
+        body = {"messages": messages, "chat_template_kwargs": {"enable_thinking": False}}
+        return str(self._ask("/apply-template", body)["prompt"])
 
-    def pieces(self, text: str) -> list[tuple[int, str]]:
-        """The text's tokens, each with its spelling. The binding offers this over HTTP alone."""
+    def tokens(self, text: str) -> list[Token]:
+        found = self._ask("/tokenize", {"content": text, "with_pieces": True})["tokens"]
+        # Part of a character comes as a list of bytes.
+        spellings = (
+            t["piece"].encode() if isinstance(t["piece"], str) else t["piece"] for t in found
+        )
+        return [Token(t["id"], bytes(s)) for t, s in zip(found, spellings, strict=True)]
+
+    def complete(self, body: dict[str, Any], on_chunk: Callable[[dict[str, Any]], bool]) -> None:
+        """Stream what follows the body's prompt. `on_chunk` returns true to stop it.
+
+        The prompt is a text and then tokens. llama.cpp's chat endpoint takes no tokens, and
+        rewrites the template around a prefilled reply.
+        """
+        text, *prefill = body["prompt"]
+        size = len(self.tokens(text)) + len(prefill) + body["n_predict"] + _SPARE_TOKENS
+        with self._context.holding(size):
+            self._server().handle_completions(body, on_chunk)
+
+    @cached_property
+    def _has_own_header(self) -> bool:
+        return _NO_HEADER in self._ask("/props").get("chat_template", "")
+
+    def _ask(self, route: str, body: dict[str, Any] | None = None) -> Any:
+        """The binding offers these routes over HTTP alone."""
         connection = HTTPConnection(urlsplit(self._server().listening_address).netloc, timeout=300)
         try:
-            body = json.dumps({"content": text, "with_pieces": True})
-            connection.request("POST", "/tokenize", body, {"Authorization": f"Bearer {self._key}"})
-            tokens = json.load(connection.getresponse())["tokens"]
+            key = {"Authorization": f"Bearer {self._key}"}
+            connection.request("POST" if body else "GET", route, body and json.dumps(body), key)
+            answer = json.load(connection.getresponse())
         finally:
             connection.close()
-        # Part of a character comes as a list of bytes.
-        return [(t["id"], t["piece"] if isinstance(t["piece"], str) else "") for t in tokens]
+        if "error" in answer:
+            raise ModelError(f"The embedded model failed: {answer['error']['message']}.")
+        return answer
 
     def _server(self) -> Any:
         with self._loading:

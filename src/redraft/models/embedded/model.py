@@ -2,8 +2,11 @@
 
 import asyncio
 import json
+import re
 import threading
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
+from itertools import accumulate
 from typing import Any
 
 from redraft.errors import ModelError
@@ -13,12 +16,15 @@ from redraft.models.embedded.tuning import WINDOW
 from redraft.models.protocol import ContextOverflowError, Reply, Request, Sink, Steering, Traits
 from redraft.text import structure
 from redraft.text.counting import count_words
+from redraft.text.language import is_chinese
 from redraft.text.looping import loop_start
+from redraft.text.spans import Span
 
 _PROSE_TEMPERATURE = 0.5
 _VERDICT_TEMPERATURE = 0.2
 _LONGEST_JSON_STRING = 240
-_LONGEST_JSON_ARRAY = 4
+_LONGEST_JSON_ARRAY = 2
+_SENTENCE_END = re.compile(r"[.!?。！？]\W*$")
 # llama.cpp's DRY sampler. Only long repeats count, so that names and figures can still be copied,
 # and by default a line end would hide a repeat from it.
 _NO_REPEATS = {
@@ -32,11 +38,17 @@ _CONTROL, _DEFUSED = "<|", "<\u200b|"
 
 
 class EmbeddedModel:
-    def __init__(self, name: str, engine: Engine) -> None:
+    def __init__(self, name: str, engine: Engine, notice: str = "") -> None:
         self.name = name
         tiny = "smollm2" in name.lower()
         self.traits = Traits(
-            window=WINDOW, priced=True, steerable=True, writes_chinese=not tiny, judges=not tiny
+            window=WINDOW,
+            priced=True,
+            steerable=True,
+            loops=tiny,
+            writes_chinese=not tiny,
+            judges="smollm" not in name.lower(),
+            notice=notice,
         )
         self._engine = engine
 
@@ -65,16 +77,19 @@ class _Generation:
         self._request, self._relay, self._cancelled = request, relay, cancelled
         self._steering = request.steering or Steering()
         self._text = self._steering.opening
-        self._gap_left = len(_prefill(self._steering)[1])
-        self._read = self._written = 0
+        self._gap_left = self._read = self._written = 0
         self._finish: str | None = None
         self._error: dict[str, Any] | None = None
 
     def run(self, engine: Engine) -> Reply:
-        body = _body(self._request, self._steering)
+        turns = [{"role": m.role, "content": _defused(m.content)} for m in self._request.messages]
+        prefill, gap = _prefill(engine, self._steering)
+        body = _sampling(self._request, self._steering, gap)
+        body["prompt"] = [engine.prompt(turns), *prefill]
         body["logit_bias"] = _biases(engine, self._steering)
+        self._gap_left = len(gap)
         self._relay(self._text)
-        engine.chat(body, self._take)
+        engine.complete(body, self._take)
         if self._error and self._error.get("type") == "exceed_context_size_error":
             raise ContextOverflowError(
                 f"The prompt has {self._error['n_prompt_tokens']} tokens and does not fit the "
@@ -94,63 +109,67 @@ class _Generation:
         self._written = chunk.get("timings", {}).get("predicted_n", self._written)
         for choice in chunk.get("choices", ()):
             self._finish = choice["finish_reason"]
-            written = choice["delta"].get("content") or ""
-            token, self._gap_left = written[self._gap_left :], max(0, self._gap_left - len(written))
-            if token:
-                if self._has_enough(token):
-                    self._finish = "stop"
-                    return True
-                self._text += token
-                self._relay(token)
-                if loop_start(self._text) is not None:
-                    self._finish = "length"
-                    return True
-        return self._cancelled.is_set()
+            self._add(choice["text"])
+        return self._finish is not None or self._cancelled.is_set()
 
-    def _has_enough(self, token: str) -> bool:
-        """Whether the wanted length is reached and `token` would begin another sentence."""
+    def _add(self, written: str) -> None:
+        token, self._gap_left = written[self._gap_left :], max(0, self._gap_left - len(written))
+        if (end := self._end_within(token)) is not None:
+            token, self._finish = token[:end], "stop"
+        if token:
+            self._text += token
+            self._relay(token)
+            if loop_start(self._text) is not None:
+                self._finish = "length"
+
+    def _end_within(self, token: str) -> int | None:
+        """Where in `token` another sentence begins, once the wanted length is reached.
+
+        One token may hold a stop, the white space after it and the next word's start.
+        """
         enough = self._steering.enough_words
-        if not enough or not self._text.rstrip("\"”')").endswith(tuple(".!?。！？")):
-            return False
-        sentences = structure.sentences(f"{self._text}{token} on")
-        return sentences[-1].start >= len(self._text) and count_words(self._text) >= enough
+        if not (enough and token.strip() and count_words(self._text) >= enough):
+            return None
+        *earlier, last = structure.sentences(f"{self._text}{token} on") or [Span(0, 0)]
+        end = last.start - len(self._text)
+        ended = earlier and _SENTENCE_END.search(earlier[-1].of(self._text + token))
+        return end if ended and 0 <= end < len(token) else None
 
 
-def _prefill(steering: Steering) -> tuple[str, str]:
-    """The words put in the model's mouth, and the white space after them, which it writes itself.
+def _defused(text: str) -> str:
+    return text.replace(_CONTROL, _DEFUSED)
 
-    White space belongs to the token that follows it. A prompt that ends in some is unlike any
-    text that the model has seen, and what it writes next is visibly worse.
+
+def _prefill(engine: Engine, steering: Steering) -> tuple[list[int], str]:
+    """The tokens put in the model's mouth, and the white space that it must write itself.
+
+    Vocabularies join white space to the mark before it or to the word after it. A prompt that is
+    cut in another place is unlike any text that the model has seen, and what follows is visibly
+    worse. So the words are cut into tokens as they would be if the text went on.
     """
-    whole = steering.after + steering.opening + steering.aside
-    words = whole.rstrip(" \n")
-    return words, whole[len(words) :]
+    words = _defused(steering.after + steering.opening + steering.aside)
+    tokens = engine.tokens(f"{words}The" if words[-1:].isspace() else words)
+    ends = list(accumulate(len(token.spelling) for token in tokens))
+    whole = bisect_right(ends, len(words.encode()))
+    gap = words.encode()[ends[whole - 1] if whole else 0 :].decode(errors="ignore")
+    return [token.id for token in tokens[:whole]], gap
 
 
-def _body(request: Request, steering: Steering) -> dict[str, Any]:
-    turns = [(message.role, message.content) for message in request.messages]
-    prefill, gap = _prefill(steering)
-    if prefill:
-        turns.append(("assistant", prefill))
+def _sampling(request: Request, steering: Steering, gap: str) -> dict[str, Any]:
     usual = _VERDICT_TEMPERATURE if request.role == "critic" else _PROSE_TEMPERATURE
     body: dict[str, Any] = {
-        "messages": [
-            {"role": role, "content": content.replace(_CONTROL, _DEFUSED)}
-            for role, content in turns
-        ],
         "temperature": usual if request.temperature is None else request.temperature,
         # A small model that has lost its way would otherwise write until the context is full.
-        "max_tokens": request.max_tokens or request.expected_tokens,
+        "n_predict": request.max_tokens or request.expected_tokens,
         "stream": True,
         "return_progress": True,
         "timings_per_token": True,
-        "chat_template_kwargs": {"enable_thinking": False},
     }
     if request.seed is not None:
         body["seed"] = request.seed
     if request.schema is not None:
-        schema = _bounded(request.schema) if request.role == "critic" else request.schema
-        body["response_format"] = {"type": "json_schema", "json_schema": {"schema": schema}}
+        critic = request.role == "critic"
+        body["json_schema"] = _bounded(request.schema) if critic else request.schema
     elif steering.grammar or gap:
         rules = steering.grammar or "reply ::= [^ \\n] .*"
         body["grammar"] = f"root ::= {json.dumps(gap)} reply\n{rules}"
@@ -175,21 +194,24 @@ def _bounded(schema: dict[str, Any]) -> dict[str, Any]:
 
 def _biases(engine: Engine, steering: Steering) -> list[tuple[int, float | bool]]:
     """A bias on the token that each spelling starts with. False bans it."""
-    spellings = (
-        f"{space}{spelling}"
+    banned = (
+        spelling
         for word in steering.banned
-        for spelling in {word, word.lower(), word.capitalize(), word.upper()}
-        for space in ("", " ")
+        for case in {word, word.lower(), word.capitalize(), word.upper()}
+        for spelling in (case, f" {case}")
     )
+    # Chinese puts no space before a word.
+    favoured = (word if is_chinese(word) else f" {word}" for word in steering.favoured)
     biases: dict[int, float | bool] = dict.fromkeys(
-        _first_tokens(engine, (f" {word}" for word in steering.favoured)), steering.favour
+        _first_tokens(engine, favoured), steering.favour
     )
-    return list((biases | dict.fromkeys(_first_tokens(engine, spellings), False)).items())
+    return list((biases | dict.fromkeys(_first_tokens(engine, banned), False)).items())
 
 
 def _first_tokens(engine: Engine, spellings: Iterable[str]) -> Iterator[int]:
     """But for a token so short that it starts too many other words."""
     for spelling in spellings:
-        token, piece = engine.pieces(spelling)[0]
-        if len(piece.strip()) >= min(len(spelling.strip()), 3):
-            yield token
+        first = engine.tokens(spelling)[0]
+        letters = first.spelling.decode(errors="ignore").strip()
+        if len(letters) >= min(len(spelling.strip()), 2 if is_chinese(spelling) else 3):
+            yield first.id
