@@ -8,7 +8,7 @@ Linear growth gives a ratio near 10, quadratic growth one near 100. Exits 1 if a
 import sys
 import time
 
-from redraft.checks.algebra import Check, Part
+from redraft.checks.check import Check, Part
 from redraft.checks.run import run_checks
 
 ENGLISH = (

@@ -13,8 +13,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from redraft.checks.algebra import Check
-from redraft.checks.brief import read_brief
+from redraft.brief import read_brief
+from redraft.checks.check import Check
 from redraft.checks.contradictions import contradictions
 from redraft.checks.describe import describe
 from redraft.checks.run import run_checks

@@ -5,9 +5,9 @@ from contextlib import ExitStack
 import pytest
 import support.untraced  # noqa: F401
 from hypothesis import HealthCheck, settings
-from support.troupe import Troupe
+from support.fake_server import FakeServer
 
-from redraft.models.providers import PROVIDERS
+from redraft.models.hosted.providers import PROVIDERS
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck)
@@ -29,10 +29,10 @@ def own_home(monkeypatch, tmp_path_factory):
 
 
 @pytest.fixture
-def troupe():
-    """Starts scripted servers: `troupe(writer=[...], critic=[...])`."""
+def fake_server():
+    """Starts scripted servers: `fake_server(writer=[...], critic=[...])`."""
     with ExitStack() as stack:
-        yield lambda **scripts: stack.enter_context(Troupe(**scripts))
+        yield lambda **scripts: stack.enter_context(FakeServer(**scripts))
 
 
 def pytest_configure():

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from support.command import redraft as command
-from support.troupe import answers, questions, score
+from support.fake_server import answers, questions, score
 
 import redraft
 from redraft.files.config import read_config
@@ -35,12 +35,12 @@ def examples(language):
 
 
 @pytest.fixture
-def stand_in(troupe, monkeypatch, tmp_path):
+def stand_in(fake_server, monkeypatch, tmp_path):
     def reply(prompt):
         return questions() | answers("yes", "yes") | score(9) if "JSON" in prompt else "Tea is old."
 
     monkeypatch.setenv("REDRAFT_MODEL", "openai:writer")
-    monkeypatch.setenv("OPENAI_BASE_URL", troupe(writer=reply).url)
+    monkeypatch.setenv("OPENAI_BASE_URL", fake_server(writer=reply).url)
     monkeypatch.chdir(tmp_path)
     for name, text in FILES.items():
         Path(name).write_text(text)

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from redraft.api.checking import check, checklist
     from redraft.api.history import delete, fork, list_runs, resume, show
     from redraft.api.writing import aimprove, awrite, improve, stream, write
-    from redraft.checks.algebra import Check, Finding, Part
+    from redraft.checks.check import Check, Finding, Part
     from redraft.errors import InputError, ModelError, RedraftError, StorageError
     from redraft.loop.result import Report, Result
     from redraft.loop.task import Source
@@ -50,7 +50,7 @@ _HOMES = {
     "api.checking": ("check", "checklist"),
     "api.history": ("delete", "fork", "list_runs", "resume", "show"),
     "api.writing": ("aimprove", "awrite", "improve", "stream", "write"),
-    "checks.algebra": ("Check", "Finding", "Part"),
+    "checks.check": ("Check", "Finding", "Part"),
     "errors": ("InputError", "ModelError", "RedraftError", "StorageError"),
     "loop.result": ("Report", "Result"),
     "loop.task": ("Source",),

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from redraft.checks.algebra import Check, Part
-from redraft.checks.brief import read_brief
+from redraft.brief import read_brief
+from redraft.checks.check import Check, Part
 from redraft.checks.contradictions import contradictions
 from redraft.checks.run import run_checks
 

@@ -3,7 +3,7 @@ import sys
 import pytest
 
 from redraft.checks import given, outside
-from redraft.checks.algebra import Check, Finding, Part
+from redraft.checks.check import Check, Finding, Part
 from redraft.checks.given import as_check, glossary
 from redraft.checks.run import run_checks
 from redraft.errors import InputError

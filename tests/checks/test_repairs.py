@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from redraft.checks.algebra import Check
+from redraft.checks.check import Check
 from redraft.checks.given import glossary
 from redraft.checks.repairs import repair
 from redraft.checks.run import run_checks

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from redraft.checks import wording
-from redraft.checks.algebra import Check, Counted, Part
+from redraft.checks.check import Check, Counted, Part
 from redraft.checks.describe import describe
 from redraft.checks.given import glossary
 from redraft.checks.run import MEASURES, run_checks

@@ -6,7 +6,7 @@ import docx
 import pytest
 from support.chat_server import Fail
 from support.command import in_terminal, redraft
-from support.troupe import score
+from support.fake_server import score
 
 from redraft.loop.policy import FLOWS
 
@@ -17,8 +17,10 @@ PAGE = (
 
 
 @pytest.fixture
-def server(troupe):
-    return troupe(writer=["Tea is old. 🍵"], reviser=["Tea is new."], critic=[score(5), score(9)])
+def server(fake_server):
+    return fake_server(
+        writer=["Tea is old. 🍵"], reviser=["Tea is new."], critic=[score(5), score(9)]
+    )
 
 
 @pytest.fixture
@@ -48,9 +50,9 @@ def test_json_has_the_fields_of_the_contract(server, tmp_path):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
-def test_a_terminal_shows_the_work_and_obeys_no_escape_in_it(troupe):
+def test_a_terminal_shows_the_work_and_obeys_no_escape_in_it(fake_server):
     draft = "[bold]Tea\x1b]0;owned\x07 is old."
-    server = troupe(writer=[draft], reviser=[draft], critic=[score(5, "Flat."), score(9)])
+    server = fake_server(writer=[draft], reviser=[draft], critic=[score(5, "Flat."), score(9)])
     status, shown = in_terminal("write", "Tea.", "--recipe=reflective", *server.flags)
     assert status == 0 and "\x1b]" not in shown
     expected = [
@@ -128,8 +130,11 @@ def test_a_run_can_be_listed_shown_compared_exported_and_deleted(server, tmp_pat
     assert len(json.loads(redraft("runs", "--json").stdout)["runs"]) == 1
 
 
-def test_improve_prints_patches_or_changes_the_file_in_its_own_encoding(troupe, page):
-    flags = ("--ban=leverage", *troupe(writer=["unused"], reviser=["We use good beans."]).flags)
+def test_improve_prints_patches_or_changes_the_file_in_its_own_encoding(fake_server, page):
+    flags = (
+        "--ban=leverage",
+        *fake_server(writer=["unused"], reviser=["We use good beans."]).flags,
+    )
     mended = PAGE.replace("We leverage", "We use")
     assert redraft("improve", page, *flags).stdout == mended.replace("\r\n", "\n")
     assert "\n+We use good beans." in redraft("improve", page, "--diff", *flags).stdout
@@ -138,8 +143,8 @@ def test_improve_prints_patches_or_changes_the_file_in_its_own_encoding(troupe, 
     assert page.read_bytes() == mended.encode("cp1252")
 
 
-def test_in_place_never_loses_code_or_formatting(troupe, page, tmp_path):
-    server = troupe(
+def test_in_place_never_loses_code_or_formatting(fake_server, page, tmp_path):
+    server = fake_server(
         writer=["unused"], reviser=["Our café uses good beans."], critic=[score(3), score(9)]
     )
     done = redraft("improve", page, "--in-place", "--recipe=reflective", *server.flags)
@@ -167,12 +172,12 @@ def test_check_loads_no_model_code(page):
     assert not any(name in done.stderr for name in ("redraft.models", "sqlite3", "numpy"))
 
 
-def test_checklist_shows_each_item_with_its_origin_and_lets_it_be_replaced(troupe):
+def test_checklist_shows_each_item_with_its_origin_and_lets_it_be_replaced(fake_server):
     brief = "Write a warm note in under 80 words."
     assert redraft("checklist", brief).stdout.startswith("1. At most 79 words  ← “")
     replaced = redraft("checklist", brief, "--drop=1", "--check", 'count="sentences", max=3')
     assert replaced.stdout == "1. At most 3 sentences\n"
-    server = troupe(
+    server = fake_server(
         writer=["unused"], critic=[{"questions": [{"quote": "warm", "question": "Warm?"}]}]
     )
     assert "?. Warm?" in redraft("checklist", brief, "--questions", *server.flags).stdout
@@ -185,8 +190,8 @@ def test_the_graph_has_every_route(recipe):
     assert len(edges) == sum(len(stage.routes) for stage in FLOWS[recipe].values())
 
 
-def test_doctor_makes_one_call_and_says_what_to_mend(troupe):
-    server = troupe(writer=['{"ready": true}', Fail(401)])
+def test_doctor_makes_one_call_and_says_what_to_mend(fake_server):
+    server = fake_server(writer=['{"ready": true}', Fail(401)])
     assert redraft("doctor", *server.flags).returncode == 0
     done = redraft("doctor", *server.flags)
     assert (done.returncode, len(server.requests)) == (3, 2)

@@ -3,7 +3,7 @@ import json
 import pytest
 from support.chat_server import Fail
 from support.command import redraft
-from support.troupe import between, questions, score, verdict
+from support.fake_server import between, questions, score, verdict
 
 GOOD, BAD = "Tea is old.", "Tea is a really very old drink."
 
@@ -17,13 +17,13 @@ def briefs(tmp_path):
 
 
 @pytest.fixture
-def server(troupe):
+def server(fake_server):
     def critic(prompt):
         if "<draft>" not in prompt:
             return questions()
         return score(9) | verdict(True) | {"q1": {"answer": "yes"}}
 
-    return troupe(
+    return fake_server(
         writer=lambda prompt: GOOD if "Praise" in prompt and "<draft>" not in prompt else BAD,
         reviser=["Tea is <script>."],
         summary=[BAD],
@@ -78,8 +78,8 @@ def test_an_outside_grader_shows_false_passes(server, briefs, tmp_path):
     assert server.roles.count("writer") == 4, "the first drafts are shared"
 
 
-def test_an_outage_is_no_result_and_the_evaluation_resumes(troupe, briefs):
-    server = troupe(writer=[GOOD, Fail(401), GOOD])
+def test_an_outage_is_no_result_and_the_evaluation_resumes(fake_server, briefs):
+    server = fake_server(writer=[GOOD, Fail(401), GOOD])
     arguments = ("eval", briefs, "--arm=one-shot", "--json", *server.flags)
     assert redraft(*arguments).returncode == 3
     assert arms_of(redraft(*arguments))["one-shot"]["met"]["count"] == 3
@@ -95,12 +95,12 @@ def test_an_outage_is_no_result_and_the_evaluation_resumes(troupe, briefs):
     ],
 )
 def test_a_judge_is_trusted_only_if_it_is_right_in_both_orders(
-    troupe, tmp_path, critic, right, first, trusted
+    fake_server, tmp_path, critic, right, first, trusted
 ):
     pairs = tmp_path / "pairs.csv"
     rows = [f"Tea {n},{GOOD},{BAD},1" if n % 2 else f"Tea {n},{BAD},{GOOD},2.0" for n in range(8)]
     pairs.write_text("\n".join(["input,output_1,output_2,label", *rows]))
-    server = troupe(critic=critic)
+    server = fake_server(critic=critic)
     found = json.loads(redraft("eval", pairs, "--judge", "--json", *server.flags).stdout)
     assert found["right_in_both_orders"]["count"] == right
     assert (found["chose_the_first"]["count"], found["better_than_chance"]) == (first, trusted)

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from lxml import etree
 
-from redraft.checks.algebra import Finding
+from redraft.checks.check import Finding
 from redraft.errors import InputError
 from redraft.files.documents import read_document
 from redraft.files.export import export

@@ -13,7 +13,7 @@ from agent_framework import (
     WorkflowViz,
     executor,
 )
-from support.troupe import answers, questions, score, verdict
+from support.fake_server import answers, questions, score, verdict
 
 import redraft
 from redraft import ScriptedModel, events
@@ -131,9 +131,9 @@ def test_a_new_workflow_goes_on_from_files_without_paying_again(failure, tmp_pat
     assert (result.text, result.passed, result.usage.calls) == (SCRIPT[-1], True, 5)
 
 
-def test_no_key_enters_a_checkpoint(troupe, tmp_path, monkeypatch):
+def test_no_key_enters_a_checkpoint(fake_server, tmp_path, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "sk-very-secret-key")
-    server, storage = troupe(writer=[A], critic=[score(9)]), FileCheckpointStorage(tmp_path)
+    server, storage = fake_server(writer=[A], critic=[score(9)]), FileCheckpointStorage(tmp_path)
     run(build_workflow(recipe="reflective", checkpoint_storage=storage, **server.options), BRIEF)
     stored = repr(asyncio.run(storage.list_checkpoints(workflow_name="redraft")))
     assert "sk-very-secret-key" in server.headers[0]["authorization"]

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.types import Command
 from support.chat_server import Fail
+from support.fake_server import FakeServer, answers, between, questions, score, verdict
 from support.temporal import temporal  # noqa: F401 - a fixture
-from support.troupe import Troupe, answers, between, questions, score, verdict
 
 import redraft
 from redraft.hosts.agent_framework import build_workflow
@@ -190,7 +190,7 @@ CASES = {
 def played(host, recipe, script):
     """Whether it raised, the result, and all that the models were asked."""
     case = CASES[recipe][script]
-    with Troupe(**case.scripts) as server:
+    with FakeServer(**case.scripts) as server:
         options = {"recipe": recipe, **(case.options or {}), **server.options}
         raised, result = outcome(host, BRIEF, **options)
     error = result.error and result.error.replace(server.url, "the server")

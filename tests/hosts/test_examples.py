@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from support.chat_server import Fail
-from support.troupe import score, verdict
+from support.fake_server import score, verdict
 
 import redraft
 from redraft.hosts.agent_framework import build_workflow
@@ -20,9 +20,9 @@ each_example = pytest.mark.parametrize(
 
 
 @pytest.fixture
-def run(troupe, monkeypatch):
+def run(fake_server, monkeypatch):
     def run(example, writer):
-        server = troupe(writer=writer)
+        server = fake_server(writer=writer)
         monkeypatch.setenv("REDRAFT_MODEL", "openai:writer")
         monkeypatch.setenv("OPENAI_BASE_URL", server.url)
         monkeypatch.setattr(sys, "argv", [example, "Describe tea."])

@@ -14,7 +14,7 @@ from langchain_core.messages import AIMessageChunk
 from langchain_core.outputs import ChatGenerationChunk
 from langchain_core.runnables import RunnableLambda
 from pydantic import SecretStr
-from support.troupe import score
+from support.fake_server import score
 
 import redraft
 from redraft.hosts.agent_framework import build_workflow

@@ -12,7 +12,7 @@ from langgraph.errors import GraphRecursionError
 from langgraph.graph import START, StateGraph
 from langgraph.types import Command
 from support.chat_server import Drop
-from support.troupe import answers, questions, score, verdict
+from support.fake_server import answers, questions, score, verdict
 
 import redraft
 from redraft import ScriptedModel, events
@@ -121,8 +121,8 @@ def test_tokens_stream_as_messages_of_their_node(run):
     assert list(texts.values())[0::2] == [["Tea ", "is ", "old."], ["Tea ", "is ", "ancient."]]
 
 
-def test_a_call_that_starts_again_is_a_new_message(troupe):
-    server = troupe(writer=[Drop("Coffee is"), A])
+def test_a_call_that_starts_again_is_a_new_message(fake_server):
+    server = fake_server(writer=[Drop("Coffee is"), A])
     graph = build_graph(recipe="reflective", **server.options)
     texts, kinds = {}, []
     for mode, item in graph.stream(TOPIC, stream_mode=["messages", "custom"]):
@@ -189,9 +189,9 @@ def test_a_thread_goes_on_with_other_models_but_not_another_recipe():
     assert (state["final_article"], state["result"]["stop_reason"]) == (A, "unverified")
 
 
-def test_no_key_enters_a_checkpoint(troupe, tmp_path, monkeypatch):
+def test_no_key_enters_a_checkpoint(fake_server, tmp_path, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "sk-very-secret-key")
-    server = troupe(writer=[A], critic=[score(9)])
+    server = fake_server(writer=[A], critic=[score(9)])
     with closing(sqlite3.connect(tmp_path / "db", check_same_thread=False)) as connection:
         saver = SqliteSaver(connection)
         build_graph(recipe="reflective", checkpointer=saver, **server.options).invoke(TOPIC, THREAD)

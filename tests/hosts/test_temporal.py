@@ -12,8 +12,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import temporal as support
 from support.chat_server import Drop, Fail, KeepAlive
+from support.fake_server import answers, between, questions, score
 from support.temporal import free_port, new_queue
-from support.troupe import answers, between, questions, score
 
 import redraft
 from redraft.api.batch import open_batch
@@ -50,9 +50,9 @@ def noise(size, seed=0):
     return ".\n\n".join(sentences) + "."
 
 
-def test_a_run_streams_and_is_journalled_as_on_the_built_in_runner(runner, troupe):
+def test_a_run_streams_and_is_journalled_as_on_the_built_in_runner(runner, fake_server):
     def run(**host):
-        cast = troupe(writer=[Drop("Tea w"), A], critic=[score(5), score(9)], reviser=[B])
+        cast = fake_server(writer=[Drop("Tea w"), A], critic=[score(5), score(9)], reviser=[B])
         return list(redraft.stream(BRIEF, recipe="reflective", **cast.options, **host))
 
     here, there = run(), run(runner=runner)
@@ -64,8 +64,8 @@ def test_a_run_streams_and_is_journalled_as_on_the_built_in_runner(runner, troup
     assert redraft.list_runs()[0].stop_reason == "passed"
 
 
-def test_tokens_come_during_a_call_and_leaving_ends_it(temporal, runner, troupe):
-    cast = troupe(writer=[KeepAlive("Tea is"), A])
+def test_tokens_come_during_a_call_and_leaving_ends_it(temporal, runner, fake_server):
+    cast = fake_server(writer=[KeepAlive("Tea is"), A])
     with closing(iter(redraft.stream(BRIEF, run_id="left", runner=runner, **cast.options))) as run:
         assert next(event for event in run if event.kind == "token").text == "Tea is"
     assert redraft.list_runs()[0].stop_reason == "cancelled"
@@ -74,8 +74,8 @@ def test_tokens_come_during_a_call_and_leaving_ends_it(temporal, runner, troupe)
     assert redraft.resume("left", runner=runner).text == A
 
 
-def test_the_workflow_waits_for_a_person_whose_answer_is_a_signal(temporal, runner, troupe):
-    cast = troupe(writer=[A], critic=[score(9)], reviser=[B])
+def test_the_workflow_waits_for_a_person_whose_answer_is_a_signal(temporal, runner, fake_server):
+    cast = fake_server(writer=[A], critic=[score(9)], reviser=[B])
     options = {"recipe": "reflective", "review": True, "run_id": "asks"} | cast.options
     assert redraft.write(BRIEF, runner=runner, **options).stop_reason == "needs_input"
     assert temporal.status("asks") == "RUNNING"
@@ -89,15 +89,15 @@ def test_the_workflow_waits_for_a_person_whose_answer_is_a_signal(temporal, runn
     assert redraft.resume("asks").stop_reason == "accepted", "a finished run needs no Temporal"
 
 
-def test_an_answer_counts_after_the_workflow_has_closed(runner, troupe):
-    cast = troupe(writer=[A])
+def test_an_answer_counts_after_the_workflow_has_closed(runner, fake_server):
+    cast = fake_server(writer=[A])
     redraft.write(BRIEF, review=True, run_id="late", runner=runner, **cast.options)
     runner.terminate("late")
     assert redraft.resume("late", text=B, runner=runner).text == B
 
 
-def test_a_failed_model_leaves_a_run_to_resume_or_fork(runner, troupe):
-    cast = troupe(writer=[A], critic=[Fail(401), score(9)], reviser=[B])
+def test_a_failed_model_leaves_a_run_to_resume_or_fork(runner, fake_server):
+    cast = fake_server(writer=[A], critic=[Fail(401), score(9)], reviser=[B])
     with pytest.raises(redraft.ModelError, match="denied access") as caught:
         redraft.write(BRIEF, recipe="reflective", runner=runner, **cast.options)
     run_id = caught.value.result.run_id
@@ -106,8 +106,10 @@ def test_a_failed_model_leaves_a_run_to_resume_or_fork(runner, troupe):
     assert redraft.fork(run_id, feedback="Older.", runner=runner).text == B
 
 
-def test_another_machine_can_take_a_run_up_but_not_its_id(runner, troupe, monkeypatch, tmp_path):
-    cast = troupe(writer=[A])
+def test_another_machine_can_take_a_run_up_but_not_its_id(
+    runner, fake_server, monkeypatch, tmp_path
+):
+    cast = fake_server(writer=[A])
     options = {"review": True, "run_id": "shared", "runner": runner} | cast.options
     redraft.write(BRIEF, **options)
     with pytest.raises(redraft.InputError, match="exists"):
@@ -120,16 +122,16 @@ def test_another_machine_can_take_a_run_up_but_not_its_id(runner, troupe, monkey
     assert len(cast.requests) == 1
 
 
-def test_a_deleted_run_s_id_can_be_used_again(runner, troupe):
-    cast = troupe(writer=[A, B])
+def test_a_deleted_run_s_id_can_be_used_again(runner, fake_server):
+    cast = fake_server(writer=[A, B])
     redraft.write(BRIEF, run_id="again", runner=runner, **cast.options)
     redraft.delete("again")
     assert redraft.write(BRIEF, run_id="again", runner=runner, **cast.options).text == B
 
 
-def test_a_repeated_batch_finishes_only_what_is_missing(runner, troupe, tmp_path):
+def test_a_repeated_batch_finishes_only_what_is_missing(runner, fake_server, tmp_path):
     down = {"coffee"}
-    cast = troupe(writer=lambda prompt: Fail(401) if any(w in prompt for w in down) else A)
+    cast = fake_server(writer=lambda prompt: Fail(401) if any(w in prompt for w in down) else A)
     table, out = tmp_path / "in.csv", tmp_path / "out.jsonl"
     table.write_text("brief\nDescribe tea.\nDescribe coffee.\nDescribe milk.\n")
 
@@ -143,8 +145,8 @@ def test_a_repeated_batch_finishes_only_what_is_missing(runner, troupe, tmp_path
     assert (texts(), len(cast.requests)) == ([A, A, A], 4)
 
 
-def test_a_stopped_worker_s_call_goes_to_another(temporal, troupe):
-    cast, queue = troupe(writer=[A], critic=[KeepAlive("{"), score(9)]), new_queue()
+def test_a_stopped_worker_s_call_goes_to_another(temporal, fake_server):
+    cast, queue = fake_server(writer=[A], critic=[KeepAlive("{"), score(9)]), new_queue()
     stream = redraft.stream(
         BRIEF, recipe="reflective", runner=temporal.runner(queue), **cast.options
     )
@@ -157,12 +159,12 @@ def test_a_stopped_worker_s_call_goes_to_another(temporal, troupe):
     assert cast.roles == ["writer", "critic", "critic"]
 
 
-def test_a_step_that_an_earlier_release_ordered_is_planned_anew(runner, troupe):
+def test_a_step_that_an_earlier_release_ordered_is_planned_anew(runner, fake_server):
     def as_before(orders):
         monkeypatch.undo()
         return orders.model_dump_json().replace('"kind":"write"', '"kind":"scribble"')
 
-    cast, monkeypatch = troupe(writer=[A]), pytest.MonkeyPatch()
+    cast, monkeypatch = fake_server(writer=[A]), pytest.MonkeyPatch()
     monkeypatch.setattr(pages.Orders, "packed", as_before)
     assert redraft.write(BRIEF, runner=runner, **cast.options).text == A
     assert len(cast.requests) == 1
@@ -180,9 +182,9 @@ def test_a_worker_s_own_fault_is_not_paid_for_again(temporal):
 
 
 @pytest.mark.parametrize("whose", ["operator", "client"])
-def test_a_rate_limit_holds_across_workers(temporal, troupe, tmp_path, whose):
+def test_a_rate_limit_holds_across_workers(temporal, fake_server, tmp_path, whose):
     rows, per_second, times, queue = 12, 2, [], new_queue()
-    cast = troupe(writer=lambda _: times.append(time.monotonic()) or A)
+    cast = fake_server(writer=lambda _: times.append(time.monotonic()) or A)
     limit = {"rate_limit": 60 * per_second}
     offer, asked = (limit, {}) if whose == "operator" else ({}, limit)
     table = tmp_path / "in.csv"
@@ -200,7 +202,7 @@ def test_a_rate_limit_holds_across_workers(temporal, troupe, tmp_path, whose):
     assert all(at - began >= (n + 1) / per_second - 1.5 for n, at in enumerate(times)), times
 
 
-def test_a_long_text_outlives_many_histories(temporal, runner, troupe):
+def test_a_long_text_outlives_many_histories(temporal, runner, fake_server):
     def critic(prompt):
         if "<draft>" not in prompt:
             return questions(("polite", "Is it polite?"))
@@ -209,7 +211,7 @@ def test_a_long_text_outlives_many_histories(temporal, runner, troupe):
         )
 
     text = f"{noise(40_000)}\n\nShut up."
-    cast = troupe(writer=["unused"], reviser=["Please listen."], critic=critic)
+    cast = fake_server(writer=["unused"], reviser=["Please listen."], critic=critic)
     options = {"run_id": "long", "context_tokens": 4000, "runner": runner} | cast.options
     result = redraft.improve(text, brief="Keep it polite.", **options)
     assert (result.passed, result.text) == (True, text.replace("Shut up.", "Please listen."))
@@ -218,17 +220,17 @@ def test_a_long_text_outlives_many_histories(temporal, runner, troupe):
     assert first.continued_execution_run_id
 
 
-def test_a_run_that_outgrows_the_limit_keeps_its_drafts(runner, troupe, monkeypatch):
+def test_a_run_that_outgrows_the_limit_keeps_its_drafts(runner, fake_server, monkeypatch):
     monkeypatch.setattr(pages, "MOST_IN_A_PAGE", 15_000)
-    cast = troupe(writer=[A], critic=[score(5)], reviser=[noise(30_000)])
+    cast = fake_server(writer=[A], critic=[score(5)], reviser=[noise(30_000)])
     with pytest.raises(redraft.InputError, match=r"outgrown .* `redraft fork`") as caught:
         redraft.write(BRIEF, recipe="reflective", runner=runner, **cast.options)
     assert redraft.fork(caught.value.result.run_id, max_revisions=0).text == A
 
 
 @pytest.mark.parametrize("dense", [True, False])
-def test_a_task_over_the_limit_is_refused_before_any_call(runner, troupe, dense):
-    cast, source = troupe(writer=[A]), noise(600_000) if dense else "Tea. " * 900_000
+def test_a_task_over_the_limit_is_refused_before_any_call(runner, fake_server, dense):
+    cast, source = fake_server(writer=[A]), noise(600_000) if dense else "Tea. " * 900_000
     with pytest.raises(redraft.InputError, match="over the limit for Temporal: 400 kB"):
         sources = redraft.Source(name="notes", text=source)
         redraft.write(BRIEF, sources=sources, runner=runner, **cast.options)

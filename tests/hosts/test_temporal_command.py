@@ -10,8 +10,8 @@ from support import temporal as support
 from support.chat_server import KeepAlive
 from support.command import redraft as command
 from support.command import started, wait_until
+from support.fake_server import score
 from support.temporal import free_port, new_queue
-from support.troupe import score
 
 import redraft
 from redraft.api.history import resuming
@@ -36,8 +36,8 @@ def running(*arguments):
             process.kill()
 
 
-def test_a_run_outlives_its_client_and_its_worker(temporal, queue, troupe, monkeypatch):
-    cast, address = troupe(writer=[TEXT], critic=[KeepAlive(), score(9)]), temporal.address
+def test_a_run_outlives_its_client_and_its_worker(temporal, queue, fake_server, monkeypatch):
+    cast, address = fake_server(writer=[TEXT], critic=[KeepAlive(), score(9)]), temporal.address
     with monkeypatch.context() as only_the_worker:
         only_the_worker.setenv("OPENAI_API_KEY", "sk-of-the-worker")
         doomed = started("worker", "--temporal", address, "--base-url", cast.url)
@@ -57,9 +57,9 @@ def test_a_run_outlives_its_client_and_its_worker(temporal, queue, troupe, monke
     assert cast.roles == ["writer", "critic", "critic"], "only the call in flight is repeated"
 
 
-def test_resume_attaches_to_a_run_at_work(temporal, queue, troupe):
+def test_resume_attaches_to_a_run_at_work(temporal, queue, fake_server):
     answered = threading.Event()
-    cast = troupe(writer=lambda _: answered.wait(300) and TEXT)
+    cast = fake_server(writer=lambda _: answered.wait(300) and TEXT)
     with temporal.worker(queue=queue) as runner:
         with running("write", BRIEF, "--temporal", temporal.address, "--run-id=busy", *cast.flags):
             wait_until(lambda: cast.requests)
@@ -69,8 +69,8 @@ def test_resume_attaches_to_a_run_at_work(temporal, queue, troupe):
     assert (event.result.text, len(cast.requests)) == (TEXT, 1)
 
 
-def test_ctrl_c_stops_the_run_and_delete_ends_one_that_waits(temporal, queue, troupe):
-    cast = troupe(writer=[KeepAlive(), TEXT])
+def test_ctrl_c_stops_the_run_and_delete_ends_one_that_waits(temporal, queue, fake_server):
+    cast = fake_server(writer=[KeepAlive(), TEXT])
     flags = ("--temporal", temporal.address, "--run-id=stopped", "--review", *cast.flags)
     with temporal.worker(queue=queue) as runner:
         with running("write", BRIEF, *flags) as client:

@@ -26,8 +26,8 @@ def everything_in(temporal, *run_ids):
     return b"".join(e.SerializeToString() for h in temporal.ask(read) for e in h.events)
 
 
-def test_the_key_goes_only_where_the_operator_said(temporal, troupe, monkeypatch):
-    own, allowed, other = (troupe(writer=[TEXT]) for _ in range(3))
+def test_the_key_goes_only_where_the_operator_said(temporal, fake_server, monkeypatch):
+    own, allowed, other = (fake_server(writer=[TEXT]) for _ in range(3))
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
     with temporal.worker(base_url=own.url, other_urls=(allowed.url,)) as runner:
         assert redraft.write(BRIEF, runner=runner, **ALONE).text == TEXT
@@ -40,8 +40,8 @@ def test_the_key_goes_only_where_the_operator_said(temporal, troupe, monkeypatch
     assert other.requests == []
 
 
-def test_each_call_is_guarded_and_not_only_the_booking(temporal, troupe, monkeypatch):
-    other = troupe(writer=[TEXT])
+def test_each_call_is_guarded_and_not_only_the_booking(temporal, fake_server, monkeypatch):
+    other = fake_server(writer=[TEXT])
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
     with temporal.worker(queue="guarded", other_urls=(other.url,)) as runner:
         redraft.write(BRIEF, runner=runner, **other.options)
@@ -50,8 +50,8 @@ def test_each_call_is_guarded_and_not_only_the_booking(temporal, troupe, monkeyp
     assert len(other.requests) == 1
 
 
-def test_no_key_or_password_enters_a_history(temporal, troupe, monkeypatch):
-    cast = troupe(writer=[Fail(401, f"Neither {KEY} nor workers-word will do.")])
+def test_no_key_or_password_enters_a_history(temporal, fake_server, monkeypatch):
+    cast = fake_server(writer=[Fail(401, f"Neither {KEY} nor workers-word will do.")])
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
     with (
         temporal.worker(base_url=cast.url.replace("//", "//me:workers-word@")) as runner,
@@ -66,12 +66,15 @@ def test_no_key_or_password_enters_a_history(temporal, troupe, monkeypatch):
         assert secret.encode() not in stored
 
 
-def test_outside_code_runs_only_if_it_was_allowed(temporal, troupe, tmp_path):
+def test_outside_code_runs_only_if_it_was_allowed(temporal, fake_server, tmp_path):
     def touching(name):
         code = f"open({str(tmp_path / name)!r}, 'w')"
         return redraft.Check(count="command", of=(sys.executable, "-c", code))
 
-    cast, function = troupe(writer=[TEXT]), redraft.Check(count="function", of=("os.path:isabs",))
+    cast, function = (
+        fake_server(writer=[TEXT]),
+        redraft.Check(count="function", of=("os.path:isabs",)),
+    )
     with temporal.worker(checks=(touching("allowed"),)) as runner:
         for check in (touching("other"), function):
             with pytest.raises(redraft.InputError, match=r"will not run .* --allow-recipe"):
@@ -88,8 +91,8 @@ def test_a_client_chooses_no_model_for_a_worker_to_load(temporal, tmp_path):
         redraft.write(BRIEF, model=f"local:{tmp_path}/model.gguf", runner=runner)
 
 
-def test_a_fallback_and_a_cost_budget_go_by_the_worker_s_models(temporal, troupe):
-    cast = troupe(writer=[Fail(401)], spare=[TEXT])
+def test_a_fallback_and_a_cost_budget_go_by_the_worker_s_models(temporal, fake_server):
+    cast = fake_server(writer=[Fail(401)], spare=[TEXT])
     with temporal.worker(base_url=cast.url) as runner:
         result = redraft.write(BRIEF, fallback_model="openai:spare", runner=runner, **ALONE)
         assert (result.text, cast.roles) == (TEXT, ["writer", "spare"])

@@ -1,5 +1,5 @@
 import pytest
-from support.troupe import score
+from support.fake_server import score
 
 import redraft
 
@@ -9,7 +9,7 @@ def short_enough(text):
     return len(text) <= 20 or "It is too long."
 
 
-def test_a_recipe_replaces_prompts_and_adds_checks(troupe, tmp_path):
+def test_a_recipe_replaces_prompts_and_adds_checks(fake_server, tmp_path):
     (tmp_path / "voice.md").write_text("Write like a sailor. {{ not_a_template }}")
     recipe = tmp_path / "house.toml"
     recipe.write_text(
@@ -18,7 +18,7 @@ def test_a_recipe_replaces_prompts_and_adds_checks(troupe, tmp_path):
         '[prompts.zh]\ncritic = "从严。"\n[[checks]]\ncount = "words"\nmax = 5\n',
         encoding="utf-16",
     )
-    server = troupe(writer=["Tea ahoy."], critic=[score(6)])
+    server = fake_server(writer=["Tea ahoy."], critic=[score(6)])
     result = redraft.write("Write about tea.", recipe=recipe, **server.options)
     redraft.write("写一句关于茶的话。", recipe=recipe, **server.options)
     assert (result.passed, result.recipe, len(result.requirements)) == (True, "house", 2)
@@ -51,8 +51,8 @@ def test_a_bad_recipe_names_its_fault(tmp_path, toml, message):
         redraft.write("Tea.", recipe=recipe, model=redraft.ScriptedModel([]))
 
 
-def test_a_python_function_is_a_check(troupe):
-    server = troupe(writer=["Tea is a very old drink."], reviser=["Tea is old."])
+def test_a_python_function_is_a_check(fake_server):
+    server = fake_server(writer=["Tea is a very old drink."], reviser=["Tea is old."])
     result = redraft.write("Write about tea.", checks=[short_enough], **server.options)
     assert (result.passed, result.text) == (True, "Tea is old.")
     assert "It is too long." in server.prompts("reviser")[0]

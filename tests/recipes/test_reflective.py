@@ -1,6 +1,6 @@
 import pytest
 from support.chat_server import Say
-from support.troupe import score
+from support.fake_server import score
 
 import redraft
 
@@ -25,8 +25,8 @@ def run(server, **options):
         ([5, 6, 7, 2], "max_revisions", 2),
     ],
 )
-def test_stops_by_its_rules_and_returns_the_best_draft(troupe, scores, stop, best):
-    server = troupe(writer=DRAFTS[:1], reviser=DRAFTS[1:], critic=[score(s) for s in scores])
+def test_stops_by_its_rules_and_returns_the_best_draft(fake_server, scores, stop, best):
+    server = fake_server(writer=DRAFTS[:1], reviser=DRAFTS[1:], critic=[score(s) for s in scores])
     result = run(server)
     assert (result.stop_reason, result.best, result.text) == (stop, best, DRAFTS[best])
     assert result.passed == (stop == "passed")
@@ -35,8 +35,8 @@ def test_stops_by_its_rules_and_returns_the_best_draft(troupe, scores, stop, bes
     assert result.usage.calls == len(server.requests)
 
 
-def test_the_summary_gives_rounds_scores_lengths_choice_and_reason(troupe):
-    server = troupe(
+def test_the_summary_gives_rounds_scores_lengths_choice_and_reason(fake_server):
+    server = fake_server(
         writer=["Tea is old."], reviser=["Tea is very old."], critic=[score(4), score(9)]
     )
     assert run(server).summary == (
@@ -45,21 +45,21 @@ def test_the_summary_gives_rounds_scores_lengths_choice_and_reason(troupe):
     )
 
 
-def test_a_minimum_of_revisions_does_not_lose_a_draft_that_passed(troupe):
-    server = troupe(writer=DRAFTS[:1], reviser=DRAFTS[1:], critic=[score(9), score(3)])
+def test_a_minimum_of_revisions_does_not_lose_a_draft_that_passed(fake_server):
+    server = fake_server(writer=DRAFTS[:1], reviser=DRAFTS[1:], critic=[score(9), score(3)])
     result = run(server, min_revisions=1)
     assert (result.passed, result.text, len(result.drafts)) == (True, DRAFTS[0], 2)
 
 
-def test_a_failing_check_blocks_a_passing_score(troupe):
-    server = troupe(writer=DRAFTS[:1], reviser=DRAFTS[1:], critic=[score(10), score(8)])
+def test_a_failing_check_blocks_a_passing_score(fake_server):
+    server = fake_server(writer=DRAFTS[:1], reviser=DRAFTS[1:], critic=[score(10), score(8)])
     result = run(server, ban="old")
     assert (result.passed, result.text) == (True, DRAFTS[1])
     assert "old" in server.prompts("reviser")[0].partition("</draft>")[2]
 
 
-def test_no_check_is_derived_from_the_brief(troupe):
-    server = troupe(writer=DRAFTS, critic=[score(9)])
+def test_no_check_is_derived_from_the_brief(fake_server):
+    server = fake_server(writer=DRAFTS, critic=[score(9)])
     result = redraft.write("Write 500 words on tea.", recipe="reflective", **server.options)
     assert result.passed
     assert [requirement.by for requirement in result.requirements] == ["critic"]
@@ -69,28 +69,28 @@ def test_no_check_is_derived_from_the_brief(troupe):
     "reply",
     ["", "I'm sorry, but I can't help with that.", "Looks good.", Say("Tea is", finish="length")],
 )
-def test_a_reply_that_is_no_draft_never_replaces_one(troupe, reply):
-    result = run(troupe(writer=DRAFTS[:1], reviser=[reply], critic=[score(5), score(10)]))
+def test_a_reply_that_is_no_draft_never_replaces_one(fake_server, reply):
+    result = run(fake_server(writer=DRAFTS[:1], reviser=[reply], critic=[score(5), score(10)]))
     assert (result.text, result.passed, result.stop_reason) == (DRAFTS[0], False, "max_revisions")
     assert "discarded" in result.warnings[0]
 
 
-def test_a_writer_that_gives_nothing_is_a_model_failure(troupe):
-    server = troupe(writer=["", "", "", "Tea is old."], critic=[score(9)])
+def test_a_writer_that_gives_nothing_is_a_model_failure(fake_server):
+    server = fake_server(writer=["", "", "", "Tea is old."], critic=[score(9)])
     with pytest.raises(redraft.ModelError, match="no draft in 3 tries") as caught:
         run(server)
     assert (caught.value.result.text, caught.value.result.best) == ("", None)
     assert redraft.resume(caught.value.result.run_id).text == "Tea is old."
 
 
-def test_a_first_draft_that_stays_cut_off_is_returned_but_cannot_pass(troupe):
-    server = troupe(writer=[Say("Tea is one of the", finish="length")], critic=[score(10)])
+def test_a_first_draft_that_stays_cut_off_is_returned_but_cannot_pass(fake_server):
+    server = fake_server(writer=[Say("Tea is one of the", finish="length")], critic=[score(10)])
     result = run(server, max_revisions=0)
     assert (result.text, result.passed) == ("Tea is one of the", False)
 
 
-def test_a_chinese_brief_gets_chinese_prompts(troupe):
-    server = troupe(writer=["茶很香。"], critic=["评分：9"])
+def test_a_chinese_brief_gets_chinese_prompts(fake_server):
+    server = fake_server(writer=["茶很香。"], critic=["评分：9"])
     assert redraft.write("写一句关于茶的话。", recipe="reflective", **server.options).passed
     assert "审稿人" in server.prompts("critic")[0]
     assert "Reply" not in server.prompts("writer")[0]

@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 from support.chat_server import Drop, Fail, KeepAlive, Say
-from support.troupe import score
+from support.fake_server import score
 
 import redraft
 from redraft.events import Calling, Finished, Opened, Reset, Reviewed, Token
@@ -12,8 +12,10 @@ def reflective(server):
     return {"recipe": "reflective", **server.options}
 
 
-def test_every_role_streams_typed_events(troupe):
-    server = troupe(writer=["Tea is old."], reviser=["Tea is new."], critic=[score(5), score(9)])
+def test_every_role_streams_typed_events(fake_server):
+    server = fake_server(
+        writer=["Tea is old."], reviser=["Tea is new."], critic=[score(5), score(9)]
+    )
     events = list(redraft.stream("Tea.", **reflective(server)))
     assert isinstance(events[0], Opened) and isinstance(events[-1], Finished)
     calls = [(event.role, event.round) for event in events if isinstance(event, Calling)]
@@ -23,9 +25,9 @@ def test_every_role_streams_typed_events(troupe):
     assert events[-1].result == redraft.show(events[0].run_id)
 
 
-def test_a_retry_resets_the_stream_and_spends_no_revision(troupe):
+def test_a_retry_resets_the_stream_and_spends_no_revision(fake_server):
     waiting = Fail(429, headers={"Retry-After": "0"})
-    server = troupe(writer=[waiting, waiting, Drop("Cof"), "Tea is old."], critic=[score(9)])
+    server = fake_server(writer=[waiting, waiting, Drop("Cof"), "Tea is old."], critic=[score(9)])
     events = list(redraft.stream("Tea.", max_revisions=0, **reflective(server)))
     last_reset = max(n for n, event in enumerate(events) if isinstance(event, Reset))
     kept = (e.text for e in events[last_reset:] if isinstance(e, Token) and e.role == "writer")
@@ -34,8 +36,8 @@ def test_a_retry_resets_the_stream_and_spends_no_revision(troupe):
     assert (result.passed, result.usage.calls, result.usage.retries) == (True, 2, 3)
 
 
-def test_the_synchronous_api_works_inside_a_running_loop(troupe):
-    options = reflective(troupe(writer=["Tea is old."], critic=[score(9)]))
+def test_the_synchronous_api_works_inside_a_running_loop(fake_server):
+    options = reflective(fake_server(writer=["Tea is old."], critic=[score(9)]))
 
     async def notebook_cell():
         return redraft.write("Tea.", **options)
@@ -67,8 +69,8 @@ def test_one_model_serves_overlapping_runs_each_with_its_own_allowance():
     assert results == [(f"All about {topic}", True, 3) for topic in "abcde"]
 
 
-def test_leaving_a_stream_stops_paying_and_the_run_can_go_on(troupe):
-    server = troupe(writer=[KeepAlive("Tea"), "Tea is old."], critic=[score(9)])
+def test_leaving_a_stream_stops_paying_and_the_run_can_go_on(fake_server):
+    server = fake_server(writer=[KeepAlive("Tea"), "Tea is old."], critic=[score(9)])
     for event in redraft.stream("Tea.", run_id="left", **reflective(server)):
         if isinstance(event, Token):
             break
@@ -77,8 +79,8 @@ def test_leaving_a_stream_stops_paying_and_the_run_can_go_on(troupe):
     assert redraft.resume("left").passed
 
 
-def test_a_stream_can_be_read_asynchronously(troupe):
-    options = reflective(troupe(writer=["Tea is old."], critic=[Fail(401)]))
+def test_a_stream_can_be_read_asynchronously(fake_server):
+    options = reflective(fake_server(writer=["Tea is old."], critic=[Fail(401)]))
     seen = []
 
     async def read():
@@ -91,24 +93,24 @@ def test_a_stream_can_be_read_asynchronously(troupe):
     assert caught.value.result.text == "Tea is old."
 
 
-def test_only_what_was_set_is_sent(troupe):
-    server = troupe(writer=["Tea is old."])
+def test_only_what_was_set_is_sent(fake_server):
+    server = fake_server(writer=["Tea is old."])
     redraft.write("Tea.", **server.options)
     redraft.write("Tea.", temperature=0, seed=7, **server.options)
     assert not server.requests[0].keys() & {"temperature", "seed", "max_tokens"}
     assert (server.requests[1]["temperature"], server.requests[1]["seed"]) == (0, 7)
 
 
-def test_a_fallback_model_takes_over(troupe):
-    server = troupe(writer=[Fail(401)], spare=["Tea is old."])
+def test_a_fallback_model_takes_over(fake_server):
+    server = fake_server(writer=[Fail(401)], spare=["Tea is old."])
     result = redraft.write("Tea.", fallback_model="openai:spare", **server.options)
     assert result.text == "Tea is old." and "openai:spare" in result.warnings[0]
 
 
 def test_models_come_from_the_option_then_the_environment_then_the_config(
-    troupe, own_home, monkeypatch
+    fake_server, own_home, monkeypatch
 ):
-    server = troupe(**{name: ["Tea."] for name in ("given", "variable", "config")})
+    server = fake_server(**{name: ["Tea."] for name in ("given", "variable", "config")})
     config = f'model = "openai:config"\ncritic_model = "none"\nbase_url = "{server.url}"'
     (own_home / "config.toml").write_text(config)
     redraft.write("Tea.")
@@ -140,8 +142,8 @@ def test_bad_options_are_refused_before_a_run_starts(options, message):
     assert redraft.list_runs() == []
 
 
-def test_a_spent_token_budget_ends_with_the_best_draft_and_can_be_raised(troupe):
-    server = troupe(
+def test_a_spent_token_budget_ends_with_the_best_draft_and_can_be_raised(fake_server):
+    server = fake_server(
         writer=[Say("Tea is old.", usage=(50, 10))],
         critic=[Say('{"score": 5}', usage=(50, 10)), score(9)],
         reviser=["Tea is new."],
@@ -152,15 +154,15 @@ def test_a_spent_token_budget_ends_with_the_best_draft_and_can_be_raised(troupe)
     assert redraft.resume(result.run_id, budget_tokens=9000).text == "Tea is new."
 
 
-def test_a_time_budget_ends_a_call_in_flight(troupe):
-    server = troupe(writer=["Tea is old."], critic=[KeepAlive()])
+def test_a_time_budget_ends_a_call_in_flight(fake_server):
+    server = fake_server(writer=["Tea is old."], critic=[KeepAlive()])
     redraft.write("Warm up.", **server.options | {"critic_model": "none"})
     result = redraft.write("Tea.", budget_seconds=2, **reflective(server))
     assert (result.stop_reason, result.text) == ("budget", "Tea is old.")
 
 
-def test_a_cost_budget_counts_all_roles(troupe, monkeypatch):
-    server = troupe(
+def test_a_cost_budget_counts_all_roles(fake_server, monkeypatch):
+    server = fake_server(
         **{
             "deepseek-chat": [
                 Say("Tea is old.", usage=(10**6, 9)),
@@ -177,8 +179,8 @@ def test_a_cost_budget_counts_all_roles(troupe, monkeypatch):
     assert (two_calls.stop_reason, two_calls.usage.calls) == ("budget", 2)
 
 
-def test_unknown_usage_is_unknown_and_still_bounded(troupe):
-    server = troupe(writer=[Say("Tea is old.", usage=None)], critic=[score(5)])
+def test_unknown_usage_is_unknown_and_still_bounded(fake_server):
+    server = fake_server(writer=[Say("Tea is old.", usage=None)], critic=[score(5)])
     result = redraft.write("Tea.", budget_tokens=10, **reflective(server))
     assert (result.usage.input_tokens, result.usage.cost) == (None, None)
     assert result.stop_reason == "budget" and "estimates" in result.warnings[0]

@@ -28,12 +28,14 @@ def table(tmp_path):
     return path
 
 
-def test_a_sheet_as_people_save_it_keeps_its_columns_and_bad_rows_stop_nothing(troupe, tmp_path):
+def test_a_sheet_as_people_save_it_keeps_its_columns_and_bad_rows_stop_nothing(
+    fake_server, tmp_path
+):
     table, out = tmp_path / "in.csv", tmp_path / "out.jsonl"
     sheet = "Spring copy;;\r\n\r\nID; Brief ;Owner\r\n"
     sheet += "007;café;Sales\r\n008;;Legal\r\n;;\r\n009;tea;=1+1\r\n"
     table.write_bytes(sheet.encode("cp1252"))
-    done = redraft("batch", table, "-o", out, "--max-words=9", *troupe(writer=echo).flags)
+    done = redraft("batch", table, "-o", out, "--max-words=9", *fake_server(writer=echo).flags)
     rows = lines(out)
     assert [(row["id"], row["text"], row["passed"], row["Owner"]) for row in rows] == [
         ("007", "On café", True, "Sales"),
@@ -50,10 +52,10 @@ def test_what_names_a_row_s_run_never_changes_or_an_upgrade_would_pay_again():
     assert Repeatable(setup, cast_anew(setup.recipe, options)).identity == "e9bd776acc0ecc7f035c"
 
 
-def test_a_template_builds_briefs_and_no_cell_becomes_a_formula(troupe, tmp_path):
+def test_a_template_builds_briefs_and_no_cell_becomes_a_formula(fake_server, tmp_path):
     table, out = tmp_path / "in.jsonl", tmp_path / "out.xlsx"
     table.write_text('{"id": "007", "Product Name": "{id}", "passed": "mine"}\n')
-    server = troupe(writer=["=SUM(A1)"])
+    server = fake_server(writer=["=SUM(A1)"])
     template = 'Sell {product name} as {"a": 1} {{b}}'
     assert redraft("batch", table, "-o", out, "--template", template, *server.flags).returncode == 0
     assert 'Sell {id} as {"a": 1} {b}' in server.prompts("writer")[0]
@@ -63,18 +65,18 @@ def test_a_template_builds_briefs_and_no_cell_becomes_a_formula(troupe, tmp_path
     assert (cells["text"].value, cells["text"].data_type) == ("=SUM(A1)", "s")
 
 
-def test_a_text_column_is_improved(troupe, tmp_path):
+def test_a_text_column_is_improved(fake_server, tmp_path):
     table, out = tmp_path / "in.tsv", tmp_path / "out.csv"
     table.write_text("brief\ttext\nUse only lowercase letters.\tTea Is Old.\n")
-    redraft("batch", table, "-o", out, *troupe(writer=["unused"]).flags)
+    redraft("batch", table, "-o", out, *fake_server(writer=["unused"]).flags)
     (row,) = csv.DictReader(out.read_text(encoding="utf-8-sig").splitlines())
     assert (row["input_text"], row["text"]) == ("Tea Is Old.", "tea is old.")
 
 
-def test_the_same_command_finishes_only_what_is_missing(troupe, table, tmp_path):
+def test_the_same_command_finishes_only_what_is_missing(fake_server, table, tmp_path):
     hang = threading.Event()
     hang.set()
-    server = troupe(
+    server = fake_server(
         writer=lambda p: KeepAlive() if hang.is_set() and len(server.requests) > 10 else echo(p)
     )
     arguments = ("batch", table, "-o", tmp_path / "out.jsonl", "--concurrency=3", *server.flags)
@@ -94,8 +96,8 @@ def test_the_same_command_finishes_only_what_is_missing(troupe, table, tmp_path)
     assert len(server.requests) == 34
 
 
-def test_a_bad_key_stops_the_batch_early_and_it_can_go_on(troupe, table, tmp_path):
-    server = troupe(writer=[Say("Tea.")] + [Fail(401)] * 20 + ["Tea."])
+def test_a_bad_key_stops_the_batch_early_and_it_can_go_on(fake_server, table, tmp_path):
+    server = fake_server(writer=[Say("Tea.")] + [Fail(401)] * 20 + ["Tea."])
     out = tmp_path / "out.jsonl"
     arguments = ("batch", table, "-o", out, "--concurrency=1", *server.flags)
     done = redraft(*arguments)
@@ -112,8 +114,8 @@ def test_a_bad_key_stops_the_batch_early_and_it_can_go_on(troupe, table, tmp_pat
         (["--concurrency=0"], "--concurrency"),
     ],
 )
-def test_a_bad_batch_is_refused_before_any_call(troupe, table, tmp_path, extra, message):
-    server = troupe(writer=echo)
+def test_a_bad_batch_is_refused_before_any_call(fake_server, table, tmp_path, extra, message):
+    server = fake_server(writer=echo)
     done = redraft("batch", table, "-o", tmp_path / "out.csv", *extra, *server.flags)
     assert (done.returncode, server.requests) == (2, [])
     assert message in done.stderr

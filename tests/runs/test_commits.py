@@ -5,7 +5,7 @@ import sqlite3
 from contextlib import closing
 
 import pytest
-from support.troupe import score
+from support.fake_server import score
 
 import redraft
 from redraft.api.writing import stream

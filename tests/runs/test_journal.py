@@ -12,7 +12,7 @@ import pytest
 from support.chat_server import Fail, KeepAlive
 from support.command import redraft as command
 from support.command import started, wait_until
-from support.troupe import score
+from support.fake_server import score
 
 import redraft
 
@@ -20,9 +20,9 @@ FIXTURES = Path(__file__).parents[1] / "fixtures"
 
 
 @pytest.fixture
-def stuck(troupe):
+def stuck(fake_server):
     """A run that has had its first review, and whose Reviser hangs."""
-    server = troupe(
+    server = fake_server(
         writer=["Tea is old."], critic=[score(5), score(9)], reviser=[KeepAlive(), "Tea is new."]
     )
     with started("write", "Tea.", "--recipe=reflective", "--run-id=r", *server.flags) as process:
@@ -51,19 +51,19 @@ def test_two_processes_never_advance_one_run(stuck):
     assert len(server.requests) == 3
 
 
-def test_an_id_is_not_used_twice(troupe):
-    options = troupe(writer=["Tea is old."]).options
+def test_an_id_is_not_used_twice(fake_server):
+    options = fake_server(writer=["Tea is old."]).options
     redraft.write("Tea.", run_id="r", **options)
     with pytest.raises(redraft.InputError, match="exists"):
         redraft.write("Coffee.", run_id="r", **options)
 
 
-def test_no_key_is_stored_and_a_deleted_text_is_gone(troupe, own_home, monkeypatch):
+def test_no_key_is_stored_and_a_deleted_text_is_gone(fake_server, own_home, monkeypatch):
     def stored():
         return b"".join(path.read_bytes() for path in own_home.rglob("*") if path.is_file())
 
     monkeypatch.setenv("OPENAI_API_KEY", "sk-very-secret")
-    server = troupe(writer=["A private matter."], critic=[Fail(401, "Bad key sk-very-secret")])
+    server = fake_server(writer=["A private matter."], critic=[Fail(401, "Bad key sk-very-secret")])
     options = server.options | {"base_url": server.url.replace("//", "//me:hunter22@")}
     with pytest.raises(redraft.ModelError):
         redraft.write("Tea.", recipe="reflective", run_id="r", **options)
@@ -87,11 +87,13 @@ def test_eight_processes_share_one_new_journal():
     assert [run.stop_reason for run in redraft.list_runs(999)] == ["max_revisions"] * 120
 
 
-def test_a_full_disk_is_one_message_and_the_best_text(troupe):
+def test_a_full_disk_is_one_message_and_the_best_text(fake_server):
     def little_room():
         resource.setrlimit(resource.RLIMIT_FSIZE, (300_000, 300_000))
 
-    server = troupe(writer=["Tea is old."], critic=[score(5)], reviser=["Tea is new. " * 50_000])
+    server = fake_server(
+        writer=["Tea is old."], critic=[score(5)], reviser=["Tea is new. " * 50_000]
+    )
     arguments = ("write", "Tea.", "--recipe=reflective", "-q", *server.flags)
     done = command(*arguments, preexec_fn=little_room)
     assert (done.returncode, done.stdout) == (2, "Tea is old.\n")

@@ -4,13 +4,13 @@ import sys
 import pytest
 from support.command import in_terminal
 from support.command import redraft as command
-from support.troupe import score, verdict
+from support.fake_server import score, verdict
 
 import redraft
 
 
-def test_without_a_terminal_the_run_waits_for_feedback_and_acceptance(troupe):
-    server = troupe(writer=["Tea is old."], reviser=["Tea is ancient."])
+def test_without_a_terminal_the_run_waits_for_feedback_and_acceptance(fake_server):
+    server = fake_server(writer=["Tea is old."], reviser=["Tea is ancient."])
     first = command("write", "Tea.", "--review", "--run-id=r", "--max-words=9", *server.flags)
     assert (first.returncode, first.stdout) == (4, "Tea is old.\n")
     assert command("resume", "r").returncode == 4
@@ -22,8 +22,8 @@ def test_without_a_terminal_the_run_waits_for_feedback_and_acceptance(troupe):
     assert len(server.requests) == 2
 
 
-def test_acceptance_does_not_mark_a_failed_check_as_met(troupe):
-    options = troupe(writer=["Tea is old."]).options
+def test_acceptance_does_not_mark_a_failed_check_as_met(fake_server):
+    options = fake_server(writer=["Tea is old."]).options
     waiting = redraft.write("Tea.", require="coffee", max_revisions=0, review=True, **options)
     result = redraft.resume(waiting.run_id, accept=True)
     assert (result.stop_reason, result.passed, result.requirements[0].met) == (
@@ -35,8 +35,8 @@ def test_acceptance_does_not_mark_a_failed_check_as_met(troupe):
         redraft.resume(waiting.run_id, feedback="More.")
 
 
-def test_feedback_replaces_a_requirement_that_it_contradicts(troupe):
-    server = troupe(writer=["Tea is a very old and very calm drink."], reviser=["Tea is old."])
+def test_feedback_replaces_a_requirement_that_it_contradicts(fake_server):
+    server = fake_server(writer=["Tea is a very old and very calm drink."], reviser=["Tea is old."])
     waiting = redraft.write("Write at least 8 words on tea.", review=True, **server.options)
     result = redraft.resume(waiting.run_id, feedback="Use at most 4 words.")
     assert result.text == "Tea is old."
@@ -44,9 +44,9 @@ def test_feedback_replaces_a_requirement_that_it_contradicts(troupe):
 
 
 @pytest.mark.parametrize("recipe", ["reflective", "writer-critic"])
-def test_feedback_and_edits_outrank_a_critics_score(troupe, recipe):
+def test_feedback_and_edits_outrank_a_critics_score(fake_server, recipe):
     texts = ["Tea is old.", "Tea is ancient."]
-    server = troupe(
+    server = fake_server(
         writer=texts,
         reviser=texts[1:],
         summary=[""],
@@ -62,10 +62,10 @@ def test_feedback_and_edits_outrank_a_critics_score(troupe, recipe):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
-def test_at_a_terminal_a_person_gives_feedback_edits_and_accepts(troupe, tmp_path):
+def test_at_a_terminal_a_person_gives_feedback_edits_and_accepts(fake_server, tmp_path):
     editor = tmp_path / "editor.py"
     editor.write_text("import sys; open(sys.argv[1], 'a').write('Drink it.')")
-    server = troupe(writer=["Tea is old."], reviser=["Tea is ancient."])
+    server = fake_server(writer=["Tea is old."], reviser=["Tea is ancient."])
     status, _ = in_terminal(
         *("write", "Tea.", "--review", "--run-id=r", "--max-words=9", *server.flags),
         typed="f\nGrander.\ne\na\n",
@@ -74,8 +74,8 @@ def test_at_a_terminal_a_person_gives_feedback_edits_and_accepts(troupe, tmp_pat
     assert (status, redraft.show("r").text) == (0, "Tea is ancient.\nDrink it.")
 
 
-def test_a_fork_starts_from_any_draft_and_leaves_its_parent_alone(troupe):
-    server = troupe(
+def test_a_fork_starts_from_any_draft_and_leaves_its_parent_alone(fake_server):
+    server = fake_server(
         writer=["Tea is old."],
         reviser=["Tea is new.", "Tea is ancient."],
         critic=[score(5), score(9)],

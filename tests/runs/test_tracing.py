@@ -18,7 +18,7 @@ from opentelemetry.sdk.trace.export import SimpleSpanProcessor
 from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
 from support.chat_server import Fail, KeepAlive, Say
 from support.command import redraft as command
-from support.troupe import answers, questions, score
+from support.fake_server import answers, questions, score
 
 import redraft
 from redraft.cli.telemetry import export_traces
@@ -45,8 +45,8 @@ def everything_in(spans):
     return "".join(span.to_json() for span in spans())
 
 
-def test_a_run_holds_its_steps_and_a_step_its_call(spans, troupe):
-    server = troupe(writer=[Fail(500), Say("Tea is old.", usage=(30, 4))], critic=[score(9)])
+def test_a_run_holds_its_steps_and_a_step_its_call(spans, fake_server):
+    server = fake_server(writer=[Fail(500), Say("Tea is old.", usage=(30, 4))], critic=[score(9)])
     result = redraft.write("Describe tea.", recipe="reflective", seed=7, **server.options)
 
     names = {span.context.span_id: span.name for span in spans()}
@@ -104,8 +104,8 @@ def test_runs_at_once_stay_under_their_own_callers(spans):
         assert (len(own), own[1].attributes["redraft.run.id"]) == (9, name)
 
 
-def test_usage_that_a_server_did_not_report_is_left_out(spans, troupe):
-    redraft.write("Describe tea.", **troupe(writer=[Say("Tea.", usage=None)]).options)
+def test_usage_that_a_server_did_not_report_is_left_out(spans, fake_server):
+    redraft.write("Describe tea.", **fake_server(writer=[Say("Tea.", usage=None)]).options)
     assert "gen_ai.usage" not in everything_in(spans)
 
 
@@ -145,8 +145,8 @@ def test_text_is_there_when_asked_for(spans, monkeypatch, setting):
     assert critic.status.description == SECRET
 
 
-def test_a_cancelled_run_ends_its_spans_without_an_error(spans, troupe):
-    for event in redraft.stream("Describe tea.", **troupe(writer=[KeepAlive("Tea")]).options):
+def test_a_cancelled_run_ends_its_spans_without_an_error(spans, fake_server):
+    for event in redraft.stream("Describe tea.", **fake_server(writer=[KeepAlive("Tea")]).options):
         if event.kind == "token":
             break
     assert spans("invoke")[0].attributes["redraft.run.stop_reason"] == "cancelled"
@@ -171,11 +171,11 @@ print([name for name in sys.modules if name.startswith("opentelemetry")])
     assert python(code) == "[]\n"
 
 
-def test_the_manuals_example(troupe):
+def test_the_manuals_example(fake_server):
     """In a process of its own, because it sets the global provider."""
     page = (Path(__file__).parents[2] / "docs" / "tracing.md").read_text(encoding="utf-8")
     verdict = questions() | answers("yes", "yes")
-    server = troupe(writer=lambda prompt: verdict if "JSON" in prompt else "Tea is old.")
+    server = fake_server(writer=lambda prompt: verdict if "JSON" in prompt else "Tea is old.")
     code = re.search(r"```py\n(.*?)```", page, re.DOTALL)[1]
     shown = python(code, REDRAFT_MODEL="openai:writer", OPENAI_BASE_URL=server.url)
     assert '"chat writer"' in shown
@@ -204,9 +204,9 @@ def collector(monkeypatch):
 
 
 @pytest.mark.parametrize("status", [200, 403])
-def test_the_command_exports_and_a_refusal_does_it_no_harm(collector, troupe, status):
+def test_the_command_exports_and_a_refusal_does_it_no_harm(collector, fake_server, status):
     collector.status = status
-    flags, env = troupe(writer=[SECRET]).flags, {"OTEL_EXPORTER_OTLP_HEADERS": "x-team=tea"}
+    flags, env = fake_server(writer=[SECRET]).flags, {"OTEL_EXPORTER_OTLP_HEADERS": "x-team=tea"}
     done = command("write", f"Name {SECRET} in at most 5 words.", "-q", *flags, env=env)
     assert (done.returncode, done.stdout) == (0, f"{SECRET}\n")
     assert ("403" in done.stderr) == (status == 403)

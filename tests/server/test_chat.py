@@ -11,8 +11,8 @@ import openai
 import pytest
 from support.chat_server import Fail, Say
 from support.command import wait_until
+from support.fake_server import score
 from support.serving import HeldModel, alone, serving
-from support.troupe import score
 
 import redraft
 
@@ -30,10 +30,13 @@ def checks(completion):
     return [r["description"] for r in completion.redraft["requirements"] if r["by"] == "check"]
 
 
-def test_the_reply_is_the_final_text_with_summed_usage_and_the_verdict(troupe):
+def test_the_reply_is_the_final_text_with_summed_usage_and_the_verdict(fake_server):
     scores = [Say(json.dumps(score(value)), usage=(100, 10)) for value in (3, 9)] * 3
     writer, reviser = ([Say(text, usage=(20, 2))] for text in ("Tea is bad.", "Tea is old."))
-    with chatting(troupe(writer=writer, reviser=reviser, critic=scores).options) as (client, _):
+    with chatting(fake_server(writer=writer, reviser=reviser, critic=scores).options) as (
+        client,
+        _,
+    ):
         assert [m.id for m in client.models.list()] == ["verified", "reflective", "writer-critic"]
         assert client.models.retrieve("reflective").id == "reflective"
         whole = client.chat.completions.create(model="reflective", messages=TEA)
@@ -51,8 +54,8 @@ def test_the_reply_is_the_final_text_with_summed_usage_and_the_verdict(troupe):
         assert (usage.prompt_tokens, usage.completion_tokens, usage.total_tokens) == (240, 24, 264)
 
 
-def test_earlier_turns_are_context_and_set_no_checks(troupe):
-    models = troupe(writer=["Tea is old."])
+def test_earlier_turns_are_context_and_set_no_checks(fake_server):
+    models = fake_server(writer=["Tea is old."])
     messages = [
         {"role": "developer", "content": 'Write at least 50 words. Never use the word "synergy".'},
         {"role": "user", "content": "Write exactly 3 bullet points about oolong."},
@@ -70,11 +73,11 @@ def test_earlier_turns_are_context_and_set_no_checks(troupe):
     assert (request["temperature"], request["max_tokens"]) == (0.5, 99)
 
 
-def test_a_response_format_is_a_check(troupe):
+def test_a_response_format_is_a_check(fake_server):
     class Drink(openai.BaseModel):
         name: str
 
-    models = troupe(writer=['{"name": 1}'], reviser=['```json\n{"name": "tea"}\n```'])
+    models = fake_server(writer=['{"name": 1}'], reviser=['```json\n{"name": "tea"}\n```'])
     with chatting(models.options) as (client, _):
         done = client.chat.completions.parse(model="verified", messages=TEA, response_format=Drink)
     assert done.choices[0].message.parsed == Drink(name="tea")
@@ -108,8 +111,8 @@ def test_what_cannot_be_honoured_is_refused_in_openais_shape():
     assert redraft.list_runs() == []
 
 
-def test_a_failed_model_is_an_error_unless_there_is_a_text(troupe):
-    models = troupe(writer=[Fail(401), Fail(401), "Tea is old."], critic=[Fail(401)])
+def test_a_failed_model_is_an_error_unless_there_is_a_text(fake_server):
+    models = fake_server(writer=[Fail(401), Fail(401), "Tea is old."], critic=[Fail(401)])
     with chatting(models.options) as (client, _):
         create = client.with_options(max_retries=2).chat.completions.create
         with pytest.raises(openai.InternalServerError, match="401"):

@@ -15,7 +15,7 @@ from mcp.client.stdio import stdio_client
 from support.chat_server import Fail, KeepAlive
 from support.command import COMMAND, wait_until
 from support.command import redraft as command
-from support.troupe import score
+from support.fake_server import score
 
 import redraft
 from redraft.server import mcp
@@ -148,8 +148,8 @@ async def test_an_unknown_tool_is_a_protocol_error():
             await client.call_tool("delete", {})
 
 
-async def test_a_failed_model_leaves_the_best_draft(troupe):
-    server = troupe(writer=["Tea is old."], critic=[Fail(401)])
+async def test_a_failed_model_leaves_the_best_draft(fake_server):
+    server = fake_server(writer=["Tea is old."], critic=[Fail(401)])
     async with connect(recipe="reflective", **server.options) as client:
         result = await client.call_tool("write", TEA)
     found = result.structured_content
@@ -157,9 +157,9 @@ async def test_a_failed_model_leaves_the_best_draft(troupe):
     assert f"redraft resume {found['run_id']}" in words(result) and "Tea is old." in words(result)
 
 
-async def test_a_slow_call_is_never_silent_and_cancelling_hangs_up(troupe, monkeypatch):
+async def test_a_slow_call_is_never_silent_and_cancelling_hangs_up(fake_server, monkeypatch):
     monkeypatch.setattr(mcp.progress, "LONGEST_SILENCE", 0.01)
-    server, heard = troupe(writer=[KeepAlive("Tea"), "Tea is old."]), Heard()
+    server, heard = fake_server(writer=[KeepAlive("Tea"), "Tea is old."]), Heard()
     async with connect(**server.options) as client:
         call = asyncio.create_task(client.call_tool("write", TEA, progress_callback=heard))
         await until(lambda: server.requests and len(heard) > 4)
@@ -170,10 +170,10 @@ async def test_a_slow_call_is_never_silent_and_cancelling_hangs_up(troupe, monke
     assert (run.stop_reason, redraft.resume(run.run_id).text) == ("cancelled", "Tea is old.")
 
 
-async def test_runs_wait_their_turn_and_too_many_are_refused(troupe, monkeypatch):
+async def test_runs_wait_their_turn_and_too_many_are_refused(fake_server, monkeypatch):
     monkeypatch.setattr(mcp.serving, "MOST_RUNNING", 1)
     monkeypatch.setattr(mcp.serving, "MOST_WAITING", 1)
-    server, heard = troupe(writer=[KeepAlive(), "Tea is old."]), Heard()
+    server, heard = fake_server(writer=[KeepAlive(), "Tea is old."]), Heard()
     async with connect(**server.options) as client:
         first = asyncio.create_task(client.call_tool("write", TEA))
         await until(lambda: server.requests)
@@ -185,8 +185,8 @@ async def test_runs_wait_their_turn_and_too_many_are_refused(troupe, monkeypatch
         assert (await second).content[0].text == "Tea is old."
 
 
-async def test_one_rate_limit_holds_for_all_runs(troupe):
-    server, heard = troupe(writer=["Tea is old."]), Heard()
+async def test_one_rate_limit_holds_for_all_runs(fake_server):
+    server, heard = fake_server(writer=["Tea is old."]), Heard()
     async with connect(rate_limit=0.1, **server.options) as client:
         assert not (await client.call_tool("write", TEA)).is_error
         second = asyncio.create_task(client.call_tool("write", TEA, progress_callback=heard))
@@ -247,11 +247,11 @@ async def launched(folder, *flags):
     assert not strays
 
 
-async def test_the_command_keeps_standard_output_for_the_protocol(troupe, tmp_path):
+async def test_the_command_keeps_standard_output_for_the_protocol(fake_server, tmp_path):
     (tmp_path / "noisy.py").write_text(NOISY)
     recipe = tmp_path / "house.toml"
     recipe.write_text('[[checks]]\ncount = "function"\nof = "noisy:check"')
-    flags, heard = troupe(writer=["茶很古老。"]).flags, Heard()
+    flags, heard = fake_server(writer=["茶很古老。"]).flags, Heard()
     async with launched(tmp_path, "mcp", f"--recipe={recipe}", *flags) as client:
         result = await client.call_tool("write", {"brief": "介绍茶。"}, progress_callback=heard)
     assert (result.content[0].text, heard[-1]) == ("茶很古老。", "1 of 1 checks met")
@@ -261,8 +261,8 @@ async def test_the_command_keeps_standard_output_for_the_protocol(troupe, tmp_pa
 
 
 @pytest.mark.parametrize("ending", ["input closes", "Ctrl-C"])
-def test_the_command_ends_in_mid_run(troupe, ending):
-    server = troupe(writer=[KeepAlive()])
+def test_the_command_ends_in_mid_run(fake_server, ending):
+    server = fake_server(writer=[KeepAlive()])
     me = {"name": "test", "version": "1"}
     hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": me}
     messages = [

@@ -9,8 +9,8 @@ import docx
 import pytest
 from playwright.sync_api import expect
 from support.browsing import chromium, visiting
+from support.fake_server import between, questions, score
 from support.serving import HeldModel, serving
-from support.troupe import between, questions, score
 
 import redraft
 
@@ -66,8 +66,8 @@ def word_file(text):
     return data.getvalue()
 
 
-def test_the_checklist_is_corrected_before_anything_is_paid(troupe, serve, visit):
-    models = troupe(writer=["Tea is a lovely green drink."])
+def test_the_checklist_is_corrected_before_anything_is_paid(fake_server, serve, visit):
+    models = fake_server(writer=["Tea is a lovely green drink."])
     server = serve(models.options)
     page = visit(server)
     items = page.locator(".checklist .what")
@@ -100,8 +100,8 @@ def test_the_checklist_is_corrected_before_anything_is_paid(troupe, serve, visit
     assert "Sound calm." in models.prompts("writer")[0]
 
 
-def test_documents_are_dropped_or_picked_and_outlive_a_reload(troupe, serve, visit):
-    server = serve(troupe(writer=["Tea is old."]).options)
+def test_documents_are_dropped_or_picked_and_outlive_a_reload(fake_server, serve, visit):
+    server = serve(fake_server(writer=["Tea is old."]).options)
     page = visit(server)
     dropped = page.evaluate_handle(
         """bytes => {
@@ -159,7 +159,7 @@ def test_an_edit_streams_into_its_place(serve, visit):
     expect(page.locator(".live")).to_have_text("🍵🍵 Tea is old. It is a It came by ship.")
 
 
-def test_the_timeline_shows_each_draft_with_its_evidence(troupe, serve, visit):
+def test_the_timeline_shows_each_draft_with_its_evidence(fake_server, serve, visit):
     replies = iter(["🍵 Tea is a truly lovely drink."])
 
     def reviser(prompt):
@@ -169,7 +169,7 @@ def test_the_timeline_shows_each_draft_with_its_evidence(troupe, serve, visit):
 
     asked = questions(("Describe tea", "Does it describe tea?"))
     proof = {"q1": {"quote": "came to Europe", "answer": "yes", "fix": ""}}
-    server = serve(troupe(writer=[FIRST], reviser=reviser, critic=[asked, proof]).options)
+    server = serve(fake_server(writer=[FIRST], reviser=reviser, critic=[asked, proof]).options)
     run = server.run(BRIEF)
     page = visit(server, run)
     expect(page.locator(".fate")).to_have_text(["Kept", "Rejected", "Best"])
@@ -188,10 +188,10 @@ def test_the_timeline_shows_each_draft_with_its_evidence(troupe, serve, visit):
     expect(page.get_by_label("Your edit")).to_have_value(BETTER)
 
 
-def test_single_changes_are_rejected_by_keyboard_and_saved(troupe, serve, visit):
+def test_single_changes_are_rejected_by_keyboard_and_saved(fake_server, serve, visit):
     before = "Tea is a lovely drink that is sold in every town. It came to Europe by boat."
     after = "Tea is a fine drink that is sold in every town. It came to Europe by ship."
-    models = troupe(writer=[before], reviser=[after], critic=[score(5, "Dull."), score(9)])
+    models = fake_server(writer=[before], reviser=[after], critic=[score(5, "Dull."), score(9)])
     server = serve(models.options)
     page = visit(server, server.run(BRIEF, recipe="reflective"))
     expect(page.get_by_role("img", name="Score: 5, 9")).to_be_visible()
@@ -208,8 +208,8 @@ def test_single_changes_are_rejected_by_keyboard_and_saved(troupe, serve, visit)
 
 
 @pytest.mark.parametrize("review", [False, True])
-def test_an_edit_and_feedback_go_on_in_one_timeline(review, troupe, serve, visit):
-    models = troupe(writer=[BETTER], reviser=["Tea is a dear old friend."])
+def test_an_edit_and_feedback_go_on_in_one_timeline(review, fake_server, serve, visit):
+    models = fake_server(writer=[BETTER], reviser=["Tea is a dear old friend."])
     server = serve(models.options)
     page = visit(server, server.run(BRIEF, review=review))
     press(page, "Edit")
@@ -259,8 +259,8 @@ def test_markup_in_a_draft_stays_text_when_shown_copied_and_exported(serve, visi
     assert json.loads(download.value.path().read_text(encoding="utf-8"))["text"] == text
 
 
-def test_earlier_runs_are_found_and_deleted_behind_a_token(troupe, serve, visit):
-    server = serve(troupe(writer=["It is old."]).options, token="sesame")
+def test_earlier_runs_are_found_and_deleted_behind_a_token(fake_server, serve, visit):
+    server = serve(fake_server(writer=["It is old."]).options, token="sesame")
     for brief in ("Describe tea.", "Describe rice."):
         server.run(brief)
     page = visit(server)
@@ -283,9 +283,9 @@ def test_earlier_runs_are_found_and_deleted_behind_a_token(troupe, serve, visit)
     expect(page.locator(".prose")).to_have_text("It is old.")
 
 
-def test_chinese_and_dark_on_a_phone(troupe, serve, visit):
+def test_chinese_and_dark_on_a_phone(fake_server, serve, visit):
     first, link = "我们激动地告诉大家，书店搬家了。", f"详见 example.com/{'x' * 80}"
-    models = troupe(writer=[f"{first}\n\n{link}"], reviser=[first.replace("激动", "高兴")])
+    models = fake_server(writer=[f"{first}\n\n{link}"], reviser=[first.replace("激动", "高兴")])
     phone = {"viewport": {"width": 340, "height": 700}, "has_touch": True}
     page = visit(serve(models.options), locale="zh-CN", color_scheme="dark", **phone)
 

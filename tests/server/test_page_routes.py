@@ -8,10 +8,10 @@ import pytest
 from bs4 import BeautifulSoup
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from support.fake_server import answers, questions, verdict
 from support.serving import serving
-from support.troupe import answers, questions, verdict
 
-from redraft.checks.algebra import Check, Part
+from redraft.checks.check import Check, Part
 from redraft.loop.plan import Remedy
 from redraft.loop.result import StopReason
 from redraft.server import page
@@ -71,10 +71,10 @@ def test_marks_change_no_text_and_nothing_can_run_or_load(text, data):
         assert tag.name not in ("script", "img", "a") and set(tag.attrs) <= {"data-for", "start"}
 
 
-def test_a_dropped_check_does_not_come_back_as_a_question(troupe):
+def test_a_dropped_check_does_not_come_back_as_a_question(fake_server):
     brief = 'Describe tea. Use at most 3 words. Avoid "old" and "hot".'
     asked = questions(("at most 3 words", "Is it short?"), ("Describe tea", "Is it about tea?"))
-    models = troupe(writer=["Tea is very old."], critic=[asked, answers("yes")])
+    models = fake_server(writer=["Tea is very old."], critic=[asked, answers("yes")])
     with serving(models.options) as server:
         length, old, _ = checklist(server, brief).json()["items"]
         dropped = checklist(server, brief, corrections={length["key"]: None, old["key"]: None})
@@ -83,10 +83,10 @@ def test_a_dropped_check_does_not_come_back_as_a_question(troupe):
     assert descriptions == ["Does not use “hot”", "Is it about tea?"]
 
 
-def test_a_request_names_no_path_and_no_code(troupe, tmp_path):
+def test_a_request_names_no_path_and_no_code(fake_server, tmp_path):
     recipe = tmp_path / "house.toml"
     recipe.write_text('[[checks]]\ncount = "function"\nof = "builtins:len"\n')
-    with serving(troupe(writer=["Tea."]).options, allowed_recipes=[str(recipe)]) as server:
+    with serving(fake_server(writer=["Tea."]).options, allowed_recipes=[str(recipe)]) as server:
         assert checklist(server, "Tea.", recipe=str(recipe)).status_code == 422
         (item,) = checklist(server, "Tea.", recipe="house").json()["items"]
         reworded = {item["key"]: {"of": ["builtins:print"]}}
@@ -100,8 +100,10 @@ def test_a_request_names_no_path_and_no_code(troupe, tmp_path):
         assert not [path for path in server.get("/openapi.json").json()["paths"] if "page" in path]
 
 
-def test_a_polish_is_the_best_draft_and_a_story_outlives_its_first_run(troupe):
-    models = troupe(writer=["Tea is old."], critic=[verdict(True)], summary=["Tea is ancient."])
+def test_a_polish_is_the_best_draft_and_a_story_outlives_its_first_run(fake_server):
+    models = fake_server(
+        writer=["Tea is old."], critic=[verdict(True)], summary=["Tea is ancient."]
+    )
     with serving(models.options) as server:
         first = server.run(recipe="writer-critic", max_revisions=0)["run_id"]
         timeline = server.get(f"/page/runs/{first}").json()
@@ -142,9 +144,9 @@ def test_checks_in_chinese(check, said):
     assert chinese.describe(check) == said
 
 
-def test_the_engines_reasons_for_a_rejection_are_told_in_chinese(troupe):
+def test_the_engines_reasons_for_a_rejection_are_told_in_chinese(fake_server):
     replies = ["It came in 1611.", "It came in 1610, lovely.", "It came.", "It came in 1610."]
-    models = troupe(writer=["It came in 1610, so lovely."], reviser=replies)
+    models = fake_server(writer=["It came in 1610, so lovely."], reviser=replies)
     with serving(models.options) as server:
         run = server.run('Describe tea. Do not use the word "lovely".')
         entries = server.get(f"/page/runs/{run['run_id']}?language=zh").json()["entries"]

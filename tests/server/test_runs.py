@@ -11,8 +11,8 @@ import docx
 import pytest
 from support.chat_server import Fail
 from support.command import wait_until
+from support.fake_server import answers, questions, score, verdict
 from support.serving import HeldModel, alone, serving
-from support.troupe import answers, questions, score, verdict
 
 import redraft
 from redraft import ScriptedModel
@@ -33,8 +33,8 @@ def test_a_run_is_answered_at_once_and_ends_as_the_library_would_show_it():
     assert (ended["text"], ended["passed"]) == ("Tea is old.", True)
 
 
-def test_options_and_sources_reach_the_run(troupe):
-    models = troupe(writer=["Tea is old."])
+def test_options_and_sources_reach_the_run(fake_server):
+    models = fake_server(writer=["Tea is old."])
     with serving(models.options | {"temperature": 1, "max_tokens": 50}) as server:
         run = server.run(
             "Describe tea in one paragraph.",
@@ -142,8 +142,8 @@ def test_runs_beyond_the_limit_queue_in_order_and_then_are_refused():
         assert model.calls == 4
 
 
-def test_a_waiting_run_takes_feedback_an_edit_and_acceptance(troupe):
-    models = troupe(writer=["Tea is old."], reviser=["Tea is warm."], critic=[score(9)])
+def test_a_waiting_run_takes_feedback_an_edit_and_acceptance(fake_server):
+    models = fake_server(writer=["Tea is old."], reviser=["Tea is warm."], critic=[score(9)])
     with serving(models.options) as server:
         run = server.run(recipe="reflective", review=True)
         assert (run["status"], run["stop_reason"]) == ("waiting", "needs_input")
@@ -163,8 +163,8 @@ def test_a_waiting_run_takes_feedback_an_edit_and_acceptance(troupe):
         assert server.post(f"/api/runs/{other}/cancel").json()["stop_reason"] == "cancelled"
 
 
-def test_feedback_on_a_finished_run_forks_it(troupe):
-    models = troupe(writer=["Tea is old."], reviser=["Tea is warm."])
+def test_feedback_on_a_finished_run_forks_it(fake_server):
+    models = fake_server(writer=["Tea is old."], reviser=["Tea is warm."])
     with serving(models.options) as server:
         parent = server.run("Describe tea in under 9 words.")
         path = f"/api/runs/{parent['run_id']}"
@@ -174,11 +174,11 @@ def test_feedback_on_a_finished_run_forks_it(troupe):
 
 
 @pytest.mark.parametrize("recipe", ["verified", "reflective", "writer-critic"])
-def test_an_edit_of_a_finished_run_is_checked_and_never_changed(troupe, recipe):
+def test_an_edit_of_a_finished_run_is_checked_and_never_changed(fake_server, recipe):
     def critic(prompt):
         return questions(("tea", "Is it about tea?")) | answers("yes") | score(9) | verdict(True)
 
-    models = troupe(writer=["Tea is old."], critic=critic)
+    models = fake_server(writer=["Tea is old."], critic=critic)
     with serving(models.options) as server:
         parent = server.run(recipe=recipe, max_words=5, max_revisions=0)
         written = models.roles.count("writer")
@@ -193,8 +193,8 @@ def test_an_edit_of_a_finished_run_is_checked_and_never_changed(troupe, recipe):
         assert models.roles.count("writer") == written
 
 
-def test_a_failed_model_is_a_result_and_the_run_resumes(troupe):
-    with serving(troupe(writer=[Fail(401), "Tea is old."]).options) as server:
+def test_a_failed_model_is_a_result_and_the_run_resumes(fake_server):
+    with serving(fake_server(writer=[Fail(401), "Tea is old."]).options) as server:
         run = server.run()
         assert (run["status"], run["stop_reason"]) == ("finished", "model_failed")
         assert "401" in run["error"]
@@ -247,8 +247,8 @@ def test_a_journal_that_refuses_writes_ends_the_run_and_says_so(own_home):
         assert (run["text"], run["error"]) == ("Tea is old.", None)
 
 
-def test_the_fallback_does_not_wait_for_the_failed_models_next_turn(troupe):
-    models = troupe(writer=[Fail(401)], spare=["Tea is old."])
+def test_the_fallback_does_not_wait_for_the_failed_models_next_turn(fake_server):
+    models = fake_server(writer=[Fail(401)], spare=["Tea is old."])
     with serving(models.options | {"fallback_model": "openai:spare", "rate_limit": 0.1}) as server:
         assert server.run()["text"] == "Tea is old."
 

@@ -74,8 +74,8 @@ def test_a_body_over_the_limit_is_refused_whether_or_not_it_is_chunked():
             assert code(server.post("/api/runs", content=content)) == (413, "body_too_large")
 
 
-def test_a_request_names_no_file_address_command_or_model(tmp_path, troupe):
-    mark, recipe, other = tmp_path / "ran", tmp_path / "mine.toml", troupe(writer=["Other."])
+def test_a_request_names_no_file_address_command_or_model(tmp_path, fake_server):
+    mark, recipe, other = tmp_path / "ran", tmp_path / "mine.toml", fake_server(writer=["Other."])
     recipe.write_text("max_revisions = 0")
     touch = [sys.executable, "-c", f"open({str(mark)!r}, 'w')"]
     deep = json.loads('{"not": ' * 60 + "{}" + "}" * 60)
@@ -94,7 +94,7 @@ def test_a_request_names_no_file_address_command_or_model(tmp_path, troupe):
         {"checks": [{"count": "words", "min": 10**400}]},
         *({"checks": [{"count": "json", "json_schema": schema}]} for schema in schemas),
     ]
-    with serving(troupe(writer=["{}"]).options) as server:
+    with serving(fake_server(writer=["{}"]).options) as server:
         for fields in refused:
             reply = server.post("/api/runs", json={"brief": "Tea."} | fields)
             assert reply.status_code in (403, 422), fields
@@ -103,8 +103,8 @@ def test_a_request_names_no_file_address_command_or_model(tmp_path, troupe):
     assert not mark.exists() and not other.requests and len(redraft.list_runs()) == 1
 
 
-def test_the_operator_allows_recipes_and_models_and_caps_budgets(tmp_path, troupe):
-    recipe, models = tmp_path / "house.toml", troupe(writer=["Tea."], second=["Tea is old."])
+def test_the_operator_allows_recipes_and_models_and_caps_budgets(tmp_path, fake_server):
+    recipe, models = tmp_path / "house.toml", fake_server(writer=["Tea."], second=["Tea is old."])
     recipe.write_text('[[checks]]\ncount = "function"\nof = "builtins:str.isascii"')
     allowed = {"allowed_recipes": [str(recipe)], "allowed_models": ["openai:second"]}
     with serving(models.options | {"budget_tokens": 5000}, **allowed) as server:
@@ -134,13 +134,15 @@ def test_a_journalled_run_leads_to_no_outside_code():
 
 
 @pytest.mark.parametrize("by_variable", [False, True])
-def test_a_journalled_run_goes_on_with_the_servers_models_only(troupe, monkeypatch, by_variable):
-    theirs = troupe(writer=["Tea is old."], critic=[{"score": 9}], reviser=["No."])
+def test_a_journalled_run_goes_on_with_the_servers_models_only(
+    fake_server, monkeypatch, by_variable
+):
+    theirs = fake_server(writer=["Tea is old."], critic=[{"score": 9}], reviser=["No."])
     given = theirs.options | {"fallback_model": "openai:spare"}
     redraft.write("Tea.", recipe="reflective", run_id="theirs", **given)
     asked, ours = (
         len(theirs.requests),
-        troupe(own=lambda p: {"score": 9} if "JSON" in p else "Hot."),
+        fake_server(own=lambda p: {"score": 9} if "JSON" in p else "Hot."),
     )
     if by_variable:
         monkeypatch.setenv("OPENAI_BASE_URL", ours.url)

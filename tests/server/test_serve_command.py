@@ -7,8 +7,8 @@ from contextlib import contextmanager
 
 from support.chat_server import KeepAlive
 from support.command import redraft, started, wait_until
+from support.fake_server import score
 from support.serving import Client, until
-from support.troupe import score
 
 
 @contextmanager
@@ -22,9 +22,11 @@ def process_serving(*flags):
             process.kill()
 
 
-def test_runs_go_on_after_a_kill_and_after_ctrl_c_and_repeat_no_finished_call(troupe, monkeypatch):
+def test_runs_go_on_after_a_kill_and_after_ctrl_c_and_repeat_no_finished_call(
+    fake_server, monkeypatch
+):
     monkeypatch.setenv("REDRAFT_TOKEN", "open-sesame")
-    models = troupe(writer=["Tea is old."], critic=[KeepAlive("{"), KeepAlive("{"), score(9)])
+    models = fake_server(writer=["Tea is old."], critic=[KeepAlive("{"), KeepAlive("{"), score(9)])
     flags = (*models.flags, "--recipe=reflective", "--max-runs=1")
     with process_serving(*flags) as (process, server):
         assert server.get("/api/runs", headers={"Authorization": ""}).status_code == 401
@@ -41,12 +43,14 @@ def test_runs_go_on_after_a_kill_and_after_ctrl_c_and_repeat_no_finished_call(tr
     assert models.roles == ["writer", "critic", "critic", "critic", "writer", "critic"]
 
 
-def test_a_busy_port_is_told_plainly(troupe):
+def test_a_busy_port_is_told_plainly(fake_server):
     with socket.create_server(("127.0.0.1", 0)) as taken:
-        done = redraft("serve", "--port", taken.getsockname()[1], *troupe(writer=[""]).flags)
+        done = redraft("serve", "--port", taken.getsockname()[1], *fake_server(writer=[""]).flags)
     assert done.returncode == 2 and "is in use" in done.stderr
 
 
-def test_an_open_address_is_refused_without_a_token(troupe):
-    done = redraft("serve", "--host=0.0.0.0", *troupe(writer=[""]).flags, env={"REDRAFT_TOKEN": ""})
+def test_an_open_address_is_refused_without_a_token(fake_server):
+    done = redraft(
+        "serve", "--host=0.0.0.0", *fake_server(writer=[""]).flags, env={"REDRAFT_TOKEN": ""}
+    )
     assert done.returncode == 2 and "REDRAFT_TOKEN" in done.stderr

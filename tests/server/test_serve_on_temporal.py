@@ -6,8 +6,8 @@ from support.serving import serving
 from support.temporal import temporal  # noqa: F401 - a fixture
 
 
-def test_runs_are_restarted_answered_and_cancelled_on_the_workers(temporal, troupe):  # noqa: F811
-    models = troupe(writer=[KeepAlive("Tea"), "Tea is old."], reviser=["Tea is warm."])
+def test_runs_are_restarted_answered_and_cancelled_on_the_workers(temporal, fake_server):  # noqa: F811
+    models = fake_server(writer=[KeepAlive("Tea"), "Tea is old."], reviser=["Tea is warm."])
     with temporal.worker(base_url=models.url) as runner:
         options = models.options | {"runner": runner}
         with serving(options) as server:

@@ -6,8 +6,8 @@ from typing import Any
 import pytest
 from support.chat_server import ChatServer
 
+from redraft.models.hosted.providers import PROVIDERS
 from redraft.models.protocol import Message, Model, Reply, Request
-from redraft.models.providers import PROVIDERS
 from redraft.models.specs import open_model
 
 SCHEMA = {

@@ -2,8 +2,8 @@
 
 from support.temporal import temporal  # a fixture; the server is started once for a process
 
-def test_something(temporal, troupe):
-    cast = troupe(writer=["Tea is old."])
+def test_something(temporal, fake_server):
+    cast = fake_server(writer=["Tea is old."])
     with temporal.worker() as runner:
         redraft.write("Describe tea.", runner=runner, **cast.options)
 

@@ -11,11 +11,11 @@ from redraft.errors import InputError
 from redraft.files.config import read_config
 from redraft.loop.recipe import Recipe
 from redraft.loop.task import Budget, Cast
-from redraft.models.endpoints import find_endpoint
 from redraft.models.fallback import WithFallback
+from redraft.models.hosted.endpoints import find_endpoint
+from redraft.models.hosted.providers import PROVIDERS
 from redraft.models.pacing import Pacer
 from redraft.models.protocol import Model
-from redraft.models.providers import PROVIDERS
 from redraft.models.scripted import ScriptedModel
 from redraft.models.specs import as_model, recorded_address
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Unpack
 
 from redraft.api.options import CheckOptions, validated
-from redraft.checks.algebra import Check
-from redraft.checks.brief import read_brief
+from redraft.brief import read_brief
+from redraft.checks.check import Check
 from redraft.checks.contradictions import contradictions
 from redraft.checks.describe import describe
 from redraft.checks.given import as_check, function_at

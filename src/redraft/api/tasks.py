@@ -10,8 +10,8 @@ from typing import Any
 from redraft.api.casting import Ensemble
 from redraft.api.checking import Rules, distinct, ensure_text
 from redraft.api.options import BudgetOptions, Options
-from redraft.checks.algebra import Check
-from redraft.checks.brief import read_brief
+from redraft.brief import read_brief
+from redraft.checks.check import Check
 from redraft.checks.contradictions import contradictions
 from redraft.errors import InputError
 from redraft.files.documents import read_document

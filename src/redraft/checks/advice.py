@@ -2,9 +2,9 @@
 
 import re
 
-from redraft.checks.algebra import Check, Counted, Finding
+from redraft.checks.check import Check, Counted, Finding
 from redraft.checks.describe import filled, limits, noun
-from redraft.checks.properties import excerpt
+from redraft.text.places import excerpt
 
 # Faults that lie in single places, and how to mend one. "{it}" is the quoted place.
 _MEND_ONE: dict[Counted, str] = {

@@ -7,7 +7,7 @@ asks whether what one check demands already breaks the other.
 from collections.abc import Sequence
 from itertools import combinations
 
-from redraft.checks.algebra import Check, Counted, Part
+from redraft.checks.check import Check, Counted, Part
 from redraft.checks.describe import describe
 from redraft.checks.phrases import folded
 from redraft.checks.run import run_checks

@@ -2,7 +2,7 @@
 
 from pathlib import PurePath
 
-from redraft.checks.algebra import Check, Counted, Part
+from redraft.checks.check import Check, Counted, Part
 from redraft.checks.given import function_name
 from redraft.checks.validation import OUTSIDE_CODE, PROPERTIES
 from redraft.text.language import language_name

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from redraft.checks.algebra import Check
+from redraft.checks.check import Check
 from redraft.text.spans import Span, merged
 
 _DICTATING = ("start", "end", "answer")

@@ -5,7 +5,7 @@ import uuid
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from redraft.checks.algebra import Check
+from redraft.checks.check import Check
 from redraft.errors import InputError
 
 CheckFunction = Callable[[str], object]

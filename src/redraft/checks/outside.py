@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
-from redraft.checks.algebra import Check, Counted, Finding
+from redraft.checks.check import Check, Counted, Finding
 from redraft.checks.given import function_at, function_name
 from redraft.checks.tally import Measure, Tally, UndecidedError
 from redraft.errors import InputError

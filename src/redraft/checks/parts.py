@@ -4,21 +4,11 @@ import re
 from bisect import bisect_left
 from collections.abc import Sequence
 
-from redraft.checks.algebra import Part
+from redraft.checks.check import Part
 from redraft.text.document import HIDDEN, Document
+from redraft.text.letters import GREETING, SIGNATURE
 from redraft.text.spans import Span, covers, inside, trimmed
 
-GREETING = re.compile(
-    r"(?:dear|hi|hello|hey|greetings|good (?:morning|afternoon|evening)|to whom)\b[^.!?\n]{0,60}"
-    r"[,:!]?|(?:尊敬的|亲爱的|敬爱的|各位)[^。\n]{0,30}[：:，,！]",
-    re.IGNORECASE,
-)
-SIGNATURE = re.compile(
-    r"(?:(?:(?:best|kind|warm|warmest|with) )?(?:regards|wishes|love|gratitude)|best|cheers|warmly"
-    r"|(?:yours )?(?:sincerely|truly|faithfully)|yours|(?:many )?thanks|thank you|respectfully)"
-    r"(?:,[ \t]*(?:\r?\n|$)|[.!]?[ \t]*\r?\n)|此致",
-    re.IGNORECASE,
-)
 _TITLE_LABEL = re.compile(
     r"\0*(?:title|subject|headline|标题|题目|主题)\0*[:：][\0\s]*", re.IGNORECASE
 )

@@ -6,21 +6,17 @@ from collections.abc import Iterable
 from functools import partial
 from typing import Any, NoReturn
 
-from redraft.checks.algebra import Check, Counted, Finding
+from redraft.checks.check import Check, Counted, Finding
 from redraft.checks.phrases import LETTER, folded, phrase_pattern
 from redraft.checks.tally import FAR, Measure, Tally, UndecidedError
 from redraft.text.document import Document
 from redraft.text.language import is_written_in, language_name
+from redraft.text.places import excerpt
 from redraft.text.spans import Span, inside
 
 QUOTATION_MARKS = {'"': '"', "“": "”", "„": "“", "「": "」", "«": "»", "＂": "＂"}
 _FENCED = re.compile(r"(`{3,}+)(?:json\w?)?(.*)\1", re.DOTALL | re.IGNORECASE)
 _WORD_GOES_ON = re.compile(f"{LETTER}{{2}}")
-
-
-def excerpt(text: str, limit: int = 60) -> str:
-    words = " ".join(text[: limit * 3].split())
-    return f"“{words}”" if len(words) <= limit else f"“{words[: limit - 1].rstrip()}…”"
 
 
 def _opens_with(phrase: str, views: Iterable[str]) -> bool:

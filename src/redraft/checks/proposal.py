@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from redraft.checks.algebra import Outcome
+from redraft.checks.check import Outcome
 from redraft.text.spans import Span, spliced
 
 Edit = tuple[Span, str]

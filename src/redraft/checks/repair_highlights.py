@@ -7,7 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from redraft.checks.algebra import Check, Outcome
+from redraft.checks.check import Check, Outcome
 from redraft.checks.proposal import Proposal, edited
 from redraft.text.document import Document
 from redraft.text.spans import Span, inside, masked

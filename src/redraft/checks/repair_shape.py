@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from redraft.checks.algebra import Check, Outcome
-from redraft.checks.facts import letters
+from redraft.checks.check import Check, Outcome
 from redraft.checks.parts import title, without_letter_frame
 from redraft.checks.properties import QUOTATION_MARKS
 from redraft.checks.proposal import Edit, Proposal, edited, line_end
 from redraft.checks.shape import POSTSCRIPT
+from redraft.fidelity.facts import letters
 from redraft.text.counting import count_words
 from redraft.text.document import Document, parsed
 from redraft.text.spans import Span, covers, inside

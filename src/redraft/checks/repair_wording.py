@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from redraft.checks.algebra import Check, Outcome
-from redraft.checks.chatter import remarks
-from redraft.checks.facts import quotations
+from redraft.checks.check import Check, Outcome
 from redraft.checks.phrases import folded
 from redraft.checks.proposal import Edit, Proposal, edited, places
+from redraft.fidelity.facts import quotations
 from redraft.text.document import HIDDEN, Document
+from redraft.text.remarks import remarks
 from redraft.text.spans import Span, covers, inside, masked, trimmed
 
 _ARTICLE = re.compile(r"\b(an?)[\s\0]+$", re.IGNORECASE)

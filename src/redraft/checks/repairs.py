@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from redraft.checks import repair_shape, repair_wording
-from redraft.checks.algebra import Check, Outcome
+from redraft.checks.check import Check, Outcome
 from redraft.checks.dictated import dictated
 from redraft.checks.properties import read_json
 from redraft.checks.proposal import Proposal

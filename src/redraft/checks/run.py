@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from redraft.checks import advice, outside, properties, shape, wording
-from redraft.checks.algebra import Check, Finding, Outcome
+from redraft.checks.check import Check, Finding, Outcome
 from redraft.checks.describe import capitalised, describe, part_name
 from redraft.checks.parts import parts_of
 from redraft.checks.tally import FAR, Tally, UndecidedError

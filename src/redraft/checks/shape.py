@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from redraft.checks.algebra import Check, Counted
+from redraft.checks.check import Check, Counted
 from redraft.checks.parts import running_sentences, separated, title, without_letter_frame
 from redraft.checks.phrases import LETTER, folded
 from redraft.checks.tally import Measure, Tally

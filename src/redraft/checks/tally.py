@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from redraft.checks.algebra import Check, Finding
+from redraft.checks.check import Check, Finding
 from redraft.text.document import Document
 from redraft.text.spans import Span
 

@@ -8,7 +8,7 @@ import regex
 from pydantic import BaseModel, ValidationError
 
 if TYPE_CHECKING:
-    from redraft.checks.algebra import Check
+    from redraft.checks.check import Check
 
 PROPERTIES = ("start", "end", "answer", "quoted", "language", "json")
 OUTSIDE_CODE = ("function", "command")

@@ -5,14 +5,14 @@ from functools import cache
 
 import regex
 
-from redraft.checks.algebra import Check, Counted
-from redraft.checks.chatter import leftovers
+from redraft.checks.check import Check, Counted
 from redraft.checks.parts import running_sentences
 from redraft.checks.phrases import LETTER, phrase_pattern
 from redraft.checks.shape import counting, found
 from redraft.checks.tally import Measure, Tally, UndecidedError
 from redraft.text.document import Document
 from redraft.text.inline import URL
+from redraft.text.remarks import leftovers
 from redraft.text.spans import Span, covers, inside
 
 PATTERN_SECONDS = 2.0

@@ -10,7 +10,7 @@ from typing import Any
 from redraft.api.batch_rows import Rows, row_id
 from redraft.api.repeatable import Numbering
 from redraft.api.tasks import Setup
-from redraft.checks.algebra import Check
+from redraft.checks.check import Check
 from redraft.checks.given import function_at
 from redraft.checks.run import run_checks
 from redraft.errors import InputError

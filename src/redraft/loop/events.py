@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, TypeAdapter
 
-from redraft.checks.algebra import Check, Finding, Outcome
+from redraft.checks.check import Check, Finding, Outcome
 from redraft.frozen import Frozen
 from redraft.loop.plan import Plan
 from redraft.loop.result import StopReason

@@ -7,7 +7,7 @@ from math import ceil
 import regex
 
 from redraft.checks.advice import fix_for_amount
-from redraft.checks.algebra import Check, Finding, Outcome
+from redraft.checks.check import Check, Finding, Outcome
 from redraft.checks.dictated import dictated
 from redraft.loop.plan import Piece
 from redraft.text import structure

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from redraft.checks.algebra import Check, Finding
+from redraft.checks.check import Check, Finding
 from redraft.frozen import Frozen
 from redraft.text.spans import Span
 

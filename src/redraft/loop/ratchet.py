@@ -6,7 +6,7 @@ Critic is paid to judge what the checks have already decided.
 
 from collections.abc import Sequence
 
-from redraft.checks.algebra import Outcome
+from redraft.checks.check import Outcome
 from redraft.loop import standing
 from redraft.loop.events import Ruled
 from redraft.loop.result import Requirement

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from redraft.checks.algebra import Check
+from redraft.checks.check import Check
 from redraft.frozen import Frozen
 
 Flow = Literal["verified", "reflective", "writer-critic"]

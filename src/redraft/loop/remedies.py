@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import zip_longest
 from math import ceil
 
-from redraft.checks.algebra import Check, Counted, Finding, Outcome
+from redraft.checks.check import Check, Counted, Finding, Outcome
 from redraft.loop import pieces, sizes, standing
 from redraft.loop.plan import Piece, Plan, Remedy
 from redraft.loop.state import Round, State

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from redraft.checks.algebra import Finding, Outcome
+from redraft.checks.check import Finding, Outcome
 from redraft.frozen import Frozen
 
 StopReason = Literal[

@@ -1,6 +1,6 @@
 """How much text goes into one call, and how much is asked back."""
 
-from redraft.checks.algebra import Check
+from redraft.checks.check import Check
 from redraft.loop.task import Task
 from redraft.text.counting import estimate_tokens
 

@@ -1,6 +1,6 @@
 """How a draft stands against its requirements, read from what was recorded."""
 
-from redraft.checks.algebra import Finding, Outcome
+from redraft.checks.check import Finding, Outcome
 from redraft.loop.events import Answer
 from redraft.loop.result import Requirement
 from redraft.loop.state import Round, State

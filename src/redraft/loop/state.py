@@ -10,7 +10,7 @@ from typing import Any
 
 from pydantic import Field
 
-from redraft.checks.algebra import Check
+from redraft.checks.check import Check
 from redraft.frozen import Frozen
 from redraft.loop import events as e
 from redraft.loop.plan import REVISIONS, Plan

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from redraft.checks.algebra import Finding
+from redraft.checks.check import Finding
 from redraft.frozen import Frozen
 from redraft.loop.events import Planned, Ruled, Stopped
 from redraft.loop.plan import Piece

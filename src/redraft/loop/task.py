@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from redraft.checks.algebra import Check
+from redraft.checks.check import Check
 from redraft.frozen import Frozen
 from redraft.loop.recipe import Language, Recipe
 

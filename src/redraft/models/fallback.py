@@ -4,7 +4,7 @@ from dataclasses import replace
 from time import monotonic
 
 from redraft.errors import ModelError
-from redraft.models.failures import (
+from redraft.models.hosted.failures import (
     CallFailedError,
     PromptTooLongError,
     RequestRejectedError,

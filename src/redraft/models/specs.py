@@ -8,15 +8,15 @@ from typing import cast
 
 from redraft.errors import InputError
 from redraft.extras import require_extra
-from redraft.models.chat_wire import ChatWire
-from redraft.models.endpoints import Endpoint, find_endpoint, recorded_address
-from redraft.models.hosted import HostedModel
-from redraft.models.messages_wire import MessagesWire
+from redraft.models.hosted.chat_wire import ChatWire
+from redraft.models.hosted.endpoints import Endpoint, find_endpoint, recorded_address
+from redraft.models.hosted.messages_wire import MessagesWire
+from redraft.models.hosted.model import HostedModel
+from redraft.models.hosted.prices import Tariff
+from redraft.models.hosted.providers import COMPATIBLE, PROVIDERS
+from redraft.models.hosted.pydantic_ai_wire import PydanticAIWire, describe_provider
 from redraft.models.pacing import Pacer
-from redraft.models.prices import Tariff
 from redraft.models.protocol import CALL_SECONDS, Model
-from redraft.models.providers import COMPATIBLE, PROVIDERS
-from redraft.models.pydantic_ai_wire import PydanticAIWire, describe_provider
 
 __all__ = ["OnProgress", "as_model", "open_model", "recorded_address"]
 

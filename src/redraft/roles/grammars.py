@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import combinations
 
-from redraft.checks.algebra import Check
+from redraft.checks.check import Check
 from redraft.text import structure
 from redraft.text.counting import count_words
 

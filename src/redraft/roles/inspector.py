@@ -1,9 +1,9 @@
 """The step that needs no model: repair a candidate in code, then measure it."""
 
-from redraft.checks.algebra import Finding, Outcome
-from redraft.checks.fidelity import fidelity_faults
+from redraft.checks.check import Finding, Outcome
 from redraft.checks.repairs import repair
 from redraft.checks.run import run_checks
+from redraft.fidelity.guard import fidelity_faults
 from redraft.loop import sizes
 from redraft.loop.events import Checked
 from redraft.loop.steps import Inspect

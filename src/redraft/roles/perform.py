@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from time import monotonic
 
 from redraft.checks.validation import OUTSIDE_CODE
-from redraft.checks.wrappers import without_reasoning
 from redraft.errors import ModelError
 from redraft.loop import sizes
 from redraft.loop.events import Event, Failed, Unusable
@@ -24,12 +23,13 @@ from redraft.loop.steps import (
     Write,
 )
 from redraft.loop.usage import Usage
-from redraft.models.failures import usage_of
+from redraft.models.hosted.failures import usage_of
 from redraft.models.protocol import ContextOverflowError, Model, Reply, Request, Traits
 from redraft.roles import critic, tracing, writer
 from redraft.roles.exchange import Exchange
 from redraft.roles.inspector import inspect
 from redraft.roles.relay import TokenRelay
+from redraft.roles.unwrapping import without_reasoning
 from redraft.roles.verdicts import UnusableReplyError
 from redraft.text.counting import estimate_tokens
 

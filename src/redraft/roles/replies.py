@@ -3,12 +3,12 @@
 import re
 
 from redraft.checks.describe import describe
-from redraft.checks.fidelity import fidelity_faults
 from redraft.checks.run import run_checks
-from redraft.checks.wrappers import not_a_draft, unwrapped
+from redraft.fidelity.guard import fidelity_faults
 from redraft.loop import sizes
 from redraft.loop.pieces import terms
 from redraft.loop.steps import Write
+from redraft.roles.unwrapping import not_a_draft, unwrapped
 from redraft.roles.verdicts import UnusableReplyError
 from redraft.text import structure
 from redraft.text.counting import count_words

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from redraft.checks.algebra import Check, Finding
+from redraft.checks.check import Check, Finding
 from redraft.loop import sizes
 from redraft.loop.steps import Write
 from redraft.models.protocol import Steering, Traits

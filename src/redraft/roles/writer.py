@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import cast
 
-from redraft.checks.algebra import Finding
+from redraft.checks.check import Finding
 from redraft.loop import sizes
 from redraft.loop.events import Outlined, Wrote
 from redraft.loop.recipe import Role

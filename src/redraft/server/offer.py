@@ -14,7 +14,7 @@ from redraft.errors import InputError
 from redraft.files.recipes import load_recipe
 from redraft.loop.recipe import BUILT_IN, Recipe
 from redraft.loop.task import Budget, Cast, Task
-from redraft.models.providers import PROVIDERS
+from redraft.models.hosted.providers import PROVIDERS
 from redraft.server.refusals import RefusalError
 from redraft.server.settings import Settings
 from redraft.server.sharing import SharedModels

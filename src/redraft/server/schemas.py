@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
-from redraft.checks.algebra import Check
+from redraft.checks.check import Check
 from redraft.loop.recipe import MOST_REVISIONS
 from redraft.loop.result import Result, StopReason
 from redraft.loop.task import Source

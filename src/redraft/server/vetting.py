@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from math import prod
 from typing import Any
 
-from redraft.checks.algebra import Check
+from redraft.checks.check import Check
 from redraft.checks.validation import OUTSIDE_CODE
 
 _IN_A_RECIPE = "The operator can put it in a recipe and name that with --allow-recipe."

@@ -69,3 +69,8 @@ def _in_order(plain: str, pieces: list[str]) -> Span | None:
         else:
             return Span(opening.start(), end)
     return None
+
+
+def excerpt(text: str, limit: int = 60) -> str:
+    words = " ".join(text[: limit * 3].split())
+    return f"“{words}”" if len(words) <= limit else f"“{words[: limit - 1].rstrip()}…”"

@@ -11,8 +11,8 @@ from support.calls import Recorder, call, model_at
 from support.chat_server import ChatServer, ErrorInStream, Fail
 
 from redraft.errors import ModelError
+from redraft.models.hosted.providers import PROVIDERS
 from redraft.models.protocol import ContextOverflowError
-from redraft.models.providers import PROVIDERS
 from redraft.models.specs import open_model
 
 

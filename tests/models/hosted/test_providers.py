@@ -4,9 +4,9 @@ import pytest
 from support.calls import SCHEMA, Recorder, call, model_at, request
 from support.chat_server import ChatServer, Say
 
-from redraft.models.endpoints import Endpoint
+from redraft.models.hosted.endpoints import Endpoint
+from redraft.models.hosted.providers import PROVIDERS
 from redraft.models.protocol import Message, Request, Steering
-from redraft.models.providers import PROVIDERS
 from redraft.models.specs import open_model
 
 every_provider = pytest.mark.parametrize("name", PROVIDERS)

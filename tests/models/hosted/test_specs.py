@@ -7,8 +7,8 @@ from support.chat_server import ChatServer
 
 from redraft.errors import InputError, ModelError
 from redraft.models import specs
-from redraft.models.endpoints import find_endpoint
-from redraft.models.providers import PROVIDERS
+from redraft.models.hosted.endpoints import find_endpoint
+from redraft.models.hosted.providers import PROVIDERS
 from redraft.models.specs import as_model, open_model, recorded_address
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from redraft.checks.algebra import Finding
+from redraft.checks.check import Finding
 from redraft.files.export.redline import Anchor
 from redraft.files.export.typeset import Typeset
 from redraft.loop.result import Result

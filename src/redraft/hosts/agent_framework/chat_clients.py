@@ -7,9 +7,9 @@ from agent_framework import ChatResponse, Message, SupportsChatGetResponse, exce
 
 from redraft.api.options import Options
 from redraft.hosts.shared.wire import FrameworkWire
-from redraft.models.faults import Cause
+from redraft.models.hosted.faults import Cause
+from redraft.models.hosted.wire import Answer, Ask, Metered, read_count, read_finish
 from redraft.models.protocol import Sink
-from redraft.models.wire import Answer, Ask, Metered, read_count, read_finish
 
 
 def adapt(model: Any, options: Options) -> Any:

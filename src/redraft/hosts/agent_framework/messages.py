@@ -5,7 +5,7 @@ from typing import Any
 
 from agent_framework import register_checkpoint_type
 
-from redraft.checks.algebra import Finding
+from redraft.checks.check import Finding
 from redraft.loop import result
 from redraft.text.spans import Span
 

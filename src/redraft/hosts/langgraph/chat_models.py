@@ -11,9 +11,9 @@ from langgraph.constants import TAG_NOSTREAM
 
 from redraft.api.options import Options
 from redraft.hosts.shared.wire import FrameworkWire
-from redraft.models.faults import Cause, Fault
+from redraft.models.hosted.faults import Cause, Fault
+from redraft.models.hosted.wire import Answer, Ask, Finish, Metered, read_count, read_finish
 from redraft.models.protocol import Sink
-from redraft.models.wire import Answer, Ask, Finish, Metered, read_count, read_finish
 
 # LangChain's own field, then those of integrations that do not fill it in.
 _REASONS = ("normalized_finish_reason", "finish_reason", "stop_reason", "stopReason", "done_reason")

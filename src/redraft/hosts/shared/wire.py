@@ -7,14 +7,14 @@ from typing import Any, ClassVar
 from pydantic import SecretStr
 
 from redraft.api.options import Options
-from redraft.models.endpoints import Endpoint
-from redraft.models.faults import Cause, Fault, read_fault
-from redraft.models.hosted import HostedModel
+from redraft.models.hosted.endpoints import Endpoint
+from redraft.models.hosted.faults import Cause, Fault, read_fault
+from redraft.models.hosted.model import HostedModel
+from redraft.models.hosted.prices import Tariff
+from redraft.models.hosted.providers import Provider
+from redraft.models.hosted.wire import Answer, Ask
 from redraft.models.pacing import Pacer
-from redraft.models.prices import Tariff
 from redraft.models.protocol import CALL_SECONDS, Model, Sink
-from redraft.models.providers import Provider
-from redraft.models.wire import Answer, Ask
 
 _DEEPEST_CAUSE = 8
 _DEEPEST_KEY = 3  # a chat model holds a resource, which holds a client, which holds the key

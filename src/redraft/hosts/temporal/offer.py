@@ -5,13 +5,13 @@ import shlex
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
-from redraft.checks.algebra import Check
+from redraft.checks.check import Check
 from redraft.checks.validation import OUTSIDE_CODE
 from redraft.errors import InputError
 from redraft.frozen import Frozen
-from redraft.models.endpoints import find_endpoint
+from redraft.models.hosted.endpoints import find_endpoint
+from redraft.models.hosted.providers import PROVIDERS
 from redraft.models.protocol import Model
-from redraft.models.providers import PROVIDERS
 from redraft.models.specs import open_model
 
 _OPENAI = PROVIDERS["openai"]

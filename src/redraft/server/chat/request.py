@@ -8,8 +8,8 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from redraft.api.running import Run
 from redraft.api.writing import stream
-from redraft.checks.algebra import Check
-from redraft.checks.brief import read_brief
+from redraft.brief import read_brief
+from redraft.checks.check import Check
 from redraft.checks.contradictions import contradictions
 from redraft.loop.recipe import Language
 from redraft.server.offer import Offer

@@ -6,7 +6,7 @@ from typing import Annotated, Any, ClassVar, Self, get_args
 from mcp.types import Tool, ToolAnnotations
 from pydantic import Field, ValidationError, WithJsonSchema
 
-from redraft.checks.algebra import Counted, Part
+from redraft.checks.check import Counted, Part
 from redraft.checks.validation import OUTSIDE_CODE
 from redraft.errors import InputError
 from redraft.files.settings import ensure_known, invalid

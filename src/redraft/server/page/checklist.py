@@ -5,8 +5,8 @@ from hashlib import sha256
 from pydantic import Field
 
 from redraft.api.checking import distinct, ensure_text
-from redraft.checks.algebra import Check
-from redraft.checks.brief import read_brief
+from redraft.brief import read_brief
+from redraft.checks.check import Check
 from redraft.checks.contradictions import contradictions
 from redraft.checks.describe import describe
 from redraft.checks.validation import OUTSIDE_CODE, PROPERTIES

@@ -2,7 +2,7 @@
 
 import re
 
-from redraft.checks.algebra import Check, Counted, Outcome, Part
+from redraft.checks.check import Check, Counted, Outcome, Part
 from redraft.checks.describe import describe as describe_in_english
 from redraft.checks.validation import OUTSIDE_CODE, PROPERTIES
 

@@ -3,7 +3,7 @@
 from itertools import zip_longest
 from typing import Literal
 
-from redraft.checks.algebra import Check, Outcome
+from redraft.checks.check import Check, Outcome
 from redraft.checks.run import run_checks
 from redraft.frozen import Frozen
 from redraft.loop.recipe import Language

@@ -1,6 +1,6 @@
 """What the page shows of a story: its timeline, one draft, and a text that is being edited."""
 
-from redraft.checks.algebra import Outcome
+from redraft.checks.check import Outcome
 from redraft.checks.describe import describe
 from redraft.checks.run import run_checks
 from redraft.checks.validation import OUTSIDE_CODE

@@ -1,0 +1,181 @@
+"""Reads counts: "under 150 words", "each bullet at most 12 words", "字数：800左右"."""
+
+import re
+from collections.abc import Iterator
+
+from redraft.brief.amounts import INFIX, Amount, amount_at
+from redraft.brief.binding import is_binding, is_negated
+from redraft.brief.clauses import clause_around
+from redraft.brief.lengths import HAS_ITS_OWN_SUBJECT, is_a_length, is_pointed_at
+from redraft.brief.numbers import NUMBER, numbers_in
+from redraft.brief.scope import Scope, scope_of_contents, scope_of_size
+from redraft.brief.sentence import Cue, Reading, Sentence, run_of
+from redraft.brief.task import Task
+from redraft.brief.units import UNITS, Unit
+from redraft.brief.vocabulary import CLAUSE_END
+from redraft.checks.check import Check
+
+# From this length on, labels between variants are too small to matter to their total.
+_LONG_VARIANT = 150
+# "300 words with key terms in bold" gives a length: nobody asks for that many highlights.
+_MOST_MARKED = 50
+
+_GAP = Cue(en=r"[ -]{0,3}", zh="")
+_WORD_END = Cue(en=r"\b(?!')", zh="")
+_NO_NOUN = Cue(
+    en=rf"{CLAUSE_END.en}|(?= (?:max|min|or|and|but|please)\b)",
+    zh=rf"{CLAUSE_END.zh}|(?=[左以之内]|个(?:[,;。]|$|以[内上下]|之间))",
+)
+# The unit of "min 100, max 200 words" serves both numbers.
+_SHARES_UNIT = Cue(
+    en=r"(?: long)?,? (?:and |but |to )?"
+    + run_of(r"no|not|at|most|least|a|of|max\.?|min\.?|more|less|fewer|than|under|over|up|to", 4),
+    zh=r",?[且但并]?(?:不?(?:超过|多于|少于|低于)|最多|至多|至少|最少)",
+)
+_FIELD_GAP = r"[ :=(~<>≤≥.-]*" + run_of(
+    r"is|of|should|must|be|to|at|a|the|no|not|more|less|than|under|below|over|exceed|most|least"
+    r"|max\.?|min\.?|about|around|approximately|exactly|up|within|stay|go"
+    r"|in|your|range|response|answer|reply|entire|whole|needs|has|fewer|greater|used|kept",
+    12,
+)
+_FIELDS = {
+    "words": Cue(
+        en=r"\b(?:word (?:count|limit|length|cap|target|range)|number of words"
+        rf"|(?:^|(?<=, ))words(?= must| should)|words(?=:)){_FIELD_GAP}",
+        zh=r"(?:字数|词数)[^\d,;。]{0,8}",
+    ),
+    "characters": Cue(
+        en=rf"\b(?:character (?:count|limit)|number of characters){_FIELD_GAP}",
+        zh=r"字符数[^\d,;。]{0,8}",
+    ),
+    "sentences": Cue(
+        en=rf"\b(?:sentence (?:count|limit)|number of sentences|sentences(?=:)){_FIELD_GAP}",
+        zh=r"句(?:子?的?总?数|子(?=[不应要必最至]))[^\d,;。]{0,8}",
+    ),
+    "paragraphs": Cue(
+        en=rf"\b(?:paragraph count|number of paragraphs|paragraphs(?=:)){_FIELD_GAP}",
+        zh=r"段落?数[^\d,;。]{0,8}",
+    ),
+    "hashtags": Cue(en=rf"\bhashtags(?=:){_FIELD_GAP}"),
+    "emoji": Cue(en=rf"\bemojis?(?=:){_FIELD_GAP}"),
+}
+_FIELD_LIMIT = Cue(
+    en=r"(?P<at_most>\b(?:max|limit|cap)\b)|\bmin\b", zh=r"(?P<at_most>上限|限制|最多)|下限"
+)
+
+_NOT_EVEN = Cue(zh="[都也][不别没]")
+_NO_SPACES = Cue(
+    en=r"\b(?:without|excluding|not (?:counting|including)|excl\.?|no) spaces\b",
+    zh="不[含计算包]括?空格",
+)
+
+
+def read_counts(sentence: Sentence, task: Task) -> Iterator[Reading]:
+    """Each number in a sentence that counts something in the text to be written."""
+    previous: tuple[Unit, int] | None = None
+    for number in NUMBER.all_in(sentence, sentence.inherited):
+        counted = _unit_after(sentence, number) or _unit_elsewhere(sentence, number, previous)
+        if counted is None:
+            continue
+        unit, end = counted
+        approximate = unit.check.count in ("words", "characters")
+        amount = amount_at(sentence, number, end, approximate=approximate)
+        amount = amount and _with_its_field(sentence, number, amount, unit)
+        if amount and (scope := _scope(sentence, amount, unit, task)):
+            previous = unit, amount.end
+            if check := _check(sentence, unit, amount, scope, task):
+                start, end = scope.covering(amount.start, amount.end)
+                reading = sentence.reading(start, end, check, tentative=not amount.is_firm)
+                on_a_topic = HAS_ITS_OWN_SUBJECT.after(sentence, amount.end) is not None
+                yield reading._replace(on_a_topic=on_a_topic)
+
+
+def _unit_after(sentence: Sentence, number: re.Match[str]) -> tuple[Unit, int] | None:
+    gap = _GAP.after(sentence, (INFIX.after(sentence, number.end()) or number).end())
+    for unit in UNITS:
+        name = gap and unit.name.after(sentence, gap.end())
+        is_whole_word = name and _WORD_END.after(sentence, name.end())
+        if unit.bare_is_minimum and numbers_in(number, sentence.language)[1] > _MOST_MARKED:
+            continue
+        if name and is_whole_word and (unit.needs is None or unit.needs.within(sentence)):
+            clause = clause_around(sentence, number.start(), name.end())
+            if unit.beside is None or unit.beside.within(sentence, *clause):
+                return unit, name.end()
+    return None
+
+
+def _unit_elsewhere(
+    sentence: Sentence, number: re.Match[str], previous: tuple[Unit, int] | None
+) -> tuple[Unit, int] | None:
+    """The unit of a number that has none: that of its neighbour, or of "Word count:"."""
+    infix = INFIX.after(sentence, number.end())
+    end = infix.end() if infix else number.end()
+    if not _NO_NOUN.after(sentence, end):
+        return None
+    for unit in UNITS:
+        field = _FIELDS.get(unit.check.count)
+        if field and field.before(sentence, number.start()):
+            return unit, end
+    amount = amount_at(sentence, number, end)
+    if amount is None or not amount.is_firm:
+        return None
+    link = previous and _SHARES_UNIT.after(sentence, previous[1])
+    if previous and link and link.end() == number.start():
+        return previous[0], end
+    link = _SHARES_UNIT.after(sentence, end)
+    following = link and NUMBER.after(sentence, link.end())
+    shared = following and _unit_after(sentence, following)
+    return (shared[0], end) if shared else None
+
+
+def _with_its_field(
+    sentence: Sentence, number: re.Match[str], amount: Amount, unit: Unit
+) -> Amount:
+    """Take in a field's name, which may hold the comparator: "Max word count: 200"."""
+    cue = _FIELDS.get(unit.check.count)
+    field = cue and cue.before(sentence, number.start())
+    if not field:
+        return amount
+    amount = amount._replace(start=min(amount.start, field.start()), number=field.start())
+    limit = _FIELD_LIMIT.within(sentence, max(0, field.start() - len("max ")), field.end())
+    low, high = numbers_in(number, sentence.language)
+    if amount.comparator or not limit or low != high:
+        return amount
+    if limit["at_most"]:
+        return amount._replace(min=None, max=high, comparator="at_most")
+    return amount._replace(min=low, max=None, comparator="at_least")
+
+
+def _scope(sentence: Sentence, amount: Amount, unit: Unit, task: Task) -> Scope | None:
+    """What an amount is asked of, or None if it is no requirement."""
+    if is_pointed_at(sentence, amount):
+        return None
+    if unit.is_size:
+        is_required = is_a_length(sentence, amount, unit.check.count)
+        return scope_of_size(sentence, amount, task) if is_required else None
+    denied = not amount.is_firm and (
+        is_negated(sentence, amount.start) or _NOT_EVEN.after(sentence, amount.end)
+    )
+    if denied or not is_binding(sentence, amount.start):
+        return None
+    lists_the_variants = unit.check.count == "items" and amount.max == (task.variant_count or -1)
+    return Scope() if lists_the_variants else scope_of_contents(sentence, amount, task)
+
+
+def _check(
+    sentence: Sentence, unit: Unit, amount: Amount, scope: Scope, task: Task
+) -> Check | None:
+    least, most = amount.min or None, amount.max
+    if unit.bare_is_minimum and not amount.comparator and least == most:
+        most = None
+    if scope.each_variant and not scope.part:
+        # Five entries of about 400 words make about 2,000 in all.
+        if not (task.variant_count and least and least >= _LONG_VARIANT):
+            return None
+        least, most = least * task.variant_count, most and most * task.variant_count
+    counts_itself = scope.part and unit.check.count == f"{scope.part.unit}s"
+    if counts_itself or (least is None and most is None):
+        return None
+    check = unit.check.but(min=least, max=most, within=scope.part)
+    without_spaces = check.count == "characters" and _NO_SPACES.within(sentence)
+    return check.but(of=("no spaces",)) if without_spaces else check

@@ -1,0 +1,1 @@
+"""The fidelity guard: what a change of a text has to keep, and may not add."""

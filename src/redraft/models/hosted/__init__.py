@@ -1,0 +1,1 @@
+"""Models behind a server: wire protocols, providers, retries and prices."""

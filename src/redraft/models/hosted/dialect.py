@@ -1,0 +1,122 @@
+"""What one server accepts, learnt from what it rejects."""
+
+import re
+from typing import Any
+
+from redraft.models.hosted.faults import Cause, Fault
+from redraft.models.hosted.providers import Provider
+from redraft.models.hosted.wire import Ask
+from redraft.models.protocol import Request
+
+_CAP_FIELDS = ("max_tokens", "max_completion_tokens")
+_ROOM_TO_THINK = 8192
+_LOWEST_CEILING = 1024
+_FORMAT_WORDS = r"response.?format|json.?(schema|object|mode)|output_config|structured.?output"
+_FIELD_WORDS = {
+    "json_schema": _FORMAT_WORDS,
+    "json_object": _FORMAT_WORDS,
+    "stream": r"\bstream(ing)?\b(?!.options)",
+    "stream_options": "stream.options|include_usage",
+}
+_NUMBER = re.compile(r"(?<![\w-])\d{1,9}(?![\w-])")  # but not the date in a model's name
+
+
+class Dialect:
+    """What is refused only ever grows, so calls that learn at the same time cannot disagree."""
+
+    def __init__(self, provider: Provider) -> None:
+        self._provider = provider
+        self._refused: set[str] = set() if provider.takes_seed else {"seed"}
+        self._ceiling: int | None = None  # the highest token cap that the model takes
+
+    def phrase(self, request: Request, suspects: set[str]) -> Ask:
+        """The request as this server should get it, leaving out `suspects` too."""
+        refused = self._refused | suspects
+        cap_field = next((name for name in self._provider.cap_fields if name not in refused), None)
+        settings: dict[str, Any] = {"temperature": request.temperature, "seed": request.seed}
+        if cap_field:
+            settings[cap_field] = self._cap(request)
+        if self._provider.wire == "chat" and "stream" not in refused:
+            settings |= {"stream": True, "stream_options": {"include_usage": True}}
+        formats = self._provider.output_formats if request.schema is not None else ()
+        return Ask(
+            request.messages,
+            {
+                name: value
+                for name, value in settings.items()
+                if value is not None and name not in refused
+            },
+            next((name for name in formats if name not in refused), None),
+            request.schema,
+        )
+
+    def adapt(self, ask: Ask, fault: Fault, suspects: set[str]) -> bool:
+        """Learn from a rejection of `ask`. True if the next phrasing will differ."""
+        # Some servers and gateways answer 500, not 400, to a field that they do not know.
+        if fault.cause is not Cause.REJECTED and fault.status != 500:
+            return False
+        field = _blamed_field(ask, fault)
+        if field in _CAP_FIELDS:
+            return self._adapt_cap(field, ask.settings[field], fault.detail)
+        if field == "stream":
+            # The word is common in other complaints, so only success without it is remembered.
+            suspects.add(field)
+            return True
+        if field:
+            self._refused.add(field)
+            return True
+        if ask.output_format and fault.cause is Cause.REJECTED:
+            # Many servers do not say what they mind. Success without the format will prove it.
+            suspects.add(ask.output_format)
+            return True
+        return False
+
+    def confirm(self, suspects: set[str]) -> None:
+        """A call went through without `suspects`."""
+        self._refused |= suspects
+
+    def _cap(self, request: Request) -> int | None:
+        cap = request.max_tokens
+        if cap is None and self._provider.wire == "messages":  # which requires one
+            cap = 2 * request.expected_tokens + _ROOM_TO_THINK
+        return min(cap, self._ceiling) if cap and self._ceiling else cap
+
+    def _adapt_cap(self, field: str, cap: int, complaint: str) -> bool:
+        lower = [n for n in map(int, _NUMBER.findall(complaint)) if _LOWEST_CEILING <= n < cap]
+        if lower:  # it minds the value, and names the most that it takes
+            self._ceiling = min(max(lower), self._ceiling or cap)
+            return True
+        if self._provider.wire == "messages":
+            return False
+        self._refused.add(field)
+        return True
+
+
+def unmet_settings(name: str, request: Request, ask: Ask) -> tuple[str, ...]:
+    """A warning for each of the user's settings that `ask` leaves out or lowers."""
+    cap = next((ask.settings[field] for field in _CAP_FIELDS if field in ask.settings), None)
+    pairs = {
+        "temperature": (request.temperature, ask.settings.get("temperature")),
+        "seed": (request.seed, ask.settings.get("seed")),
+        "token cap": (request.max_tokens, cap),
+    }
+    return tuple(
+        f"{name} does not accept the {setting} that was set, so "
+        + ("none was sent." if sent is None else f"{sent} was sent.")
+        for setting, (wanted, sent) in pairs.items()
+        if wanted is not None and sent != wanted
+    )
+
+
+def _blamed_field(ask: Ask, fault: Fault) -> str | None:
+    """Of the optional fields that were sent, the one that the complaint names first."""
+    complaint = f"{fault.field} {fault.detail}"
+    sent = [*ask.settings, *([ask.output_format] if ask.output_format else [])]
+    if fault.cause is not Cause.REJECTED:  # a 500 about a stream is one that broke
+        sent = [field for field in sent if field != "stream"]
+    places = {
+        field: found.start()
+        for field in sent
+        if (found := re.search(_FIELD_WORDS.get(field, rf"\b{field}\b"), complaint, re.IGNORECASE))
+    }
+    return min(places, key=places.__getitem__, default=None)

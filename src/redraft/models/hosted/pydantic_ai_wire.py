@@ -1,0 +1,176 @@
+"""Any pydantic-ai model, as one more wire under the same retries and deadline."""
+
+from contextlib import suppress
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, cast
+from urllib.parse import urlsplit
+
+from redraft.errors import InputError
+from redraft.models.hosted.endpoints import Endpoint
+from redraft.models.hosted.failures import CallFailedError
+from redraft.models.hosted.faults import Cause, Fault, read_fault
+from redraft.models.hosted.providers import Provider
+from redraft.models.hosted.wire import Answer, Ask, Metered, read_finish
+from redraft.models.protocol import Sink
+
+if TYPE_CHECKING:
+    from pydantic_ai.exceptions import ModelAPIError
+    from pydantic_ai.messages import ModelMessage, ModelResponse
+    from pydantic_ai.models import Model, ModelRequestParameters
+
+
+def describe_provider(system: str, address: str | None) -> Provider:
+    """The table's row for what pydantic-ai calls `system`, at `address` if one was chosen."""
+    foreign = system.startswith("openai") and address and not Endpoint(address).is_openai
+    return Provider(
+        address=None,
+        address_variable="the provider's address",
+        key_variable=f"the provider's key (usually {system.partition('-')[0].upper()}_API_KEY)",
+        wire="pydantic-ai",
+        cap_fields=("max_tokens",),
+        output_formats=("json_schema",),
+        price_list=None if foreign else system,
+        billing="free" if system == "ollama" else "listed",
+    )
+
+
+class PydanticAIWire:
+    def __init__(self, provider: Provider, model: "Model | str") -> None:
+        self._provider = provider
+        self._given = model
+
+    def prepare(self) -> None:
+        from pydantic_ai.exceptions import UserError
+        from pydantic_ai.models import infer_model
+
+        try:
+            self._given = self._model = infer_model(self._given)
+        except ImportError as error:  # its message names the package to install
+            raise InputError(f"pydantic-ai cannot open {self._given}: {error}") from None
+        except UserError as error:  # its message names the variable to set, or the nearest model
+            kind = InputError if str(error).startswith("Unknown") else CallFailedError
+            raise kind(f"pydantic-ai cannot open {self._given}: {error}") from None
+
+    async def send(self, ask: Ask, sink: Sink) -> Answer:
+        from pydantic_ai import exceptions
+
+        try:
+            # Entering renews an HTTP client that belongs to an earlier event loop.
+            async with self._model:
+                response = await self._request(ask, sink)
+        except exceptions.ContentFilterError:
+            fault = Fault(Cause.FILTERED, "")
+        except exceptions.ModelAPIError as error:
+            fault = self._read_error(error)
+        except (exceptions.AgentRunError, exceptions.FallbackExceptionGroup) as error:
+            fault = Fault(Cause.ABORTED, str(error))
+        except exceptions.UserError as error:
+            fault = Fault(Cause.REJECTED, str(error))
+        else:
+            return self._answer(response)
+        fault.detail = self._credentials().hide_secrets(fault.detail)
+        raise fault
+
+    async def aclose(self) -> None:
+        """Nothing is held between calls: leaving the model closes its client."""
+
+    async def _request(self, ask: Ask, sink: Sink) -> "ModelResponse":
+        from pydantic_ai.direct import model_request
+
+        options: dict[str, Any] = {
+            "model_settings": {**ask.settings, "max_retries": 0},
+            "model_request_parameters": self._parameters(ask),
+        }
+        # A FunctionModel that cannot stream fails an assertion instead of saying so.
+        if getattr(self._model, "stream_function", True):
+            with suppress(NotImplementedError):
+                return await self._stream(_history(ask), options, sink)
+        response = await model_request(self._model, _history(ask), **options)
+        sink.write(_text(response))
+        return response
+
+    async def _stream(
+        self, history: "list[ModelMessage]", options: dict[str, Any], sink: Sink
+    ) -> "ModelResponse":
+        from pydantic_ai.direct import model_request_stream
+        from pydantic_ai.messages import PartDeltaEvent, PartStartEvent, TextPart, TextPartDelta
+
+        async with model_request_stream(self._model, history, **options) as stream:
+            async for event in stream:
+                match event:
+                    case (
+                        PartStartEvent(part=TextPart(content=text))
+                        | PartDeltaEvent(delta=TextPartDelta(content_delta=text))
+                    ) if text:
+                        sink.write(text)
+            response = stream.get()
+        # For a Chat Completions stream that gave no reason, pydantic-ai makes up "stop". Only this
+        # attribute tells (pydantic_ai/models/openai/_chat_streaming.py).
+        if response.finish_reason == "stop" and not getattr(stream, "_has_finish_reason", True):
+            return replace(response, state="incomplete")
+        return response
+
+    def _parameters(self, ask: Ask) -> "ModelRequestParameters":
+        from pydantic_ai.models import ModelRequestParameters
+        from pydantic_ai.output import OutputObjectDefinition
+
+        if not (ask.output_format and self._model.profile.get("supports_json_schema_output")):
+            return ModelRequestParameters()
+        output = OutputObjectDefinition(ask.schema or {}, name="reply", strict=True)
+        return ModelRequestParameters(output_mode="native", output_object=output)
+
+    def _answer(self, response: "ModelResponse") -> Answer:
+        used = response.usage
+        metered = Metered(
+            used.input_tokens, used.output_tokens, used.cache_read_tokens, used.cache_write_tokens
+        )
+        # A model with no server gives no reason, and has no connection that could have broken.
+        reason = response.finish_reason or (None if self._model.base_url else "stop")
+        finish = read_finish(reason if response.state == "complete" else None)
+        return Answer(_text(response), finish, metered)
+
+    def _read_error(self, error: "ModelAPIError") -> Fault:
+        from pydantic_ai import exceptions
+
+        status, headers = getattr(error, "status_code", None), getattr(error, "headers", None)
+        fault = read_fault(self._provider, status, error.body or error.message, headers or {})
+        fault.retry_after = fault.retry_after or error.retry_after
+        # pydantic-ai knows the codes of providers that the table does not.
+        causes = {
+            exceptions.ModelContextWindowExceededError: Cause.OVERFLOW,
+            exceptions.ModelQuotaExceededError: Cause.QUOTA,
+            exceptions.ModelAuthenticationError: Cause.KEY,
+            exceptions.ModelNotFoundError: Cause.NOT_FOUND,
+            exceptions.ModelRateLimitError: Cause.THROTTLED,
+            exceptions.ModelFeatureUnsupportedError: Cause.REJECTED,
+        }
+        known = (cause for kind, cause in causes.items() if isinstance(error, kind))
+        fault.cause = next(known, fault.cause)
+        if isinstance(error, exceptions.ModelConnectionError) and error.phase == "connect":
+            fault.cause = Cause.UNREACHABLE
+        return fault
+
+    def _credentials(self) -> Endpoint:
+        """The key and login of the model's SDK client, where it shows them."""
+        key = getattr(getattr(self._model, "client", None), "api_key", None)
+        login = urlsplit(self._model.base_url or "").netloc.rpartition("@")[0]
+        return Endpoint("", key=key if isinstance(key, str) else "", login=login)
+
+
+def _history(ask: Ask) -> "list[ModelMessage]":
+    from pydantic_ai import messages
+
+    history: list[ModelMessage] = []
+    for message in ask.messages:
+        if message.role == "assistant":
+            history.append(messages.ModelResponse([messages.TextPart(message.content)]))
+            continue
+        kind = messages.SystemPromptPart if message.role == "system" else messages.UserPromptPart
+        joins_last = history and isinstance(history[-1], messages.ModelRequest)
+        earlier = cast("messages.ModelRequest", history.pop()).parts if joins_last else ()
+        history.append(messages.ModelRequest([*earlier, kind(message.content)]))
+    return history
+
+
+def _text(response: "ModelResponse") -> str:
+    return "".join(part.content for part in response.parts if part.part_kind == "text")

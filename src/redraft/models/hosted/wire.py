@@ -1,0 +1,83 @@
+"""One try at a call, in terms that every wire protocol shares."""
+
+from dataclasses import dataclass
+from typing import Any, Literal, Protocol
+
+from redraft.models.hosted.faults import Cause, Fault
+from redraft.models.protocol import Message, Sink
+
+Finish = Literal["stop", "length", "refusal"]
+
+
+@dataclass(frozen=True)
+class Ask:
+    """A request, less what this server is known to refuse."""
+
+    messages: tuple[Message, ...]
+    settings: dict[str, Any]  # temperature, seed, streaming and the token cap, by field
+    output_format: str | None  # json_schema or json_object
+    schema: dict[str, Any] | None
+
+
+@dataclass(frozen=True)
+class Metered:
+    """What a server says that a call used."""
+
+    input_tokens: int = 0  # cached ones included
+    output_tokens: int = 0  # reasoning included
+    cache_read_tokens: int = 0
+    cache_write_tokens: int = 0
+    cost: float | None = None
+
+
+@dataclass(frozen=True)
+class Answer:
+    text: str
+    finish: Finish
+    metered: Metered
+
+
+class Wire(Protocol):
+    def prepare(self) -> None:
+        """Import what is needed, before the clock starts. A missing key is a `ModelError`."""
+
+    async def send(self, ask: Ask, sink: Sink) -> Answer:
+        """One finished answer, or a `Fault`."""
+
+    async def aclose(self) -> None: ...
+
+
+_FINISHES: dict[str, Finish] = {
+    "stop": "stop",
+    "end_turn": "stop",
+    "stop_sequence": "stop",
+    "eos": "stop",
+    "eos_token": "stop",
+    "length": "length",
+    "max_tokens": "length",
+    "model_length": "length",
+    "model_context_window_exceeded": "length",
+    "refusal": "refusal",
+    "content_filter": "refusal",
+    "recitation": "refusal",
+    "safety": "refusal",
+}
+_SERVER_TROUBLE = {"error", "abort", "aborted", "insufficient_system_resource"}
+
+
+def read_finish(reason: str | None) -> Finish:
+    """How a reply ended. One that gave no reason, or an unknown one, is not finished."""
+    if not reason:
+        raise Fault(Cause.BROKEN, "the reply broke off with no finish reason")
+    word = reason.partition(":")[0].lower()  # Gemini adds a detail: "content_filter: RECITATION"
+    if word not in _FINISHES:
+        cause = Cause.BROKEN if word in _SERVER_TROUBLE else Cause.ABORTED
+        raise Fault(cause, f"its finish reason was {reason}")
+    return _FINISHES[word]
+
+
+def read_count(usage: object, *path: str) -> int:
+    """The token count at `path` in a server's usage object; 0 if it is absent or no count."""
+    for name in path:
+        usage = usage.get(name) if isinstance(usage, dict) else None
+    return int(usage) if isinstance(usage, int | float) and 0 < usage < 1e12 else 0
