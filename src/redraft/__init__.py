@@ -12,11 +12,12 @@ if TYPE_CHECKING:
     from redraft.api.checking import check, checklist
     from redraft.api.history import delete, fork, list_runs, resume, show
     from redraft.api.writing import aimprove, awrite, improve, stream, write
-    from redraft.checks.check import Check, Finding, Part
+    from redraft.checks.check import Check, Part
     from redraft.errors import InputError, ModelError, RedraftError, StorageError
     from redraft.loop.result import Report, Result
     from redraft.loop.task import Source
     from redraft.models.scripted import CutOff, ScriptedModel
+    from redraft.requirements import Finding
 
 __all__ = [
     "Check",
@@ -50,10 +51,11 @@ _HOMES = {
     "api.checking": ("check", "checklist"),
     "api.history": ("delete", "fork", "list_runs", "resume", "show"),
     "api.writing": ("aimprove", "awrite", "improve", "stream", "write"),
-    "checks.check": ("Check", "Finding", "Part"),
+    "checks.check": ("Check", "Part"),
     "errors": ("InputError", "ModelError", "RedraftError", "StorageError"),
     "loop.result": ("Report", "Result"),
     "loop.task": ("Source",),
+    "requirements": ("Finding",),
     "models.scripted": ("CutOff", "ScriptedModel"),
 }
 

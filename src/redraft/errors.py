@@ -11,6 +11,7 @@ class RedraftError(Exception):
 
     def __init__(self, message: str, result: Any = None) -> None:
         super().__init__(message)
+        self.message = message  # unlike `str(error)`, it can still be worded in another language
         self.result = result
 
 

@@ -3,10 +3,11 @@ import sys
 import pytest
 
 from redraft.checks import given, outside
-from redraft.checks.check import Check, Finding, Part
+from redraft.checks.check import Check, Part
 from redraft.checks.given import as_check, glossary
 from redraft.checks.run import run_checks
 from redraft.errors import InputError
+from redraft.requirements import Finding
 
 
 def outcome(value, text="Some text.\nIt is very good."):

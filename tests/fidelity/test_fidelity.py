@@ -1,7 +1,7 @@
 import pytest
 
-from redraft.checks.check import Finding
 from redraft.fidelity.guard import fidelity_faults
+from redraft.requirements import Finding
 
 NOTE = (
     'We told Maria that 1,200 orders failed. She said "we will make this right". '

@@ -6,10 +6,10 @@ import pytest
 from bs4 import BeautifulSoup
 from markdown_it import MarkdownIt
 
-from redraft.checks.check import Finding
 from redraft.errors import InputError
 from redraft.files.export import export, format_of
 from redraft.loop.result import Draft, Requirement, Result, Spent
+from redraft.requirements import Finding
 
 RESULT = Result(
     run_id="r1",

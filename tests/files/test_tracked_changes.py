@@ -8,12 +8,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from lxml import etree
 
-from redraft.checks.check import Finding
 from redraft.errors import InputError
 from redraft.files.documents import read_document
 from redraft.files.export import export
 from redraft.files.export.typeset import typeset
 from redraft.loop.result import Draft, Requirement, Result, Spent
+from redraft.requirements import Finding
 from redraft.text.spans import Span
 
 USAGE = Spent(calls=1, input_tokens=None, output_tokens=None, cost=None, seconds=0)

@@ -1,4 +1,4 @@
-"""Steering under a vocabulary like Qwen's and SmolLM3's, which joins a mark to the lines after it."""
+"""Steering under a vocabulary like SmolLM3's, which joins a mark to the line ends after it."""
 
 import asyncio
 import re

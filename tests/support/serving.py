@@ -57,7 +57,7 @@ class Client(httpx2.Client):
 
 @contextmanager
 def serving(options, **settings):
-    """A `Client` of a server with these options of the Python API, such as a fake_server's `options`.
+    """A `Client` of a server with these options of the Python API, such as a fake server's.
 
     The journal is the one under REDRAFT_HOME, which must stay the same while the server lives.
     """

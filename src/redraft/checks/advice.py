@@ -2,7 +2,7 @@
 
 import re
 
-from redraft.checks.check import Check, Counted, Finding
+from redraft.checks.check import Check, Counted
 from redraft.checks.describe import filled, limits, noun
 from redraft.text.places import excerpt
 
@@ -65,10 +65,6 @@ _UNDO: dict[Counted, str] = {
 def is_local(check: Check) -> bool:
     """Whether each thing counted beyond the limit is a fault of its own."""
     return check.count in _MEND_ONE
-
-
-def asks_for_language(finding: Finding) -> bool:
-    return finding.fix.startswith(_MAKE_IT_HOLD["language"].partition("{")[0])
 
 
 def measured(check: Check, count: int, chinese: bool) -> str:

@@ -15,7 +15,7 @@ from pydantic import ValidationError, model_validator
 from redraft.checks import validation
 from redraft.errors import InputError
 from redraft.frozen import Frozen
-from redraft.text.spans import Span
+from redraft.requirements import requirement_id
 
 Counted = Literal[
     # Size and shape
@@ -99,26 +99,11 @@ class Check(Frozen):
             raise ValueError(problem)
         return self
 
+    @property
+    def id(self) -> str:
+        """Of the requirement that it is. Checks that differ only in their quote are one."""
+        fields = self.model_dump_json(exclude={"quote"}, exclude_defaults=True)
+        return requirement_id(self.count, fields)
+
     def allows(self, count: float) -> bool:
         return (self.min or 0) <= count and (self.max is None or count <= self.max)
-
-
-class Finding(Frozen):
-    """One fault: a measured gap, a quote that is really in the text, or something absent."""
-
-    requirement: str
-    message: str
-    fix: str = ""
-    quote: str = ""
-    span: Span | None = None  # set where changing just this place would mend the fault
-
-
-class Outcome(Frozen):
-    """What one check found in one text."""
-
-    description: str
-    met: bool | None  # None where it could not be decided
-    evidence: str = ""  # "212 words, at most 150"
-    count: int = 0  # what was counted; with several parts, in the part that misses furthest
-    gap: float = 0.0  # how far it misses: 0 when met, and smaller as the text gets nearer
-    findings: tuple[Finding, ...] = ()

@@ -7,10 +7,11 @@ import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
-from redraft.checks.check import Check, Counted, Finding
+from redraft.checks.check import Check, Counted
 from redraft.checks.given import function_at, function_name
 from redraft.checks.tally import Measure, Tally, UndecidedError
 from redraft.errors import InputError
+from redraft.requirements import Finding
 from redraft.text.document import Document
 from redraft.text.places import line_starts, locate
 from redraft.text.spans import Span, trimmed

@@ -6,9 +6,10 @@ from collections.abc import Iterable
 from functools import partial
 from typing import Any, NoReturn
 
-from redraft.checks.check import Check, Counted, Finding
+from redraft.checks.check import Check, Counted
 from redraft.checks.phrases import LETTER, folded, phrase_pattern
 from redraft.checks.tally import FAR, Measure, Tally, UndecidedError
+from redraft.requirements import Finding
 from redraft.text.document import Document
 from redraft.text.language import is_written_in, language_name
 from redraft.text.places import excerpt

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from redraft.checks.check import Outcome
+from redraft.requirements import Verdict
 from redraft.text.spans import Span, spliced
 
 Edit = tuple[Span, str]
@@ -23,7 +23,7 @@ def edited(text: str, edits: Iterable[Edit], note: str) -> Proposal:
     return Proposal(spliced(text, apart), note)
 
 
-def places(outcome: Outcome) -> list[Span]:
+def places(outcome: Verdict) -> list[Span]:
     return [finding.span for finding in outcome.findings if finding.span]
 
 

@@ -7,8 +7,9 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from redraft.checks.check import Check, Outcome
+from redraft.checks.check import Check
 from redraft.checks.proposal import Proposal, edited
+from redraft.requirements import Verdict
 from redraft.text.document import Document
 from redraft.text.spans import Span, inside, masked
 
@@ -32,7 +33,7 @@ _SET_APART = re.compile(r"\[[^\]\n]*\]|<<[^\n]*?>>")
 
 
 def highlight(
-    check: Check, outcome: Outcome, document: Document, fixed: Sequence[Span]
+    check: Check, outcome: Verdict, document: Document, fixed: Sequence[Span]
 ) -> Iterator[Proposal]:
     """Emphasis marks, or capitals, on as many key phrases as are lacking."""
     lacking, text = (check.min or 0) - outcome.count, document.text

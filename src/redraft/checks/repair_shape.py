@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from redraft.checks.check import Check, Outcome
+from redraft.checks.check import Check
 from redraft.checks.parts import title, without_letter_frame
 from redraft.checks.properties import QUOTATION_MARKS
 from redraft.checks.proposal import Edit, Proposal, edited, line_end
 from redraft.checks.shape import POSTSCRIPT
 from redraft.fidelity.facts import letters
+from redraft.requirements import Verdict
 from redraft.text.counting import count_words
 from redraft.text.document import Document, parsed
 from redraft.text.spans import Span, covers, inside
@@ -24,7 +25,7 @@ _MOST_WORDS_AROUND_JSON = 60
 _MOST_NEW_PARAGRAPHS = 50
 
 
-def unwrap_json(check: Check, outcome: Outcome, document: Document) -> Iterator[Proposal]:
+def unwrap_json(check: Check, outcome: Verdict, document: Document) -> Iterator[Proposal]:
     text = document.text
     opening = re.compile(r"[\[{]").search(text, document.whole.start)
     if opening and not check.within:
@@ -36,7 +37,7 @@ def unwrap_json(check: Check, outcome: Outcome, document: Document) -> Iterator[
             yield edited(text, [(document.whole, value.of(text))], "Took the JSON out of its prose")
 
 
-def add_quotation_marks(check: Check, outcome: Outcome, document: Document) -> Iterator[Proposal]:
+def add_quotation_marks(check: Check, outcome: Verdict, document: Document) -> Iterator[Proposal]:
     if check.within or check.max == 0:
         return
     text, (start, end) = document.text, document.whole
@@ -48,7 +49,7 @@ def add_quotation_marks(check: Check, outcome: Outcome, document: Document) -> I
     yield edited(text, edits, "Wrapped the text in quotation marks")
 
 
-def bracket_title(check: Check, outcome: Outcome, document: Document) -> Iterator[Proposal]:
+def bracket_title(check: Check, outcome: Verdict, document: Document) -> Iterator[Proposal]:
     if check.of and not outcome.count and (span := title(document, document.whole)):
         label = document.text[document.prose_lines[0].content.start : span.start]
         unclosed = "**" if label.count("**") % 2 else ""  # "**Title: Rain**"
@@ -57,14 +58,14 @@ def bracket_title(check: Check, outcome: Outcome, document: Document) -> Iterato
         yield edited(document.text, [(span, bracketed)], "Put the title in its brackets")
 
 
-def mark_postscript(check: Check, outcome: Outcome, document: Document) -> Iterator[Proposal]:
+def mark_postscript(check: Check, outcome: Verdict, document: Document) -> Iterator[Proposal]:
     if check.of and not outcome.count:
         for marker in list(POSTSCRIPT.finditer(document.prose))[-1:]:
             edit = (Span(*marker.span()), _in_the_case_of(document, check.of[0], check))
             yield edited(document.text, [edit], f"Marked the postscript with “{check.of[0]}”")
 
 
-def change_markers(check: Check, outcome: Outcome, document: Document) -> Iterator[Proposal]:
+def change_markers(check: Check, outcome: Verdict, document: Document) -> Iterator[Proposal]:
     items = document.blocks_of("bullet", "numbered")
     if len(check.of) == 1 and not outcome.count and check.allows(len(items)):
         edits = [
@@ -78,7 +79,7 @@ def change_markers(check: Check, outcome: Outcome, document: Document) -> Iterat
             yield edited(document.text, edits, f"Changed the list to {check.of[0]} items")
 
 
-def add_opening(check: Check, outcome: Outcome, document: Document) -> Iterator[Proposal]:
+def add_opening(check: Check, outcome: Verdict, document: Document) -> Iterator[Proposal]:
     if sentence := _whole_sentence(check, document):
         text, start = document.text, _inside_quotes(document).start
         first = document.sentences[0]
@@ -89,7 +90,7 @@ def add_opening(check: Check, outcome: Outcome, document: Document) -> Iterator[
             yield edited(text, [edit], "Added the required opening")
 
 
-def add_closing(check: Check, outcome: Outcome, document: Document) -> Iterator[Proposal]:
+def add_closing(check: Check, outcome: Verdict, document: Document) -> Iterator[Proposal]:
     if not (sentence := _whole_sentence(check, document)):
         return
     text, end = document.text, _inside_quotes(document).end
@@ -146,7 +147,7 @@ def _space_after(text: str) -> str:
     return "" if text.rstrip("”’*").endswith(tuple("。！？」）")) else " "
 
 
-def add_separators(check: Check, outcome: Outcome, document: Document) -> Iterator[Proposal]:
+def add_separators(check: Check, outcome: Verdict, document: Document) -> Iterator[Proposal]:
     separator, text = check.of[0].strip(), document.text
     if check.within or not separator:
         return
@@ -166,7 +167,7 @@ def add_separators(check: Check, outcome: Outcome, document: Document) -> Iterat
         yield edited(document.text, edits, note)
 
 
-def regroup_paragraphs(check: Check, outcome: Outcome, document: Document) -> Iterator[Proposal]:
+def regroup_paragraphs(check: Check, outcome: Verdict, document: Document) -> Iterator[Proposal]:
     if not check.within:
         yield _regrouped(check, outcome.count, document)
 

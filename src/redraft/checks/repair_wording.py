@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from redraft.checks.check import Check, Outcome
+from redraft.checks.check import Check
 from redraft.checks.phrases import folded
 from redraft.checks.proposal import Edit, Proposal, edited, places
 from redraft.fidelity.facts import quotations
+from redraft.requirements import Verdict
 from redraft.text.document import HIDDEN, Document
 from redraft.text.remarks import remarks
 from redraft.text.spans import Span, covers, inside, masked, trimmed
@@ -43,7 +44,7 @@ _SAFE_SWAPS = [
 _SENTENCE_MARKS = tuple(".!?。！？…")
 
 
-def set_case(check: Check, outcome: Outcome, document: Document) -> Iterator[Proposal]:
+def set_case(check: Check, outcome: Verdict, document: Document) -> Iterator[Proposal]:
     if check.max == 0:
         lower = check.count == "uppercase"
         convert = str.lower if lower else str.upper
@@ -53,12 +54,12 @@ def set_case(check: Check, outcome: Outcome, document: Document) -> Iterator[Pro
         )
 
 
-def use_preferred_terms(check: Check, outcome: Outcome, document: Document) -> Iterator[Proposal]:
+def use_preferred_terms(check: Check, outcome: Verdict, document: Document) -> Iterator[Proposal]:
     if check.prefer:
         yield use_glossary([(check, outcome)], document)
 
 
-def use_glossary(faults: Sequence[tuple[Check, Outcome]], document: Document) -> Proposal:
+def use_glossary(faults: Sequence[tuple[Check, Verdict]], document: Document) -> Proposal:
     quoted = quotations(document)
     edits = [
         edit
@@ -90,7 +91,7 @@ def _term_edits(check: Check, span: Span, document: Document) -> Iterator[Edit]:
             yield Span(*article.span(1)), article[1][0] + needed
 
 
-def replace_punctuation(check: Check, outcome: Outcome, document: Document) -> Iterator[Proposal]:
+def replace_punctuation(check: Check, outcome: Verdict, document: Document) -> Iterator[Proposal]:
     prose, edits = f"\n{document.prose}\n", []
     for span in places(outcome):
         used = span.of(document.text)
@@ -105,7 +106,7 @@ def replace_punctuation(check: Check, outcome: Outcome, document: Document) -> I
     yield edited(document.text, edits, f"Took out “{check.of[0]}” where the sense is unchanged")
 
 
-def drop_emphasis(check: Check, outcome: Outcome, document: Document) -> Iterator[Proposal]:
+def drop_emphasis(check: Check, outcome: Verdict, document: Document) -> Iterator[Proposal]:
     at_fault = set(places(outcome))
     edits = [
         (marks, "")
@@ -116,7 +117,7 @@ def drop_emphasis(check: Check, outcome: Outcome, document: Document) -> Iterato
     yield edited(document.text, edits, "Removed emphasis marks")
 
 
-def drop_remarks(check: Check, outcome: Outcome, document: Document) -> Iterator[Proposal]:
+def drop_remarks(check: Check, outcome: Verdict, document: Document) -> Iterator[Proposal]:
     if check.max != 0:
         return
     text, whole = document.text, document.whole
@@ -126,7 +127,7 @@ def drop_remarks(check: Check, outcome: Outcome, document: Document) -> Iterator
         yield edited(text, ((cut, "") for cut in cuts), "Removed a remark to the requester")
 
 
-def drop_emoji(check: Check, outcome: Outcome, document: Document) -> Iterator[Proposal]:
+def drop_emoji(check: Check, outcome: Verdict, document: Document) -> Iterator[Proposal]:
     """Those that decorate. In "I ❤️ it", after "Rating:" or in a table, one stands for words."""
     rows = [row.span for row in document.blocks_of("row")]
     runs = [
@@ -141,7 +142,7 @@ def drop_emoji(check: Check, outcome: Outcome, document: Document) -> Iterator[P
     yield _without(document, runs, "Removed emoji")
 
 
-def drop_hashtags(check: Check, outcome: Outcome, document: Document) -> Iterator[Proposal]:
+def drop_hashtags(check: Check, outcome: Verdict, document: Document) -> Iterator[Proposal]:
     """Those that trail. Inside a sentence, a hashtag is one of its words."""
     runs = [
         run

@@ -9,12 +9,13 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from redraft.checks import repair_shape, repair_wording
-from redraft.checks.check import Check, Outcome
+from redraft.checks.check import Check
 from redraft.checks.dictated import dictated
 from redraft.checks.properties import read_json
 from redraft.checks.proposal import Proposal
 from redraft.checks.repair_highlights import highlight
 from redraft.checks.run import run_checks
+from redraft.requirements import Verdict
 from redraft.text.document import parsed
 
 # Wrappers come off before anything is added, letter case is set on the final words, and quotation
@@ -55,8 +56,8 @@ def repair(text: str, checks: Sequence[Check]) -> Repaired:
 
 
 def _improvements(
-    text: str, checks: Sequence[Check], outcomes: Sequence[Outcome]
-) -> Iterator[tuple[Proposal, tuple[Outcome, ...]]]:
+    text: str, checks: Sequence[Check], outcomes: Sequence[Verdict]
+) -> Iterator[tuple[Proposal, tuple[Verdict, ...]]]:
     for index, proposal in _proposals(text, checks, outcomes):
         if proposal.text == text or not _is_intact(text, proposal.text, checks[index]):
             continue
@@ -70,7 +71,7 @@ def _improvements(
 
 
 def _proposals(
-    text: str, checks: Sequence[Check], outcomes: Sequence[Outcome]
+    text: str, checks: Sequence[Check], outcomes: Sequence[Verdict]
 ) -> Iterator[tuple[int, Proposal]]:
     document = parsed(text)
     if not document.whole.of(text):
@@ -92,7 +93,7 @@ def _proposals(
                 yield index, proposal
 
 
-def _standing(outcomes: Sequence[Outcome]) -> tuple[int, float]:
+def _standing(outcomes: Sequence[Verdict]) -> tuple[int, float]:
     return sum(not outcome.met for outcome in outcomes), sum(outcome.gap for outcome in outcomes)
 
 

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from itertools import islice
 
 from redraft.checks import advice, outside, properties, shape, wording
-from redraft.checks.check import Check, Finding, Outcome
+from redraft.checks.check import Check
 from redraft.checks.describe import capitalised, describe, part_name
 from redraft.checks.parts import parts_of
 from redraft.checks.tally import FAR, Tally, UndecidedError
 from redraft.checks.validation import PROPERTIES
+from redraft.requirements import Finding, Requirement, Verdict
 from redraft.text.document import Document, parsed
 from redraft.text.language import is_chinese
 from redraft.text.spans import Span
@@ -30,7 +31,7 @@ class _Reading:
     distance: float  # from the range, relative to the limit that it misses
 
 
-def run_checks(checks: Sequence[Check], text: str) -> tuple[Outcome, ...]:
+def run_checks(checks: Sequence[Check], text: str) -> tuple[Verdict, ...]:
     """One outcome for each check, in order."""
     if not checks:
         return ()
@@ -39,20 +40,25 @@ def run_checks(checks: Sequence[Check], text: str) -> tuple[Outcome, ...]:
     return tuple(_outcome(check, document, chinese) for check in checks)
 
 
-def _outcome(check: Check, document: Document, chinese: bool) -> Outcome:
-    description = describe(check, chinese=chinese)
+def requirement_of(check: Check, *, chinese: bool = False) -> Requirement:
+    return Requirement(id=check.id, description=describe(check, chinese=chinese), quote=check.quote)
+
+
+def _outcome(check: Check, document: Document, chinese: bool) -> Verdict:
+    requirement = requirement_of(check, chinese=chinese)
+    description = requirement.description
     if not document.whole.of(document.text):
-        return _absent(description, "the text is empty", "Write the text.", gap=1.0)
+        return _absent(requirement, "the text is empty", "Write the text.", gap=1.0)
     regions = _regions(check, document)
     if not regions and (part := check.within):
         if part.number is None and part.unit != "title":
-            return Outcome(description=description, met=True, evidence=f"no {part.unit}s")
+            return requirement.decided(True, evidence=f"no {part.unit}s")
         name = part_name(part)
-        return _absent(description, f"{name} is missing", f"Add {name}.", gap=_gap(FAR))
+        return _absent(requirement, f"{name} is missing", f"Add {name}.", gap=_gap(FAR))
     readings, undecided = _readings(check, document, regions)
     faulty = [reading for reading in readings if reading.distance]
     if undecided and not faulty:
-        return Outcome(description=description, met=None, evidence=undecided)
+        return requirement.decided(None, evidence=undecided)
     worst = max(readings, key=lambda reading: (reading.distance, reading.count))
     findings = (
         finding
@@ -60,9 +66,8 @@ def _outcome(check: Check, document: Document, chinese: bool) -> Outcome:
         for finding in _findings(check, description, document.text, reading, chinese)
     )
     more = f" (and {len(faulty) - 1} more)" if len(faulty) > 1 else ""
-    return Outcome(
-        description=description,
-        met=not faulty,
+    return requirement.decided(
+        not faulty,
         evidence=_evidence(check, worst, chinese) + more,
         count=worst.count,
         gap=_gap(sum(reading.distance for reading in faulty)),
@@ -75,11 +80,9 @@ def _gap(distance: float) -> float:
     return distance / (1 + distance)
 
 
-def _absent(description: str, evidence: str, fix: str, gap: float) -> Outcome:
-    finding = Finding(requirement=description, message=capitalised(evidence), fix=fix)
-    return Outcome(
-        description=description, met=False, evidence=evidence, gap=gap, findings=(finding,)
-    )
+def _absent(requirement: Requirement, evidence: str, fix: str, gap: float) -> Verdict:
+    finding = Finding(requirement="", message=capitalised(evidence), fix=fix)
+    return requirement.decided(False, evidence=evidence, gap=gap, findings=(finding,))
 
 
 def _regions(check: Check, document: Document) -> list[tuple[Span, str]]:

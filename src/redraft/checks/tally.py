@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from redraft.checks.check import Check, Finding
+from redraft.checks.check import Check
+from redraft.requirements import Finding
 from redraft.text.document import Document
 from redraft.text.spans import Span
 

@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 
-from redraft.checks.advice import asks_for_language
-from redraft.checks.check import Finding
 from redraft.fidelity.facts import Fact, Mentions, facts, letters
+from redraft.requirements import Finding
 from redraft.text.document import Document, parsed
 from redraft.text.language import is_chinese
 from redraft.text.places import excerpt
@@ -47,7 +46,7 @@ def _missing(old: Document, new: Document, asked: Sequence[Finding]) -> list[Fac
     released = Mentions("\n".join(f"{it.quote}\n{it.message}\n{it.fix}" for it in asked))
     quotes = {it.quote for it in asked if it.quote.strip()}
     is_translation = is_chinese(old.prose) != is_chinese(new.prose) or any(
-        map(asks_for_language, asked)
+        it.requirement_id.startswith("language:") for it in asked
     )
     return [
         fact

@@ -5,12 +5,13 @@ from typing import Annotated, Literal
 
 from pydantic import Field, TypeAdapter
 
-from redraft.checks.check import Check, Finding, Outcome
+from redraft.checks.check import Check
 from redraft.frozen import Frozen
 from redraft.loop.plan import Plan
 from redraft.loop.result import StopReason
 from redraft.loop.task import Budget, Cast, Question, Task
 from redraft.loop.usage import Usage
+from redraft.requirements import Finding, Verdict
 from redraft.text.spans import Span
 
 
@@ -58,7 +59,7 @@ class Checked(Record):
     kind: Literal["checked"] = "checked"
     text: str
     repairs: tuple[str, ...] = ()
-    outcomes: tuple[Outcome, ...] = ()  # one for each check, then any of the loop's own
+    outcomes: tuple[Verdict, ...] = ()  # one for each check, then any of the loop's own
     lapses: tuple[Finding, ...] = ()  # what the fidelity guard found
     sections: tuple[Span, ...] = ()  # the parts that a Critic reads, one at a time
     window: int | None = None  # the context that they were cut to fit

@@ -7,9 +7,10 @@ from math import ceil
 import regex
 
 from redraft.checks.advice import fix_for_amount
-from redraft.checks.check import Check, Finding, Outcome
+from redraft.checks.check import Check
 from redraft.checks.dictated import dictated
 from redraft.loop.plan import Piece
+from redraft.requirements import Finding, Verdict
 from redraft.text import structure
 from redraft.text.counting import count_words
 from redraft.text.spans import Span, covers, masked, merged
@@ -89,7 +90,7 @@ def homes(text: str, places: Sequence[Span], absent: Sequence[Finding]) -> list[
 
 
 def supplies(
-    text: str, checks: Sequence[Check], lacking: Sequence[tuple[Check, Outcome]]
+    text: str, checks: Sequence[Check], lacking: Sequence[tuple[Check, Verdict]]
 ) -> list[Finding]:
     """A sentence for each phrase or placeholder that is lacking, or nothing if there are too few.
 

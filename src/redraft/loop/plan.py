@@ -2,8 +2,9 @@
 
 from typing import Literal
 
-from redraft.checks.check import Check, Finding
+from redraft.checks.check import Check
 from redraft.frozen import Frozen
+from redraft.requirements import Finding
 from redraft.text.spans import Span
 
 Remedy = Literal[

@@ -6,11 +6,11 @@ Critic is paid to judge what the checks have already decided.
 
 from collections.abc import Sequence
 
-from redraft.checks.check import Outcome
 from redraft.loop import standing
 from redraft.loop.events import Ruled
 from redraft.loop.result import Requirement
 from redraft.loop.state import Round, State
+from redraft.requirements import Verdict
 
 
 def ruling(state: State) -> Ruled | None:
@@ -105,7 +105,7 @@ def _broken_check(candidate: Round, best: Round) -> Ruled | None:
 
 
 def _broken(
-    new: Sequence[Outcome | Requirement], old: Sequence[Outcome | Requirement]
+    new: Sequence[Verdict | Requirement], old: Sequence[Verdict | Requirement]
 ) -> Ruled | None:
     held = {result.description for result in old if result.met}
     broken = [

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from itertools import zip_longest
 from math import ceil
 
-from redraft.checks.check import Check, Counted, Finding, Outcome
+from redraft.checks.check import Check, Counted
 from redraft.loop import pieces, sizes, standing
 from redraft.loop.plan import Piece, Plan, Remedy
 from redraft.loop.state import Round, State
+from redraft.requirements import Finding, Verdict
 from redraft.text import structure
 from redraft.text.counting import count_words
 from redraft.text.spans import Span
@@ -182,18 +183,18 @@ def _room_for(supplied: list[Finding], draft: Round, body: list[Span]) -> dict[F
     return pieces.cuts(draft.text, others, excess, f"At most {most} words")
 
 
-def _failing_checks(draft: Round) -> Iterator[tuple[Check, Outcome]]:
+def _failing_checks(draft: Round) -> Iterator[tuple[Check, Verdict]]:
     for check, outcome in zip_longest(draft.checks, standing.outcomes(draft)):
         if check and outcome and outcome.met is False:
             yield check, outcome
 
 
-def _length_fault(draft: Round) -> Outcome | None:
+def _length_fault(draft: Round) -> Verdict | None:
     lengths = (o for c, o in _failing_checks(draft) if c.count == "words" and c.within is None)
     return next(lengths, None)
 
 
-def _lacking(draft: Round, *kinds: Counted) -> list[tuple[Check, Outcome]]:
+def _lacking(draft: Round, *kinds: Counted) -> list[tuple[Check, Verdict]]:
     """The checks of which the whole text has too little."""
     return [
         (check, outcome)

@@ -2,8 +2,8 @@
 
 from typing import Literal
 
-from redraft.checks.check import Finding, Outcome
 from redraft.frozen import Frozen
+from redraft.requirements import Finding, Verdict
 
 StopReason = Literal[
     "passed",
@@ -29,7 +29,7 @@ class Requirement(Frozen):
     findings: tuple[Finding, ...] = ()
 
     @classmethod
-    def from_outcome(cls, outcome: Outcome, quote: str) -> "Requirement":
+    def from_outcome(cls, outcome: Verdict, quote: str) -> "Requirement":
         return cls(
             description=outcome.description,
             by="check",

@@ -1,18 +1,18 @@
 """How a draft stands against its requirements, read from what was recorded."""
 
-from redraft.checks.check import Finding, Outcome
 from redraft.loop.events import Answer
 from redraft.loop.result import Requirement
 from redraft.loop.state import Round, State
 from redraft.loop.task import Question
+from redraft.requirements import Finding, Verdict
 from redraft.text.spans import Span
 
 
-def outcomes(round_: Round) -> tuple[Outcome, ...]:
+def outcomes(round_: Round) -> tuple[Verdict, ...]:
     return round_.checked.outcomes if round_.checked else ()
 
 
-def failing(round_: Round) -> list[Outcome]:
+def failing(round_: Round) -> list[Verdict]:
     return [outcome for outcome in outcomes(round_) if outcome.met is False]
 
 

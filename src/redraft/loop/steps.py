@@ -4,11 +4,11 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from redraft.checks.check import Finding
 from redraft.frozen import Frozen
 from redraft.loop.events import Planned, Ruled, Stopped
 from redraft.loop.plan import Piece
 from redraft.loop.task import Question, Task
+from redraft.requirements import Finding
 from redraft.text.spans import Span
 
 

@@ -1,12 +1,12 @@
 """The step that needs no model: repair a candidate in code, then measure it."""
 
-from redraft.checks.check import Finding, Outcome
 from redraft.checks.repairs import repair
 from redraft.checks.run import run_checks
 from redraft.fidelity.guard import fidelity_faults
 from redraft.loop import sizes
 from redraft.loop.events import Checked
 from redraft.loop.steps import Inspect
+from redraft.requirements import Finding, Verdict
 from redraft.text import structure
 from redraft.text.spans import Span
 
@@ -38,7 +38,7 @@ def _lapses(step: Inspect) -> tuple[Finding, ...]:
     )
 
 
-def _own_outcomes(step: Inspect, text: str) -> list[Outcome]:
+def _own_outcomes(step: Inspect, text: str) -> list[Verdict]:
     """What the loop requires of any draft. A first draft has no earlier one to be rejected for."""
     outcomes = []
     if step.task.sources and step.task.recipe.flow == "verified":
@@ -53,8 +53,8 @@ def _own_outcomes(step: Inspect, text: str) -> list[Outcome]:
     return outcomes
 
 
-def _outcome(description: str, findings: list[Finding]) -> Outcome:
-    return Outcome(
+def _outcome(description: str, findings: list[Finding]) -> Verdict:
+    return Verdict(
         description=description,
         met=not findings,
         evidence="; ".join(finding.message for finding in findings[:3]),

@@ -8,10 +8,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from redraft.checks.check import Check, Finding
+from redraft.checks.check import Check
 from redraft.loop import sizes
 from redraft.loop.steps import Write
 from redraft.models.protocol import Steering, Traits
+from redraft.requirements import Finding
 from redraft.roles import grammars
 from redraft.roles.grammars import asked_for
 from redraft.text import structure

@@ -3,12 +3,12 @@
 from dataclasses import replace
 from typing import cast
 
-from redraft.checks.check import Finding
 from redraft.loop import sizes
 from redraft.loop.events import Outlined, Wrote
 from redraft.loop.recipe import Role
 from redraft.loop.steps import Outline, Write
 from redraft.models.protocol import Message, Traits
+from redraft.requirements import Finding
 from redraft.roles import replies, verdicts
 from redraft.roles.exchange import TEXT, Exchange, record
 from redraft.roles.prompting import instruction, messages, wording

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from redraft.checks.check import Finding
 from redraft.files.export.redline import Anchor
 from redraft.files.export.typeset import Typeset
 from redraft.loop.result import Result
+from redraft.requirements import Finding
 from redraft.text.spans import Span
 
 _STILL_OPEN = "Still open"

@@ -5,8 +5,8 @@ from typing import Any
 
 from agent_framework import register_checkpoint_type
 
-from redraft.checks.check import Finding
 from redraft.loop import result
+from redraft.requirements import Finding
 from redraft.text.spans import Span
 
 

@@ -2,9 +2,10 @@
 
 import re
 
-from redraft.checks.check import Check, Counted, Outcome, Part
+from redraft.checks.check import Check, Counted, Part
 from redraft.checks.describe import describe as describe_in_english
 from redraft.checks.validation import OUTSIDE_CODE, PROPERTIES
+from redraft.requirements import Verdict
 
 # What is counted, with its measure word. "{n}" is the number or the range.
 _AMOUNTS: dict[Counted, str] = {
@@ -80,7 +81,7 @@ def describe(check: Check) -> str:
     return f"{_part(check.within)}：{said}" if check.within else said
 
 
-def evidence(check: Check, outcome: Outcome) -> str:
+def evidence(check: Check, outcome: Verdict) -> str:
     if outcome.met is None or check.count in OUTSIDE_CODE:
         return outcome.evidence
     if check.count in PROPERTIES:

@@ -3,11 +3,12 @@
 from itertools import zip_longest
 from typing import Literal
 
-from redraft.checks.check import Check, Outcome
+from redraft.checks.check import Check
 from redraft.checks.run import run_checks
 from redraft.frozen import Frozen
 from redraft.loop.recipe import Language
 from redraft.loop.result import Requirement
+from redraft.requirements import Verdict
 from redraft.server.page import chinese
 from redraft.text.spans import Span
 
@@ -28,7 +29,7 @@ class Standing(Frozen):
 
 def standings(
     requirements: tuple[Requirement, ...],
-    measured: list[tuple[Check, Outcome]],
+    measured: list[tuple[Check, Verdict]],
     text: str,
     language: Language,
 ) -> tuple[Standing, ...]:
@@ -40,7 +41,7 @@ def standings(
 
 
 def _standing(
-    requirement: Requirement, measured: tuple[Check, Outcome] | None, text: str, language: Language
+    requirement: Requirement, measured: tuple[Check, Verdict] | None, text: str, language: Language
 ) -> Standing:
     faults = [finding.span for finding in requirement.findings if finding.span]
     places = _proofs(requirement, measured and measured[0], text) if requirement.met else faults

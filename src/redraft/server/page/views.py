@@ -1,6 +1,5 @@
 """What the page shows of a story: its timeline, one draft, and a text that is being edited."""
 
-from redraft.checks.check import Outcome
 from redraft.checks.describe import describe
 from redraft.checks.run import run_checks
 from redraft.checks.validation import OUTSIDE_CODE
@@ -10,6 +9,7 @@ from redraft.loop import standing
 from redraft.loop.recipe import Language
 from redraft.loop.result import Requirement
 from redraft.loop.usage import Usage
+from redraft.requirements import Verdict
 from redraft.server.page import chinese
 from redraft.server.page.evidence import Standing, standings
 from redraft.server.page.rendering import rendered
@@ -117,7 +117,7 @@ def _unjudged(story: Story, text: str | None, language: Language) -> tuple[Stand
     """The requirements as far as they cost nothing: no Critic is asked, and no outside code run."""
     task = story.state.task
     measured = [
-        (check, Outcome(description=describe(check, chinese=task.language == "zh"), met=None))
+        (check, Verdict(description=describe(check, chinese=task.language == "zh"), met=None))
         if text is None or check.count in OUTSIDE_CODE
         else (check, run_checks([check], text)[0])
         for check in task.checks
