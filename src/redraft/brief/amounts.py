@@ -7,7 +7,7 @@ no entries of their own: each is "more than", negated.
 import re
 from typing import NamedTuple
 
-from redraft.brief.numbers import numbers_in
+from redraft.brief.numbers import range_of
 from redraft.brief.sentence import Cue, Sentence, run_of
 from redraft.brief.vocabulary import DELIVERABLE, NOT, REWORK, WHOLE
 
@@ -125,7 +125,9 @@ def amount_at(
     A bare number is exact unless `approximate`. `negated` is for a negation too far away to be seen
     from here: "do not use the word very more than twice".
     """
-    low, high = numbers_in(number, sentence.language)
+    if (ends := range_of(number)) is None:
+        return None
+    low, high = ends
     is_range = low != high
     if is_range and _CHANGES_FROM.before(sentence, number.start()):
         low = high

@@ -95,7 +95,7 @@ def _unit_after(sentence: Sentence, number: re.Match[str]) -> tuple[Unit, int] |
     for unit in UNITS:
         name = gap and unit.name.after(sentence, gap.end())
         is_whole_word = name and _WORD_END.after(sentence, name.end())
-        if unit.bare_is_minimum and numbers_in(number, sentence.language)[1] > _MOST_MARKED:
+        if unit.bare_is_minimum and numbers_in(number)[1] > _MOST_MARKED:
             continue
         if name and is_whole_word and (unit.needs is None or unit.needs.within(sentence)):
             clause = clause_around(sentence, number.start(), name.end())
@@ -138,7 +138,7 @@ def _with_its_field(
         return amount
     amount = amount._replace(start=min(amount.start, field.start()), number=field.start())
     limit = _FIELD_LIMIT.within(sentence, max(0, field.start() - len("max ")), field.end())
-    low, high = numbers_in(number, sentence.language)
+    low, high = numbers_in(number)
     if amount.comparator or not limit or low != high:
         return amount
     if limit["at_most"]:

@@ -37,6 +37,6 @@ def read_level(sentence: Sentence) -> Iterator[Reading]:
             after = before and after
         amount = amount_at(sentence, number, (after or number).end())
         if amount and (before or after):
-            most = amount.max if amount.is_firm else numbers_in(number, sentence.language)[1]
+            most = amount.max if amount.is_firm else numbers_in(number)[1]
             check = Check(count="grade", min=amount.min if most is None else None, max=most)
             yield sentence.reading(before.start() if before else amount.start, amount.end, check)

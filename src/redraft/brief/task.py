@@ -155,7 +155,7 @@ def _asks_for_another(sentence: Sentence, subjects: frozenset[str]) -> bool:
 def _variants(sentence: Sentence) -> Iterator[tuple[int | None, bool]]:
     """For each set of variants asked for: how many, if that is said, and whether of one line."""
     for number in (*NUMBER.all_in(sentence), *_SOME.all_in(sentence)):
-        low, high = numbers_in(number, sentence.language) if number.groups() else (2, 9)
+        low, high = numbers_in(number) if number.groups() else (2, 9)
         named = _VARIANTS.after(sentence, number.end())
         if named and 1 < high <= _MOST_VARIANTS and _ASKED_FOR.before(sentence, number.start()):
             yield low if low == high else None, bool(ONE_LINER.within(sentence, *named.span()))
@@ -167,8 +167,7 @@ def _counted_unit(sentences: Sequence[Sentence]) -> Part | None:
         unit_named(sentence, counted.start("unit"))
         for sentence in sentences
         for number in NUMBER.all_in(sentence)
-        if (counted := _COUNTED_UNIT.after(sentence, number.end()))
-        and numbers_in(number, sentence.language)[0] > 1
+        if (counted := _COUNTED_UNIT.after(sentence, number.end())) and numbers_in(number)[0] > 1
     ]
     # In "3 paragraphs, each of 2 sentences" the second unit is what is counted in each.
     return Part(unit=units[0]) if units and set(units[1:]) <= {units[0], "sentence"} else None
@@ -186,7 +185,7 @@ def _separator(sentence: Sentence) -> str:
         if re.fullmatch(r"[^\w\s\\]{2,}|_{2,}", typed):
             return typed
     for number in NUMBER.all_in(sentence):
-        count = numbers_in(number, sentence.language)[0]
+        count = numbers_in(number)[0]
         if 3 <= count <= 20 and (name := _SYMBOL_NAME.after(sentence, number.end())):
             return _SYMBOLS[name[1]] * count
     shown = _SHOWN_BELOW.match(sentence.brief, sentence.end)
