@@ -1,6 +1,7 @@
 """What holds of every brief, whatever it says."""
 
 import time
+from itertools import product
 
 import pytest
 from hypothesis import given, settings
@@ -8,6 +9,7 @@ from hypothesis import strategies as st
 
 from redraft.brief import read_brief
 from redraft.checks.check import Check
+from redraft.text.numbers import value_of
 
 quick = settings(derandomize=True, max_examples=150, deadline=None, database=None)
 
@@ -88,3 +90,58 @@ def test_a_huge_brief_is_read_quickly(filler: str) -> None:
     checks = read_brief(f"Summarize the text below in under 50 words.\n\n{material}")
     assert [check.max for check in checks] == [49]
     assert time.process_time() - started < 10  # quadratic time would take minutes
+
+
+WORDS = ["".join(letters) + "ous" for letters in product("bdfgklmnprst", "aeiou", repeat=2)]
+
+
+@pytest.mark.parametrize("size", [200, 2500])
+@pytest.mark.parametrize(
+    ("opening", "item", "joint"),
+    [
+        ("Avoid these words: ", "{}", ", "),
+        ("Avoid these words:\n", "{}", ", "),
+        ("Never use ", '"{}"', ", "),
+        ("禁用词：", "{}茶茶茶茶", "、"),
+    ],
+)
+def test_a_long_list_is_read_to_its_end(opening: str, item: str, joint: str, size: int) -> None:
+    items = [item.format(word) for word in WORDS[:size]]
+    checks = read_brief(opening + joint.join(items))
+    assert [check.of for check in checks] == [(item.strip('"'),) for item in items]
+    assert {check.max for check in checks} == {0}
+
+
+def test_a_long_list_of_alternatives_stays_one_check() -> None:
+    (check,) = read_brief("Use at least one of " + ", ".join(f'"{word}"' for word in WORDS[:300]))
+    assert len(check.of) == 300
+
+
+def test_a_rule_at_the_end_of_a_long_sentence_is_read() -> None:
+    (check,) = read_brief(f"Write a post {'about the old mill and ' * 200}me, in under 50 words.")
+    assert check.max == 49
+
+
+@pytest.mark.parametrize(
+    ("written", "value"),
+    [
+        ("1,200", 1200),
+        ("１．５万", 15_000),
+        ("1.5 million", 1_500_000),
+        ("Two hundred and five", 205),
+        ("a thousand two hundred", 1200),
+        ("one hundred and twenty-five thousand", 125_000),
+        ("half a dozen", 6),
+        ("a couple of hundred", 200),
+        ("一千五", 1500),
+        ("一千零五", 1005),
+        ("一千五百万", 15_000_000),
+        ("二〇二四", 2024),
+        ("十五", 15),
+        ("两百", 200),
+        ("两三百", None),
+        ("two hundred six hundred", None),
+    ],
+)
+def test_the_value_of_a_number(written: str, value: int | None) -> None:
+    assert value_of(written) == value

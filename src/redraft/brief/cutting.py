@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from redraft.brief.sentence import QUOTATION
 
 HIDDEN = "\0"  # stands for each fenced character, so that places stay those of the brief
-_LONGEST_SENTENCE = 1500
+# Some readers compare each part of a sentence with each other, so this keeps their time linear.
+_LONGEST_AT_ONCE = 1500
 
 _FENCED = re.compile(
     r'```(?s:.*?)```|"""(?s:.*?)"""|\'\'\'(?s:.*?)\'\'\'|^[ \t]*>(?![= ]*\d).*'
@@ -20,6 +21,11 @@ _LINE = re.compile(
     r"(?P<content>\S.*)",
     re.MULTILINE,
 )
+_MORE_ITEMS = re.compile(
+    rf"(?:[,;，、] ?(?:(?:and|or) )?(?:{QUOTATION}|[\w'-]{{1,40}}(?: [\w'-]{{1,40}})?)"
+    r"(?:(?=[,;，、])|[.。]?$)){1,1000}"
+)
+_FIRST_ITEMS = re.compile(r".{0,60}[,;，、]")
 _VISIBLE = re.compile(rf"[^{HIDDEN}\s](?:[^{HIDDEN}]*[^{HIDDEN}\s])?")
 _ABBREVIATIONS = "".join(
     rf"(?<!\b{short})"
@@ -47,6 +53,28 @@ def sentence_spans(line: re.Match[str]) -> Iterator[tuple[int, int]]:
     )
     for stop in (*stops, end):
         for piece in _VISIBLE.finditer(text, start, stop):
-            if len(piece[0]) <= _LONGEST_SENTENCE:
-                yield piece.span()
+            yield piece.span()
         start = stop
+
+
+def parts_of(brief: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """A sentence whole or, if it is too long to read at once, cut between items or words."""
+    while end - start > _LONGEST_AT_ONCE:
+        limit = start + _LONGEST_AT_ONCE
+        cut = max(brief.rfind(mark, start + 1, limit) for mark in ",;，、")
+        if cut < 0:
+            cut = brief.rfind(" ", start + 1, limit)
+        cut = limit if cut < 0 else cut
+        if items := _MORE_ITEMS.match(brief, cut, end):  # "one of" has to see its whole list
+            cut = items.end()
+        yield start, cut
+        start = cut + brief.startswith(tuple(",;，、 "), cut)
+    if start < end:
+        yield start, end
+
+
+def opening_of_list(brief: str, start: int, end: int) -> tuple[int, int]:
+    """A list's introduction and its first few items, which its later parts are read after."""
+    colon = max(brief.rfind(mark, start, end) for mark in ":：")
+    opening = _FIRST_ITEMS.match(brief, max(start, colon), end)
+    return start, opening.end() if opening else start

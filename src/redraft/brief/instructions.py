@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from itertools import zip_longest
 
-from redraft.brief.cutting import HIDDEN, lines_of, sentence_spans
+from redraft.brief.cutting import HIDDEN, lines_of, opening_of_list, parts_of, sentence_spans
 from redraft.brief.sentence import QUOTE, Cue, Sentence, sentence_at
 from redraft.brief.vocabulary import DELIVERABLE, MATERIAL, REWORK, WHOLE, WRITE
 
@@ -163,8 +163,19 @@ class _Reader:
             if is_set_aside and self._speaks_up(span, opens_line=span is spans[0]):
                 self.mode = _Mode.BRIEF
             if self.mode in (_Mode.BRIEF, _Mode.ANNOUNCED):
-                self._keep(span, may_lead_in=span is spans[-1] and not line["bullet"])
+                self._keep_parts(span, may_lead_in=span is spans[-1] and not line["bullet"])
         self.read_to = line.start() + len(line[0].rstrip())
+
+    def _keep_parts(self, span: _Span, *, may_lead_in: bool) -> None:
+        first, *others = parts_of(self.brief, *span)
+        self._keep(first, may_lead_in=may_lead_in and not others)
+        if others:
+            lead_in, opening = self.lead_in, self._sentence(opening_of_list(self.brief, *first))
+            self.lead_in = opening if opening.text else None
+            for part in others:
+                if self.mode in (_Mode.BRIEF, _Mode.ANNOUNCED):
+                    self._keep(part, may_lead_in=False)
+            self.lead_in = lead_in
 
     def _continues_lead_in(self, line: re.Match[str], *, after_blank: bool) -> bool:
         lead_in = self.lead_in

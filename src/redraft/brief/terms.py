@@ -17,6 +17,7 @@ from redraft.brief.vocabulary import CLAUSE_END
 from redraft.checks.check import Check
 from redraft.checks.phrases import stays_whole
 
+_MOST_QUOTED = 30  # the checks of a longer list quote their own term, and not the whole list
 _LETTERS = ("letter", "letters", "字母", "character", "characters", "symbol", "symbols")
 _VAGUE_NOUNS = ("", "name", "names", "line", "sentence", "character", "characters", "link", "url")
 _ANY_FORM = Cue(
@@ -145,7 +146,14 @@ def _read_mention(sentence: Sentence, mention: Mention, task: Task) -> Iterator[
         check = _counting(sentence, mention, terms, merely_named=bool(least and not amount))
         if check and (least or most is not None):
             check = check.but(min=least, max=most, within=scope.part)
-            yield sentence.reading(*scope.covering(start, end), check)
+            if len(mention.terms) > _MOST_QUOTED and not any_will_do:
+                yield Reading(
+                    sentence.origins[mention.end - 1][0],
+                    check.but(quote=terms[0]),
+                    sentence.after_material,
+                )
+            else:
+                yield sentence.reading(*scope.covering(start, end), check)
 
 
 def _stance_by_field(sentence: Sentence, mention: Mention) -> Stance | None:
