@@ -4,7 +4,8 @@ from typing import Any
 
 import pytest
 
-from redraft.models import fallback, hosted, pacing
+from redraft.models import fallback, pacing
+from redraft.models.hosted import model
 
 
 class Clock:
@@ -27,8 +28,8 @@ class Clock:
 def clock() -> Iterator[Clock]:
     clock = Clock()
     with pytest.MonkeyPatch.context() as patch:
-        for module in (hosted, pacing, fallback):
+        for module in (model, pacing, fallback):
             patch.setattr(module, "monotonic", lambda: clock.now)
-        for module in (hosted, pacing):
+        for module in (model, pacing):
             patch.setattr(module, "asyncio", clock)
         yield clock

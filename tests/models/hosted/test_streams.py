@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import gzip
 import json
 import threading
 import warnings
@@ -71,6 +72,9 @@ def test_a_reply_in_one_body_needs_no_finish_reason():
         [event(chunk("stop", content="Hi 🙂")).rstrip()],
         [chunk("stop", content=[{"type": "thinking"}, {"type": "text", "text": "Hi 🙂"}])],
         [b"\n\n", json.dumps(chunk("stop", content="Hi 🙂"), indent=2).encode()],
+        [b": PROCESSING\n\n", json.dumps(chunk("stop", content="Hi 🙂")).encode()],
+        [b"retry: 9\n\nevent: pi", b"ng\n\nid: 1\ndata:\n\n", chunk("stop", content="Hi 🙂")],
+        [b"\xef\xbb\xbf", chunk("stop", content="Hi 🙂"), b": \xff\n\n", DONE],
     ],
 )
 @pytest.mark.parametrize("content_type", ["text/event-stream", "application/json"])
@@ -94,6 +98,29 @@ def test_harmless_oddities_are_read(pieces, content_type):
 def test_every_form_of_refusal_is_one(refusal):
     with ChatServer([refusal]) as server:
         assert call(model_at(server)).finish == "refusal"
+
+
+def test_a_compressed_reply_is_read():
+    body = gzip.compress(json.dumps(chunk("stop", content="Whole.")).encode())
+    with ChatServer([Fail(200, body, {"Content-Encoding": "gzip"})]) as server:
+        assert call(model_at(server)).text == "Whole."
+
+
+@both_wires
+def test_calls_in_turn_share_one_connection(spec):
+    handlers = set()  # the server has a thread for each connection
+
+    def note_handler(_):
+        handlers.add(threading.current_thread())
+        return "Whole."
+
+    async def in_turn(model):
+        for _ in range(3):
+            await model.complete(request(), Recorder())
+
+    with ChatServer(note_handler) as server:
+        asyncio.run(in_turn(model_at(server, spec)))
+    assert len(handlers) == 1
 
 
 def test_a_web_page_is_not_retried():

@@ -1,27 +1,45 @@
 """OpenAI's Chat Completions protocol, which most providers speak."""
 
 import math
-from typing import Any
+import os
+import re
+from contextlib import AbstractAsyncContextManager
+from typing import TYPE_CHECKING, Any
 
-from redraft.models.hosted.connection import Connection
-from redraft.models.hosted.endpoints import Endpoint
+from redraft.models.hosted.connection import Accumulator, Connection
 from redraft.models.hosted.faults import read_fault
 from redraft.models.hosted.providers import Provider
 from redraft.models.hosted.wire import Answer, Ask, Metered, read_count, read_finish
-from redraft.models.protocol import Sink
+
+if TYPE_CHECKING:
+    from openai import AsyncOpenAI
 
 
 class ChatWire(Connection):
-    def __init__(self, provider: Provider, endpoint: Endpoint, model: str) -> None:
-        super().__init__(provider, endpoint)
-        self._model = model
+    package = "openai"
+    client_class = "AsyncOpenAI"
+    # The SDK parses even an event with no data, which some gateways send as a keep-alive.
+    unreadable_lines = re.compile(rb"^(?:event:|id:|retry:|data: *(?=[\r\n]))", re.MULTILINE)
 
-    async def send(self, ask: Ask, sink: Sink) -> Answer:
-        transcript = _Transcript(self._provider)
-        text = await self.post("/chat/completions", self._body(ask), transcript.take, sink)
-        return transcript.answer(text)
+    def _create(self, client: "AsyncOpenAI", ask: Ask) -> AbstractAsyncContextManager[Any]:
+        return client.chat.completions.with_streaming_response.create(
+            **self._arguments(ask),
+            extra_headers=self._headers(),
+            extra_body=self._provider.extra_body,
+        )
 
-    def _body(self, ask: Ask) -> dict[str, Any]:
+    def _accumulator(self) -> Accumulator:
+        return _Chunks(self._provider)
+
+    def _headers(self) -> dict[str, Any]:
+        """The SDK makes headers from OpenAI's variables, which are not for other providers."""
+        unwanted = [] if self._endpoint.is_openai else ["OpenAI-Organization", "OpenAI-Project"]
+        if self._provider.key_variable != "OPENAI_API_KEY":
+            custom = os.environ.get("OPENAI_CUSTOM_HEADERS", "").split("\n")
+            unwanted += [line.partition(":")[0].strip() for line in custom if ":" in line]
+        return dict.fromkeys(unwanted, self._sdk.omit) | super()._headers()
+
+    def _arguments(self, ask: Ask) -> dict[str, Any]:
         messages = [{"role": each.role, "content": each.content} for each in ask.messages]
         body: dict[str, Any] = {"model": self._model, "messages": messages}
         if ask.output_format == "json_schema":
@@ -32,12 +50,10 @@ class ChatWire(Connection):
             # JSON mode is refused unless the prompt has the word.
             if not any("json" in each.content.lower() for each in ask.messages):
                 messages[-1]["content"] += "\n\nReply in JSON."
-        return {**body, **ask.settings, **self._provider.extra_body}
+        return body | ask.settings
 
 
-class _Transcript:
-    """Reads a reply's chunks, or the one body of a server that does not stream."""
-
+class _Chunks:
     def __init__(self, provider: Provider) -> None:
         self._provider = provider
         self._refusal: list[str] = []
@@ -45,7 +61,7 @@ class _Transcript:
         self._usage: object = None
         self._whole: bool | None = None  # one object held the entire message
 
-    def take(self, chunk: dict[str, Any]) -> str:
+    def add(self, chunk: dict[str, Any]) -> str:
         self._usage = chunk.get("usage") or self._usage  # where it repeats, it is cumulative
         if not chunk.get("choices"):
             return ""

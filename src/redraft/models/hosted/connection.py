@@ -1,32 +1,41 @@
-"""Requests through an official SDK's client, one client to an event loop.
-
-Bodies go through the clients' `post` and come back as plain JSON. Compatible servers stray too
-far from the SDKs' types, and building those for every token costs most of a call's CPU time.
-"""
+"""What the wires over an official SDK share: its client, its stream and its errors."""
 
 import asyncio
 import json
-import os
-from collections.abc import AsyncGenerator, AsyncIterator, Callable
-from contextlib import aclosing, asynccontextmanager, suppress
+import re
+from abc import ABC, abstractmethod
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import AbstractAsyncContextManager, aclosing, asynccontextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from importlib import import_module
 from ssl import SSLError
 from types import ModuleType
-from typing import Any
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol
 
 from redraft.models.hosted.endpoints import Endpoint, hide_from_logs
-from redraft.models.hosted.events import EventReader
 from redraft.models.hosted.failures import CallFailedError
 from redraft.models.hosted.faults import Cause, Fault, read_fault
 from redraft.models.hosted.providers import Provider
+from redraft.models.hosted.wire import Answer, Ask
 from redraft.models.protocol import Sink
 
-Take = Callable[[dict[str, Any]], str]  # notes one object of a reply, and returns its text
+if TYPE_CHECKING:
+    import httpx2
 
 _CONNECT_SECONDS = 5.0
-_DRAIN_SECONDS = 0.5
+_LARGEST_BODY_MB = 256  # 128,000 tokens, streamed one to an event, are about 40 MB
+_STREAM_LINE = re.compile(r"^(?:data|event|id|retry|):.*", re.MULTILINE)
+_ERROR_LINE = re.compile(r"^error:(.*)", re.MULTILINE)
+
+
+class Accumulator(Protocol):
+    """Gathers one reply from its events, or from the one body of a server that does not stream."""
+
+    def add(self, event: dict[str, Any], /) -> str:
+        """Take note of an event, and return the text in it."""
+
+    def answer(self, text: str) -> Answer: ...
 
 
 @dataclass
@@ -39,11 +48,23 @@ class _Lease:
     retired: bool = False
 
 
-class Connection:
-    def __init__(self, provider: Provider, endpoint: Endpoint) -> None:
+class Connection(ABC):
+    package: ClassVar[str]
+    client_class: ClassVar[str]
+    unreadable_lines: ClassVar[re.Pattern[bytes] | None] = None  # harmless, but fatal to the SDK
+
+    def __init__(self, provider: Provider, endpoint: Endpoint, model: str) -> None:
         self._provider = provider
         self._endpoint = endpoint
+        self._model = model
         self._leases: dict[asyncio.AbstractEventLoop, _Lease] = {}
+
+    @abstractmethod
+    def _create(self, client: Any, ask: Ask) -> AbstractAsyncContextManager[Any]:
+        """The SDK's call, made `with_streaming_response`."""
+
+    @abstractmethod
+    def _accumulator(self) -> Accumulator: ...
 
     def prepare(self) -> None:
         key, variable = self._endpoint.key, self._provider.key_variable
@@ -55,34 +76,21 @@ class Connection:
             )
         _ = self._sdk
 
-    async def post(self, path: str, body: dict[str, Any], take: Take, sink: Sink) -> str:
-        """Send `body`, and return the text that `take` finds in the reply. Failure is a `Fault`."""
-        import httpx2
-
+    async def send(self, ask: Ask, sink: Sink) -> Answer:
+        accumulator, pieces = self._accumulator(), []
         try:
-            async with self._client() as client:
-                response = await client.post(
-                    path,
-                    cast_to=httpx2.Response,
-                    body=body,
-                    options={"headers": self._headers},
-                    stream=True,
-                )
-                async with aclosing(response), aclosing(response.aiter_bytes()) as chunks:
-                    pieces = await _read(chunks, self._provider, take, sink)
-        except self._sdk.APIStatusError as error:
-            reply = error.response
-            try:
-                complaint = json.loads(reply.text)
-            except (ValueError, RecursionError):
-                complaint = reply.text
-            raise read_fault(self._provider, reply.status_code, complaint, reply.headers) from None
-        except (self._sdk.APIConnectionError, httpx2.RequestError, SSLError) as error:
-            origin = (isinstance(error, self._sdk.APIError) and error.__cause__) or error
-            unreached = httpx2.ConnectError | httpx2.ConnectTimeout
-            cause = Cause.UNREACHABLE if isinstance(origin, unreached) else Cause.BROKEN
-            raise Fault(cause, str(origin) or type(origin).__name__) from None
-        return _well_formed("".join(pieces))
+            async with (
+                self._client() as client,
+                self._create(client, ask) as response,
+                aclosing(self._events(client, response.http_response)) as events,
+            ):
+                async for event in events:
+                    if piece := self._text_in(event, accumulator):
+                        pieces.append(piece)
+                        sink.write(_well_formed(piece))
+        except (self._sdk.APIError, SSLError) as error:
+            raise self._read_error(error) from None
+        return accumulator.answer(_well_formed("".join(pieces)))
 
     async def aclose(self) -> None:
         """Close this loop's client, as soon as the calls that are using it have ended."""
@@ -90,6 +98,62 @@ class Connection:
             lease.retired = True
             if not lease.calls:
                 await lease.keeper.aclose()
+
+    async def _events(self, client: Any, response: "httpx2.Response") -> AsyncGenerator[Any, None]:
+        """The reply's JSON objects, as the SDK reads them from its event stream.
+
+        They stay plain JSON. Compatible servers stray too far from the SDKs' types, and building
+        those for every token costs most of a call's CPU time.
+        """
+        import httpx2
+
+        body = _RecordedBody(response, self.unreadable_lines)
+        recorded = httpx2.Response(200, content=body, request=response.request)
+        streamed = False
+        try:
+            async with self._sdk.AsyncStream(
+                cast_to=object, response=recorded, client=client
+            ) as stream:
+                async for event in stream:
+                    streamed = True
+                    yield event
+            # The SDKs skip in silence what is not an event, and a content type cannot be trusted
+            # to tell of it: the `error:` line of an older llama.cpp
+            # (github.com/ggml-org/llama.cpp/issues/19774), or a body that is no stream at all.
+            skipped = _STREAM_LINE.sub("", body.text()).strip()
+            if line := _ERROR_LINE.search(skipped):
+                yield {"error": json.loads(line[1])}
+            elif skipped and not streamed:
+                if not skipped.startswith(("{", "[")):
+                    start = skipped[:2000]
+                    raise Fault(Cause.NOT_FOUND, f"what answered is not a chat API: {start}")
+                yield json.loads(skipped)
+        except (ValueError, RecursionError):
+            raise Fault(Cause.BROKEN, "part of the reply was not a JSON object") from None
+
+    def _text_in(self, event: Any, accumulator: Accumulator) -> str:
+        if isinstance(event, list) and event:  # Gemini wraps its errors so
+            event = event[0]
+        if not isinstance(event, dict):
+            raise Fault(Cause.BROKEN, "part of the reply was not a JSON object")
+        if event.get("error") or event.get("object") == "error":  # in a form unknown to the SDK
+            raise read_fault(self._provider, None, event, {})
+        try:
+            return accumulator.add(event)
+        except (AttributeError, LookupError, TypeError):
+            raise Fault(Cause.ABORTED, f"it sent {json.dumps(event)}") from None
+
+    def _read_error(self, error: Any) -> Fault:
+        import httpx2
+
+        if isinstance(error, self._sdk.APIConnectionError | SSLError):
+            origin = error if isinstance(error, SSLError) else error.__cause__ or error
+            unreached = isinstance(origin, httpx2.ConnectError | httpx2.ConnectTimeout)
+            cause = Cause.UNREACHABLE if unreached else Cause.BROKEN
+            return Fault(cause, str(origin) or type(origin).__name__)
+        if isinstance(error, self._sdk.APIStatusError) and not error.response.is_success:
+            return read_fault(self._provider, error.status_code, error.body, error.response.headers)
+        return read_fault(self._provider, None, error.body, {})  # it came inside the stream
 
     @asynccontextmanager
     async def _client(self) -> AsyncIterator[Any]:
@@ -111,22 +175,20 @@ class Connection:
 
     @cached_property
     def _sdk(self) -> ModuleType:
-        return import_module("anthropic" if self._provider.wire == "messages" else "openai")
+        return import_module(self.package)
 
     def _new_client(self) -> Any:
         import httpx2
 
-        sdk = self._sdk
         hide_from_logs(self._endpoint)
-        client_class = sdk.AsyncAnthropic if self._provider.wire == "messages" else sdk.AsyncOpenAI
         try:
-            return client_class(
+            return getattr(self._sdk, self.client_class)(
                 # Given no key, an SDK looks for its own maker's. `_headers` omits this stand-in.
                 api_key=self._endpoint.key or "none",
                 base_url=self._endpoint.url,
                 default_query=dict(self._endpoint.query),
-                max_retries=0,
-                timeout=sdk.Timeout(None, connect=_CONNECT_SECONDS),
+                max_retries=0,  # an SDK does not retry a broken stream, nor count its tries
+                timeout=self._sdk.Timeout(None, connect=_CONNECT_SECONDS),
             )
         except (httpx2.InvalidURL, ImportError, OSError, ValueError) as error:
             # Not quoted, since it may repeat a proxy's password.
@@ -136,47 +198,36 @@ class Connection:
                 "is set."
             ) from None
 
-    @cached_property
     def _headers(self) -> dict[str, Any]:
-        """Overrides for the headers that the SDK makes from OpenAI's variables."""
-        unwanted = []
-        if self._provider.wire == "chat" and not self._endpoint.is_openai:
-            unwanted += ["OpenAI-Organization", "OpenAI-Project"]
-        if self._provider.wire == "chat" and self._provider.key_variable != "OPENAI_API_KEY":
-            custom = os.environ.get("OPENAI_CUSTOM_HEADERS", "").split("\n")
-            unwanted += [line.partition(":")[0].strip() for line in custom if ":" in line]
-        headers = dict.fromkeys(unwanted, self._sdk.omit)
-        return headers | {"Authorization": self._endpoint.authorization or self._sdk.omit}
+        return {"Authorization": self._endpoint.authorization or self._sdk.omit}
 
 
-async def _read(
-    chunks: AsyncIterator[bytes], provider: Provider, take: Take, sink: Sink
-) -> list[str]:
-    import httpx2
+class _RecordedBody:
+    """A response's body as an SDK is to read it, with a copy for what the SDK skips."""
 
-    reader = EventReader()
-    pieces = []
-    while not reader.done:
-        chunk = await anext(chunks, None)
-        for event in reader.finish() if chunk is None else reader.feed(chunk):
-            if piece := _text_in(event, provider, take):
-                pieces.append(piece)
-                sink.write(_well_formed(piece))
-    # A connection is reused only if its body was read to the end, which may never come.
-    with suppress(TimeoutError, httpx2.RequestError):
-        async with asyncio.timeout(_DRAIN_SECONDS):
-            async for _ in chunks:
-                pass
-    return pieces
+    def __init__(self, response: "httpx2.Response", unreadable: re.Pattern[bytes] | None) -> None:
+        response.encoding = "utf-8-sig"  # the SDKs fail on a stray byte, which this replaces
+        self._chunks = response.aiter_text()
+        self._unreadable = unreadable
+        self._copy = bytearray()
+        self._passed_on = 0
 
+    async def __aiter__(self) -> AsyncIterator[bytes]:
+        async for text in self._chunks:
+            self._copy += text.encode()
+            if len(self._copy) > _LARGEST_BODY_MB * 2**20:
+                raise Fault(Cause.ABORTED, f"it sent more than {_LARGEST_BODY_MB} MB")
+            if "\n" in text:
+                yield self._lines_up_to(self._copy.rindex(b"\n") + 1)
+        # The SDKs drop a last event that no blank line follows.
+        yield self._lines_up_to(len(self._copy)) + b"\n\n"
 
-def _text_in(event: dict[str, Any], provider: Provider, take: Take) -> str:
-    if event.get("error") or event.get("object") == "error":
-        raise read_fault(provider, None, event, {})
-    try:
-        return take(event)
-    except (AttributeError, LookupError, TypeError):
-        raise Fault(Cause.ABORTED, f"it sent {json.dumps(event)}") from None
+    def text(self) -> str:
+        return self._copy.decode()
+
+    def _lines_up_to(self, end: int) -> bytes:
+        lines, self._passed_on = bytes(self._copy[self._passed_on : end]), end
+        return self._unreadable.sub(b":", lines) if self._unreadable else lines  # as comments
 
 
 def _well_formed(text: str) -> str:

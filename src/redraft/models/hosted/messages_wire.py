@@ -1,25 +1,31 @@
 """Anthropic's Messages protocol."""
 
-from typing import Any
+from contextlib import AbstractAsyncContextManager
+from typing import TYPE_CHECKING, Any
 
-from redraft.models.hosted.connection import Connection
-from redraft.models.hosted.endpoints import Endpoint
-from redraft.models.hosted.providers import Provider
+from redraft.models.hosted.connection import Accumulator, Connection
 from redraft.models.hosted.wire import Answer, Ask, Metered, read_count, read_finish
-from redraft.models.protocol import Sink
+
+if TYPE_CHECKING:
+    from anthropic import AsyncAnthropic
 
 
 class MessagesWire(Connection):
-    def __init__(self, provider: Provider, endpoint: Endpoint, model: str) -> None:
-        super().__init__(provider, endpoint)
-        self._model = model
+    package = "anthropic"
+    client_class = "AsyncAnthropic"
 
-    async def send(self, ask: Ask, sink: Sink) -> Answer:
-        transcript = _Transcript()
-        text = await self.post("/v1/messages", self._body(ask), transcript.take, sink)
-        return transcript.answer(text)
+    def _create(self, client: "AsyncAnthropic", ask: Ask) -> AbstractAsyncContextManager[Any]:
+        return client.messages.with_streaming_response.create(
+            **self._arguments(ask),
+            max_tokens=ask.settings["max_tokens"],
+            extra_headers=self._headers(),
+            extra_body=ask.settings,  # the SDK has no argument for a temperature
+        )
 
-    def _body(self, ask: Ask) -> dict[str, Any]:
+    def _accumulator(self) -> Accumulator:
+        return _Events()
+
+    def _arguments(self, ask: Ask) -> dict[str, Any]:
         system: list[dict[str, Any]] = []
         turns: list[dict[str, Any]] = []
         for message in ask.messages:
@@ -34,7 +40,7 @@ class MessagesWire(Connection):
         # writing it to the cache would cost a quarter more for nothing.
         for stable in [*system[-1:], *(turn["content"][0] for turn in turns[-2:-1])]:
             stable["cache_control"] = {"type": "ephemeral"}
-        body = {"model": self._model, "messages": turns, "stream": True, **ask.settings}
+        body: dict[str, Any] = {"model": self._model, "messages": turns, "stream": True}
         if system:
             body["system"] = system
         if ask.output_format:
@@ -42,14 +48,12 @@ class MessagesWire(Connection):
         return body
 
 
-class _Transcript:
-    """Reads a reply's events, or the one body of a server that does not stream."""
-
+class _Events:
     def __init__(self) -> None:
         self._finish: str | None = None
         self._usage: dict[str, Any] = {}
 
-    def take(self, event: dict[str, Any]) -> str:
+    def add(self, event: dict[str, Any]) -> str:
         match event.get("type"):
             case "message":
                 self._note(event.get("stop_reason"), event.get("usage"))
