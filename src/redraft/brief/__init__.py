@@ -1,34 +1,27 @@
 """Reads the requirements that code can decide out of a brief, with no model.
 
-    instructions   drop pasted material, and cut the rest into sentences (`cutting`)
-    task           see what is asked for: one text, several, or variants of one
-    readers        one file for each kind of rule: counts, terms, features, form, edges and so on
-    settle         drop duplicates, and readings that the rest of the brief casts doubt on
-
-The readers share one grammar: `numbers` and `amounts` say how many, `binding` whether words are
-meant as a rule, `stance` whether a thing is demanded or forbidden, `clauses` which way a freely
-worded clause leans, and `names` and `scope` of which part. Each pattern is a `Cue`, which holds
-its English and its Chinese side by side.
+    splitting      cuts the brief into lines and sentences
+    instructions   sets pasted material aside
+    readers/       read each kind of rule from the sentences, with the shared `grammar/`
+    reconcile      drops duplicates, and readings that the rest of the brief casts doubt on
 
 A wrong check makes a good text fail, while a missing one only leaves a question for the Critic.
 So wherever a reader is unsure, it derives nothing.
 """
 
-from redraft.brief.answers import read_answers
-from redraft.brief.counts import read_counts
-from redraft.brief.edges import read_edges
-from redraft.brief.features import read_features
-from redraft.brief.form import read_form
+from redraft.brief.grammar.task import read_task
 from redraft.brief.instructions import instructions
-from redraft.brief.language import read_language
-from redraft.brief.level import read_level
-from redraft.brief.listing import read_listing
-from redraft.brief.parts import read_parts
-from redraft.brief.restating import read_restating, sparing_the_request
-from redraft.brief.settle import settle
-from redraft.brief.task import read_task
-from redraft.brief.terms import read_terms
-from redraft.brief.wordlists import read_wordlist
+from redraft.brief.readers.answers import read_answers
+from redraft.brief.readers.counts import read_counts, read_listing
+from redraft.brief.readers.features import read_features
+from redraft.brief.readers.form import read_form
+from redraft.brief.readers.language import read_language
+from redraft.brief.readers.parts import read_parts
+from redraft.brief.readers.reading_level import read_level
+from redraft.brief.readers.repeat_request import read_restating, sparing_the_request
+from redraft.brief.readers.start_and_end import read_edges
+from redraft.brief.readers.terms import read_terms, read_wordlist
+from redraft.brief.reconcile import reconcile
 from redraft.checks.check import Check
 
 __all__ = ["read_brief"]
@@ -53,4 +46,4 @@ def read_brief(brief: str) -> tuple[Check, ...]:
         readings += read_wordlist(sentence)
         readings += read_level(sentence)
     readings += list(read_listing(sentences, readings))
-    return sparing_the_request(settle(readings), sentences)
+    return sparing_the_request(reconcile(readings), sentences)

@@ -9,9 +9,9 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from itertools import zip_longest
 
-from redraft.brief.cutting import HIDDEN, lines_of, opening_of_list, parts_of, sentence_spans
-from redraft.brief.sentence import QUOTE, Cue, Sentence, sentence_at
-from redraft.brief.vocabulary import DELIVERABLE, MATERIAL, REWORK, WHOLE, WRITE
+from redraft.brief.grammar.sentence import QUOTE, Cue, Sentence, sentence_at
+from redraft.brief.grammar.vocabulary import DELIVERABLE, MATERIAL, REWORK, WHOLE, WRITE
+from redraft.brief.splitting import HIDDEN, lines_of, opening_of_list, parts_of, sentence_spans
 
 _Span = tuple[int, int]
 

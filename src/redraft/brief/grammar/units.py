@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from redraft.brief.sentence import Cue, run_of
+from redraft.brief.grammar.sentence import Cue, run_of
 from redraft.checks.check import Check
 
 

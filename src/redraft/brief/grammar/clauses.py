@@ -11,8 +11,8 @@ that thing, and its negative words, which cancel in pairs, say which way it lean
 
 import re
 
-from redraft.brief.sentence import HAN, Cue, Sentence
-from redraft.brief.vocabulary import DELIVERABLE, WHOLE
+from redraft.brief.grammar.sentence import HAN, Cue, Sentence
+from redraft.brief.grammar.vocabulary import DELIVERABLE, WHOLE
 
 _REACH = 160
 

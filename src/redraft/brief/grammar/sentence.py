@@ -14,7 +14,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Literal, NamedTuple
 
-from redraft.brief.spelling import respell
+from redraft.brief.grammar.spelling import respell
 from redraft.checks.check import Check
 
 Language = Literal["en", "zh"]

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from redraft.brief.frequency import frequency_of
-from redraft.brief.scope import scope_of
-from redraft.brief.sentence import Cue, Reading, Sentence
-from redraft.brief.stance import is_narrowed, stance_on
-from redraft.brief.task import Task
-from redraft.brief.units import CAPITAL_WORDS, HIGHLIGHTING
-from redraft.brief.vocabulary import CLAUSE_END
+from redraft.brief.grammar.frequency import frequency_of
+from redraft.brief.grammar.scope import scope_of
+from redraft.brief.grammar.sentence import Cue, Reading, Sentence
+from redraft.brief.grammar.stance import is_narrowed, stance_on
+from redraft.brief.grammar.task import Task
+from redraft.brief.grammar.units import CAPITAL_WORDS, HIGHLIGHTING
+from redraft.brief.grammar.vocabulary import CLAUSE_END
 from redraft.checks.check import Check
 
 

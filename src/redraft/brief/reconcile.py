@@ -5,12 +5,12 @@ from collections.abc import Hashable, Iterable
 from itertools import pairwise
 from math import inf
 
-from redraft.brief.sentence import Reading
+from redraft.brief.grammar.sentence import Reading
 from redraft.checks.check import Check
 from redraft.checks.contradictions import contradictions
 
 
-def settle(readings: Iterable[Reading]) -> tuple[Check, ...]:
+def reconcile(readings: Iterable[Reading]) -> tuple[Check, ...]:
     """The checks in the brief's order, without duplicates or doubtful readings."""
     ordered = sorted(readings, key=lambda reading: (reading.position, len(reading.check.quote)))
     rivals = defaultdict(list)

@@ -1,4 +1,4 @@
-"""An amount is a number or a range, and the comparator on either side of it.
+"""Numbers, ranges and the comparators on either side of them: "at most 1.5k", "两三百左右".
 
 Negation composes with the comparator, so "no more than", "must not exceed" and "不得超过" need
 no entries of their own: each is "more than", negated.
@@ -7,9 +7,47 @@ no entries of their own: each is "more than", negated.
 import re
 from typing import NamedTuple
 
-from redraft.brief.numbers import range_of
-from redraft.brief.sentence import Cue, Sentence, run_of
-from redraft.brief.vocabulary import DELIVERABLE, NOT, REWORK, WHOLE
+from redraft.brief.grammar.sentence import Cue, Sentence, run_of
+from redraft.brief.grammar.vocabulary import DELIVERABLE, NOT, REWORK, WHOLE
+from redraft.text.numbers import IN_CHINESE, IN_ENGLISH, SCALE_WORD, last_scale, value_of
+
+_DIGITS = (
+    r"(?:\d{1,3}(?:,\d{3}){1,2}|\d\d?[ .]\d00(?= words| characters)|\d{1,7}(?:\.\d{1,2})?)(?!\d)"
+)
+_ENGLISH = rf"{_DIGITS}(?:k\b|{SCALE_WORD})?|{IN_ENGLISH}"
+_CHINESE = rf"{_DIGITS}(?:[百千万]|[kw](?![a-z]))?|{IN_CHINESE}"
+
+NUMBER = Cue(
+    en=rf"(?P<between>\bbetween )?(?<![\w.$£€#/])(?P<low>{_ENGLISH})"
+    rf"(?:(?: ?[-~—] ?|-? to |-to-| or |(?(between) and |(?!)))(?P<high>{_ENGLISH}))?",
+    zh=rf"(?<![\d.第几一二两三四五六七八九十百千万])(?!(?<=数)[十百千万])(?P<low>{_CHINESE})"
+    rf"(?:(?:个?字|[个句段行条])?(?:[-~—]{{1,2}}|到|至|或)(?P<high>{_CHINESE}))?",
+)
+_THOUSANDS = re.compile(r"[ .](?=\d{3})")
+_TWO_DIGITS = re.compile(r"(.*?)([一二两三四五六七八])([二两三四五六七八九])([十百千万]?)")
+
+
+def numbers_in(match: re.Match[str]) -> tuple[int, int]:
+    """Like `range_of`, for readers to whom an ill-formed number is as good as none."""
+    return range_of(match) or (0, 0)
+
+
+def range_of(match: re.Match[str]) -> tuple[int, int] | None:
+    """Both ends of a match of `NUMBER`, equal unless it is a range. None if it is ill-formed."""
+    low, high = match["low"], match["high"]
+    if high is None and (loose := _TWO_DIGITS.fullmatch(low)):
+        # Two digits in a row are a range: 两三百 is 200 to 300.
+        low, high = (loose[1] + digit + loose[4] for digit in loose.group(2, 3))
+    if high is None and low in ("a couple", "a couple of"):
+        return 2, 3
+    first, last = (value_of(_THOUSANDS.sub("", end)) for end in (low, high or low))
+    if first is None or last is None:
+        return None
+    # The ends may share a scale: "two to three hundred", "1-2k".
+    if high and first < 10 and first * last_scale(high) < last:
+        first *= last_scale(high)
+    return round(first), round(last)
+
 
 _TOLERANCE_PERCENT = 10
 

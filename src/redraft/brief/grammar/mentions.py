@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from redraft.brief.sentence import HAN, QUOTE, Cue, Sentence
+from redraft.brief.grammar.sentence import HAN, QUOTE, Cue, Sentence
 
 _LONGEST_QUOTED = 200
 _MOST_WORDS_UNQUOTED = 5

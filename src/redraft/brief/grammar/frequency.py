@@ -1,12 +1,11 @@
 """Reads how often a thing may occur: "at least twice", "no more than 3 times", "至少出现5次"."""
 
-from redraft.brief.amounts import INFIX, Amount, amount_at
-from redraft.brief.binding import is_binding
-from redraft.brief.clauses import clause_around, negatives, strangers
-from redraft.brief.numbers import NUMBER
-from redraft.brief.sentence import QUOTE, Cue, Sentence
-from redraft.brief.stance import Stance
-from redraft.brief.vocabulary import CLAUSE_END
+from redraft.brief.grammar.amounts import INFIX, NUMBER, Amount, amount_at
+from redraft.brief.grammar.binding import is_binding
+from redraft.brief.grammar.clauses import clause_around, negatives, strangers
+from redraft.brief.grammar.sentence import QUOTE, Cue, Sentence
+from redraft.brief.grammar.stance import Stance
+from redraft.brief.grammar.vocabulary import CLAUSE_END
 
 _REACH = 110
 _MOST_STRANGERS = 2

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from redraft.brief.sentence import QUOTATION
+from redraft.brief.grammar.sentence import QUOTATION
 
 HIDDEN = "\0"  # stands for each fenced character, so that places stay those of the brief
 # Some readers compare each part of a sentence with each other, so this keeps their time linear.

@@ -1,18 +1,20 @@
-"""Reads counts: "under 150 words", "each bullet at most 12 words", "字数：800左右"."""
+"""Reads counts: "under 150 words", "each bullet at most 12 words", "字数：800左右".
+
+The length of a list may be asked for in two steps: "Name five rivers. Use bullets."
+"""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from redraft.brief.amounts import INFIX, Amount, amount_at
-from redraft.brief.binding import is_binding, is_negated
-from redraft.brief.clauses import clause_around
-from redraft.brief.lengths import HAS_ITS_OWN_SUBJECT, is_a_length, is_pointed_at
-from redraft.brief.numbers import NUMBER, numbers_in
-from redraft.brief.scope import Scope, scope_of_contents, scope_of_size
-from redraft.brief.sentence import Cue, Reading, Sentence, run_of
-from redraft.brief.task import Task
-from redraft.brief.units import UNITS, Unit
-from redraft.brief.vocabulary import CLAUSE_END
+from redraft.brief.grammar.amounts import INFIX, NUMBER, Amount, amount_at, numbers_in
+from redraft.brief.grammar.binding import is_binding, is_negated
+from redraft.brief.grammar.clauses import clause_around
+from redraft.brief.grammar.scope import Scope, scope_of_contents, scope_of_size
+from redraft.brief.grammar.sentence import Cue, Reading, Sentence, run_of
+from redraft.brief.grammar.task import Task
+from redraft.brief.grammar.units import UNITS, Unit
+from redraft.brief.grammar.vocabulary import CLAUSE_END, WRITE
+from redraft.brief.readers.text_length import HAS_ITS_OWN_SUBJECT, is_a_length, is_pointed_at
 from redraft.checks.check import Check
 
 # From this length on, labels between variants are too small to matter to their total.
@@ -179,3 +181,46 @@ def _check(
     check = unit.check.but(min=least, max=most, within=scope.part)
     without_spaces = check.count == "characters" and _NO_SPACES.within(sentence)
     return check.but(of=("no spaces",)) if without_spaces else check
+
+
+_ASKS_FOR = Cue(
+    en=rf"\b(?:{WRITE.en}|name|list|share|recommend|identify|tell|are|(?:check)?list (?:of|with))"
+    r"(?: me| us| the| top)* ",
+    zh=rf"(?:{WRITE.zh}|列出|列举|推荐|说出|写出)",
+)
+_ENTRIES = Cue(
+    en=r" of them\b| (?:[a-z-]+ ){0,3}?(?!(?:words|sentences|paragraphs|lines|characters|sections"
+    r"|parts|times"
+    r"|versions|responses|asterisks|placeholders|hashtags|emojis|lists)\b)[a-z]{2,}[^su\W]s\b",
+    zh="[个条项点种本部款道家位](?!字|词|单词|句|段|部分|版本|星号|占位)",
+)
+# Then the bullets are not the entries, but stand under them.
+_NESTED = Cue(
+    en=r"\b(?:(?:for|under|in) each|each (?:with|has|should have)|sub-?(?:bullet|point)\w*"
+    r"|nested)\b",
+    zh="每[个条项点种].{0,6}(?:下|列出|包含)|分别",
+)
+
+
+def read_listing(sentences: Sequence[Sentence], others: Sequence[Reading]) -> Iterator[Reading]:
+    """Where the other readings ask for a list of no set length, the one count of its entries."""
+    lists = [reading.check for reading in others if reading.check.count == "items"]
+    is_open = all((check.min, check.max, check.within) == (1, None, None) for check in lists)
+    if not (lists and is_open) or any(map(_NESTED.within, sentences)):
+        return
+    counts = [
+        sentence.reading(amount.start, amount.end, lists[0].but(min=amount.min, max=amount.max))
+        for sentence in sentences
+        for number in NUMBER.all_in(sentence)
+        if (entries := _ENTRIES.after(sentence, number.end()))
+        and (amount := amount_at(sentence, number, entries.end()))
+        and (amount.max or amount.min or 0) > 1
+        and _is_asked_for(sentence, amount.start)
+    ]
+    if len(counts) == 1:
+        yield counts[0]
+
+
+def _is_asked_for(sentence: Sentence, start: int) -> bool:
+    is_exact = sentence.text.startswith(("exactly ", "恰好", "正好"), start)
+    return bool(is_exact or _ASKS_FOR.before(sentence, start)) and is_binding(sentence, start)

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from redraft.brief.binding import is_binding, is_conditional, is_negated
-from redraft.brief.clauses import clause_around, negatives, strangers
-from redraft.brief.scope import scope_of
-from redraft.brief.sentence import Cue, Reading, Sentence
-from redraft.brief.task import Task
-from redraft.brief.vocabulary import CLAUSE_END, DELIVERABLE, WHOLE, WRITE
+from redraft.brief.grammar.binding import is_binding, is_conditional, is_negated
+from redraft.brief.grammar.clauses import clause_around, negatives, strangers
+from redraft.brief.grammar.scope import scope_of
+from redraft.brief.grammar.sentence import Cue, Reading, Sentence
+from redraft.brief.grammar.task import Task
+from redraft.brief.grammar.vocabulary import CLAUSE_END, DELIVERABLE, WHOLE, WRITE
 from redraft.checks.check import Check
 
 # An ISO 639-1 code, then the language's names; the Chinese ones lack their final 语 or 文.

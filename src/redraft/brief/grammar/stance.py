@@ -9,10 +9,10 @@ use too many hashtags" or "a guide to hashtags".
 import re
 from typing import NamedTuple
 
-from redraft.brief.binding import is_binding, is_conditional, is_negated
-from redraft.brief.clauses import clause_around, is_against, strangers
-from redraft.brief.sentence import HAN, QUOTE, Cue, Sentence, run_of
-from redraft.brief.vocabulary import DELIVERABLE, NOT, WHOLE
+from redraft.brief.grammar.binding import is_binding, is_conditional, is_negated
+from redraft.brief.grammar.clauses import clause_around, is_against, strangers
+from redraft.brief.grammar.sentence import HAN, QUOTE, Cue, Sentence, run_of
+from redraft.brief.grammar.vocabulary import DELIVERABLE, NOT, WHOLE
 
 _USE = (
     r"(?:us(?:e|es|ing)|includ(?:e|es|ing)|contain(?:s|ing)?|mention(?:s|ing)?|say(?:ing)?|have|has"

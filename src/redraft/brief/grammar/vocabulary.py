@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from redraft.brief.sentence import Cue, Sentence
+from redraft.brief.grammar.sentence import Cue, Sentence
 
 NOT = Cue(
     en="not|never",

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from redraft.brief.binding import is_binding, is_negated
-from redraft.brief.sentence import QUOTE, Cue, Reading, Sentence
+from redraft.brief.grammar.binding import is_binding, is_negated
+from redraft.brief.grammar.sentence import QUOTE, Cue, Reading, Sentence
 from redraft.checks.check import Check
 
 _LONGEST_OPTION = 40

@@ -4,16 +4,16 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
-from redraft.brief.binding import is_binding
-from redraft.brief.clauses import has_a_leaning, is_against, is_the_topic, negatives
-from redraft.brief.frequency import frequency_of
-from redraft.brief.mentions import Mention, mentions
-from redraft.brief.preferences import preferences_in
-from redraft.brief.scope import scope_of
-from redraft.brief.sentence import Cue, Reading, Sentence
-from redraft.brief.stance import Stance, is_narrowed, stance_on
-from redraft.brief.task import Task
-from redraft.brief.vocabulary import CLAUSE_END
+from redraft.brief.grammar.binding import is_binding, is_negated
+from redraft.brief.grammar.clauses import has_a_leaning, is_against, is_the_topic, negatives
+from redraft.brief.grammar.frequency import frequency_of
+from redraft.brief.grammar.mentions import Mention, mentions
+from redraft.brief.grammar.scope import scope_of
+from redraft.brief.grammar.sentence import Cue, Reading, Sentence
+from redraft.brief.grammar.stance import Stance, is_narrowed, stance_on
+from redraft.brief.grammar.task import Task
+from redraft.brief.grammar.vocabulary import CLAUSE_END
+from redraft.brief.readers.preferred_terms import preferences_in
 from redraft.checks.check import Check
 from redraft.checks.phrases import stays_whole
 
@@ -223,3 +223,33 @@ def _counting(
         return None if merely_named and not mention.noun else Check(count="symbol", of=terms, min=1)
     inflected = mention.noun == "concepts" or _ANY_FORM.within(sentence) is not None
     return Check(count="phrase", of=terms, min=1, inflected=inflected)
+
+
+_DEMANDS_THEM_ALL = Cue(
+    en=r"\b(?:us|includ|contain|incorporat|featur|works? in|weav|with)(?:e|es|s|ing)? "
+    r"(?:(?:all|every|each|one of|of|the|these|following|\d+) ){1,6}"
+    r"(?:words?|concepts?|following)\b"
+)
+_ONLY_SOME = Cue(en=r"(?<!every )(?<!each )\b(?:one|\d+) of\b")
+_ENTRY = r"[a-z]+(?:-[a-z]+)?"
+# The list starts soon after the demand, with no other rule in between.
+_LIST = re.compile(
+    r"(?:(?!\b(?:not|no|never|avoid|banned)\b|n['’]t)[^\0]){0,100}?"
+    rf"\b(?P<words>(?:{_ENTRY}, ){{7,}}+(?:and )?{_ENTRY}(?: and {_ENTRY})?)(?=[.\n]|$)",
+    re.IGNORECASE,
+)
+_WORD = re.compile(r"\b(?!and\b)[\w-]+")
+_EXACT = Cue(en=r"\b(?:exact|exactly as|verbatim)\b")
+
+
+def read_wordlist(sentence: Sentence) -> Iterator[Reading]:
+    """One check for each word of a list that a sentence demands in full."""
+    demand = _DEMANDS_THEM_ALL.within(sentence, sentence.inherited)
+    if not demand or _ONLY_SOME.within(sentence, *demand.span()):
+        return
+    listed = _LIST.match(sentence.brief, sentence.origins[demand.end() - 1][1])
+    if listed and is_binding(sentence, demand.start()) and not is_negated(sentence, demand.start()):
+        inflected = not _EXACT.within(sentence)
+        for word in _WORD.finditer(sentence.brief, *listed.span("words")):
+            check = Check(count="phrase", of=(word[0],), min=1, inflected=inflected, quote=word[0])
+            yield Reading(word.start(), check)

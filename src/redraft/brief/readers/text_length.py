@@ -5,10 +5,10 @@ should know"), bind someone else ("remind students to write 500 words") or measu
 ("add two sentences on pricing"). None of those is a requirement.
 """
 
-from redraft.brief.amounts import Amount
-from redraft.brief.binding import is_conditional, is_negated, is_reported
-from redraft.brief.sentence import Cue, Sentence
-from redraft.brief.vocabulary import (
+from redraft.brief.grammar.amounts import Amount
+from redraft.brief.grammar.binding import is_conditional, is_negated, is_reported
+from redraft.brief.grammar.sentence import Cue, Sentence
+from redraft.brief.grammar.vocabulary import (
     CLAUSE_END,
     REWORK,
     WRITE,

@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from redraft.brief.binding import is_binding, is_conditional, is_negated
-from redraft.brief.clauses import clause_around, negatives, strangers
-from redraft.brief.names import names_in
-from redraft.brief.scope import scope_of_edge
-from redraft.brief.sentence import Cue, Reading, Sentence, run_of
-from redraft.brief.task import Task
+from redraft.brief.grammar.binding import is_binding, is_conditional, is_negated
+from redraft.brief.grammar.clauses import clause_around, negatives, strangers
+from redraft.brief.grammar.scope import names_in, scope_of_edge
+from redraft.brief.grammar.sentence import Cue, Reading, Sentence, run_of
+from redraft.brief.grammar.task import Task
 from redraft.checks.check import Check, Counted
 
 _LONGEST_PHRASE = 200

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-from redraft.brief.amounts import amount_at
-from redraft.brief.binding import is_conditional
-from redraft.brief.numbers import NUMBER, numbers_in
-from redraft.brief.sentence import Cue, Reading, Sentence
+from redraft.brief.grammar.amounts import NUMBER, amount_at, numbers_in
+from redraft.brief.grammar.binding import is_conditional
+from redraft.brief.grammar.sentence import Cue, Reading, Sentence
 from redraft.checks.check import Check
 
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from redraft.brief.clauses import clause_around, negatives
-from redraft.brief.numbers import NUMBER, numbers_in
-from redraft.brief.sentence import QUOTE, Cue, Sentence
-from redraft.brief.vocabulary import (
+from redraft.brief.grammar.amounts import NUMBER, numbers_in
+from redraft.brief.grammar.clauses import clause_around, negatives
+from redraft.brief.grammar.sentence import QUOTE, Cue, Sentence
+from redraft.brief.grammar.vocabulary import (
     DELIVERABLE,
     ONE_LINER,
     PIECE,

@@ -1,7 +1,7 @@
 """Whether words bind the writer, or are a permission, a condition, a topic or a negation."""
 
-from redraft.brief.sentence import Cue, Sentence
-from redraft.brief.vocabulary import DELIVERABLE, NOT, PIECE, UNIT, VARIANT, WHOLE
+from redraft.brief.grammar.sentence import Cue, Sentence
+from redraft.brief.grammar.vocabulary import DELIVERABLE, NOT, PIECE, UNIT, VARIANT, WHOLE
 
 _PERMITS = Cue(
     en=r"\b(?:may|can|could|might|free to|optionally|(?:ok|okay|fine) to|need not|no need to"

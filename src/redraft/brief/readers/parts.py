@@ -3,11 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from redraft.brief.amounts import amount_at
-from redraft.brief.numbers import NUMBER
-from redraft.brief.sentence import Cue, Reading, Sentence
-from redraft.brief.task import Task
-from redraft.brief.vocabulary import DELIVERABLE, VARIANT
+from redraft.brief.grammar.amounts import NUMBER, amount_at
+from redraft.brief.grammar.sentence import Cue, Reading, Sentence
+from redraft.brief.grammar.task import Task
+from redraft.brief.grammar.vocabulary import DELIVERABLE, VARIANT
 from redraft.checks.check import Check
 
 _SECTION = Cue(en="section|part|chapter|scene|stanza|verse", zh="部分|章节|小节|场景|章|节|板块")

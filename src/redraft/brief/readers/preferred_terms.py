@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from redraft.brief.binding import is_binding
-from redraft.brief.mentions import Mention
-from redraft.brief.sentence import Cue, Sentence
+from redraft.brief.grammar.binding import is_binding
+from redraft.brief.grammar.mentions import Mention
+from redraft.brief.grammar.sentence import Cue, Sentence
 from redraft.checks.check import Check
 
 _IN_PLACE_OF = Cue(

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from redraft.brief.binding import is_binding, is_negated
-from redraft.brief.clauses import clause_around
-from redraft.brief.sentence import Cue, Reading, Sentence
+from redraft.brief.grammar.binding import is_binding, is_negated
+from redraft.brief.grammar.clauses import clause_around
+from redraft.brief.grammar.sentence import Cue, Reading, Sentence
 from redraft.checks.check import Check
 from redraft.checks.run import run_checks
 
