@@ -6,11 +6,12 @@ would misread: "•" and "1、" markers, indented paragraphs, a bold line that s
 
 import re
 from collections.abc import Iterator
-from functools import cache
 from typing import Literal, NamedTuple
 
-from markdown_it import MarkdownIt
+from markdown_it.token import Token
 
+from redraft.messages import Message
+from redraft.text.parser import block_tokens, reads_as_prose
 from redraft.text.spans import Span, trimmed
 
 Kind = Literal["blank", "text", "bullet", "numbered", "heading", "row", "rule", "markup", "code"]
@@ -22,13 +23,12 @@ _FRONT_MATTER = re.compile(
 )
 _QUOTE_MARKS = re.compile(r"[\s\ufeff]*(?:>\s*)*+")
 _MARKER = re.compile(
-    r"(?:(?P<bullet>[-*+]\s+(?:\[[ xX]\]\s+)?|[•◦▪●‣·]\s*)"
+    r"(?:(?P<bullet>[-*+]\s+|[•◦▪●‣·]\s*)"
     r"|\d{1,3}[.)]\s+|\d{1,3}[、．）]\s*(?!\d)|\d{1,3}\.(?=[\u4e00-\u9fff])"
-    r"|[(（]\d{1,3}[)）]\s*|[①-⑳]\s*|[一二三四五六七八九十]{1,3}、\s*)(?=\S)"
+    r"|[(（]\d{1,3}[)）]\s*|[①-⑳]\s*|[一二三四五六七八九十]{1,3}、\s*)(?:\[[ xX]\]\s+)?(?=\S)"
 )
 _TITLE_LINE = re.compile(r"<<[^<>]+>>|《[^《》]+》|(\*\*|__)[^*_]{0,80}[^*_.,!?。，！？]\1")
-_PROSE_OPENING = re.compile(r"""\s*(?:[-*+•] |\d+[.)] )?[*"“'‘]*[^\W\d_a-z]""")
-_CODE_SIGNS = re.compile(r"[={}\\]|\w\(|\w_\w|;\s*$|^\s*[A-Z]{3,} [*/]", re.M)
+_WORDS_WORTH_A_WARNING = 50
 TEXT_LANGUAGES = ("", "text", "txt", "plain", "plaintext", "markdown", "md", "email", "json")
 
 
@@ -43,12 +43,9 @@ class Layout(NamedTuple):
     lines: list[Line]
     front_matter: Span  # empty where there is none
     code_blocks: list[Span]
-
-
-@cache
-def _parser() -> MarkdownIt:
-    # "[Anna]: Hello" is dialogue more often than a link, and "<draft>" hides no text.
-    return MarkdownIt("commonmark").enable("table").disable(["inline", "reference", "html_block"])
+    tables: list[Span]
+    maths: list[Span]  # LaTeX environments
+    warnings: list[Message]
 
 
 def layout(text: str) -> Layout:
@@ -58,29 +55,50 @@ def layout(text: str) -> Layout:
     ends = list(LINE_END.finditer(text, start))
     starts = [start, *(end.end() for end in ends)]
     rows = list(map(Span, starts, [*(end.start() for end in ends), len(text)]))
+    source = [row.of(text).lstrip("\ufeff") for row in rows]
+    tokens = _tokens(source)
     kinds: dict[int, Kind] = {}
-    code_blocks = []
-    for kind, first, stop in _blocks([row.of(text).lstrip("\ufeff") for row in rows]):
+    for kind, first, stop in _blocks(source, tokens):
         kinds |= dict.fromkeys(range(first, stop), kind)
-        if kind == "code":
-            code_blocks.append(trimmed(text, Span(rows[first].start, rows[stop - 1].end)))
-    lines = [_line(text, row, kinds.get(number, "text")) for number, row in enumerate(rows)]
-    return Layout(lines, Span(0, start), code_blocks)
+
+    def spans(*types: str) -> list[Span]:
+        maps = (token.map for token in tokens if token.map and token.type in types)
+        return [trimmed(text, Span(rows[first].start, rows[stop - 1].end)) for first, stop in maps]
+
+    return Layout(
+        [_line(text, row, kinds.get(number, "text")) for number, row in enumerate(rows)],
+        front_matter=Span(0, start),
+        code_blocks=spans("fence", "code_block"),
+        tables=spans("table_open"),
+        maths=spans("amsmath"),
+        warnings=list(_warnings(tokens, first_line=text.count("\n", 0, start) + 1)),
+    )
 
 
-def _blocks(rows: list[str], unwrap: bool = True) -> Iterator[tuple[Kind, int, int]]:
+def _tokens(rows: list[str]) -> list[Token]:
+    """A reply that is all indented, or is one fence around its text, is that text."""
+    tokens = block_tokens("\n".join(rows))
+    if len(tokens) != 1 or not (only := tokens[0]).map:
+        return tokens
+    if only.type == "code_block":
+        return []
+    if only.type != "fence" or only.info.strip().lower() not in TEXT_LANGUAGES:
+        return tokens
+    first, stop = only.map
+    edges = [first] if only.meta["unclosed"] else [first, stop - 1]
+    held = [""] * (first + 1) + rows[first + 1 : stop - len(edges) + 1]
+    wrapper = [Token("wrapper", "", 0, map=[edge, edge + 1]) for edge in edges]
+    return [*wrapper, *block_tokens("\n".join(held))]
+
+
+def _blocks(rows: list[str], tokens: list[Token]) -> Iterator[tuple[Kind, int, int]]:
     """The runs of rows that are not plain text. A later run overrides an earlier one."""
-    tokens = _parser().parse("\n".join(rows))
     for token in tokens:
         first, stop = token.map or (0, 0)
-        if token.type == "fence":
-            whole = unwrap and len(tokens) == 1 and token.info.strip().lower() in TEXT_LANGUAGES
-            if whole:
-                yield from _fenced_text(rows, first, stop)
-            else:
-                yield "code", first, stop
-        elif token.type == "code_block" and len(tokens) > 1 and _is_code(token.content):
+        if token.type in ("fence", "code_block"):
             yield "code", first, stop
+        elif token.type in ("wrapper", "amsmath"):
+            yield "markup", first, stop
         elif token.type == "hr":
             yield "rule", first, stop
         elif token.type == "table_open":
@@ -90,17 +108,16 @@ def _blocks(rows: list[str], unwrap: bool = True) -> Iterator[tuple[Kind, int, i
             yield from _heading(rows, first, stop)
 
 
-def _fenced_text(rows: list[str], first: int, stop: int) -> Iterator[tuple[Kind, int, int]]:
-    """A reply that is one fence around its text is that text."""
-    yield "markup", first, first + 1
-    if not rows[stop - 1].strip("`~ \t"):
-        stop -= 1
-        yield "markup", stop, stop + 1
-    yield from _blocks([""] * (first + 1) + rows[first + 1 : stop], unwrap=False)
-
-
-def _is_code(indented: str) -> bool:
-    return not _PROSE_OPENING.match(indented) or bool(_CODE_SIGNS.search(indented))
+def _warnings(tokens: list[Token], first_line: int) -> Iterator[Message]:
+    for token in tokens:
+        if token.type != "fence" or not token.map or not token.content.strip():
+            continue
+        line = first_line + token.map[0]
+        is_long = len(token.content.split()) >= _WORDS_WORTH_A_WARNING
+        if token.meta["unclosed"]:
+            yield Message("text.warning.unclosed_fence", line=line)
+        elif is_long and not token.info.strip() and reads_as_prose(token.content):
+            yield Message("text.warning.fenced_prose", line=line)
 
 
 def _heading(rows: list[str], first: int, stop: int) -> Iterator[tuple[Kind, int, int]]:

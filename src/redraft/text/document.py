@@ -1,4 +1,4 @@
-"""A text, parsed once, and the views of it that counting and checking need.
+"""A text, parsed once: the one place that knows its prose from its markup.
 
 Every view has the text's own length, so an offset in one is the same place in all:
 
@@ -11,15 +11,21 @@ Every view has the text's own length, so an offset in one is the same place in a
 import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
+from redraft.messages import Message
 from redraft.text import inline
 from redraft.text.blocks import Kind, Line, layout
+from redraft.text.embedded import ADMONITION, Piece, embedded
+from redraft.text.embedded import Kind as PieceKind
+from redraft.text.literals import literals
+from redraft.text.markup import unparsed_markup
 from redraft.text.sentences import split_sentences
-from redraft.text.spans import Span, masked, merged, trimmed
+from redraft.text.spans import Span, covers, inside, masked, merged, trimmed
 
 HIDDEN = "\0"  # a Markdown mark: it takes no room and does not part words
-OPAQUE = "\ufffc"  # inline code or an address: it is there, but its wording is not prose
+OPAQUE = "\ufffc"  # code, an address or a placeholder: it is there, but it is not prose
 
 HAN = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
 KANA = "\u3041-\u30ff\uff66-\uff9f"
@@ -30,6 +36,9 @@ _WORD = re.compile(
     rf"|(?:[^\s—{_WIDE}“”]|[“”](?![{_WIDE}]))++"
 )
 _ALPHANUMERIC = re.compile(r"[^\W_]")
+_CELL_EDGE = re.compile(r"(?<!\\)\|")
+_CLOSING_TAGS = re.compile(r"(?<=[.!?。！？])(?:</[\w.]++>)++")
+_SHOWN = re.compile(f"[^{HIDDEN}]+")
 _PROSE_KINDS = ("text", "bullet", "numbered", "heading", "row")
 
 
@@ -43,56 +52,102 @@ class Block(NamedTuple):
 
 
 class Document:
-    def __init__(self, text: str) -> None:
-        self.text = text
-        self.lines, self.front_matter, self.code_blocks = layout(text)
+    """`suffix` is that of the text's file, if it has one. It only bears on `unparsed`."""
+
+    def __init__(self, text: str, suffix: str = "") -> None:
+        self.text, self._suffix = text, suffix
+        self._layout = layout(text)
+        self.front_matter, self.code_blocks = self._layout.front_matter, self._layout.code_blocks
         self.whole = trimmed(text, Span(self.front_matter.end, len(text)))
-        markup = [line.span for line in self.lines if line.kind == "markup"]
+        markup = [line.span for line in self._layout.lines if line.kind == "markup"]
         self.body = masked(text, [self.front_matter, *self.code_blocks, *markup])
+
+    @cached_property
+    def unparsed(self) -> str | None:
+        """The name of the text's markup, if it is one in which code must repair nothing."""
+        return unparsed_markup(self.text, self._suffix)
+
+    @cached_property
+    def warnings(self) -> list[Message]:
+        """Where text may have been misread, or left out of the prose."""
+        if self.unparsed:
+            unparsed = Message("text.warning.unparsed_markup", markup=self.unparsed)
+            return [unparsed, *self._layout.warnings]
+        return self._layout.warnings
+
+    @cached_property
+    def lines(self) -> list[Line]:
+        """A comment, tag or placeholder that runs over several lines makes them one."""
+        unbroken, unseen = self._spans("markup", "placeholder", "literal"), self._spans("markup")
+        lines: list[Line] = []
+        for line in self._layout.lines:
+            if lines and covers(unbroken, lines[-1].span.end):
+                kind, span, content, indent = lines.pop()
+                end = line.span.end
+                line = Line(kind, Span(span.start, end), Span(content.start, end), indent)
+            lines.append(line)
+        seen = masked(self.text, unseen)
+        return [
+            line._replace(kind="markup", content=Span(line.span.end, line.span.end))
+            if line.kind == "text" and line.content.of(seen).isspace()
+            else line
+            for line in lines
+        ]
+
+    @cached_property
+    def verbatim(self) -> list[Span]:
+        """All that has to stay byte for byte, in order. `prose` shows none of it."""
+        blocks = [self.front_matter, *self.code_blocks, *self._layout.maths]
+        spans = [*blocks, *(piece.span for piece in self._pieces)]
+        return merged(span for span in spans if span.start < span.end)
 
     @cached_property
     def inline_code(self) -> list[Span]:
         """With the backticks."""
-        return [Span(*match.span()) for match in inline.CODE.finditer(self.body)]
+        return self._spans("code")
 
     @cached_property
-    def verbatim(self) -> list[Span]:
-        """What has to stay as it is: front matter, code, addresses and tags."""
-        outside_code = masked(self.body, self.inline_code)
-        addresses = [Span(*link.span("address")) for link in inline.LINK.finditer(outside_code)]
-        spans = [self.front_matter, *self.code_blocks, *self.inline_code, *self._urls, *addresses]
-        return merged(span for span in [*spans, *self._markup] if span.start < span.end)
+    def placeholders(self) -> list[Span]:
+        """What a program fills in, such as `{name}` and `%s`. Each counts as a word."""
+        return self._spans("placeholder")
+
+    @cached_property
+    def footnotes(self) -> list[Span]:
+        """The marks, such as `[^1]`, both in the text and before the notes."""
+        return self._spans("footnote")
+
+    @cached_property
+    def tables(self) -> list[list[list[Span]]]:
+        """Each table as rows of cells, the header first and without the line under it."""
+        rows = [line.content for line in self.lines if line.kind == "row"]
+        tables = ([self._cells(row) for row in inside(rows, at)] for at in self._layout.tables)
+        return [table for table in tables if table]
 
     @cached_property
     def emphasis(self) -> list[inline.Emphasis]:
-        return inline.emphasis(masked(self._content, [*self.inline_code, *self._urls], OPAQUE))
+        pieces = (span for span, kind in self._pieces if kind != "markup")
+        return inline.emphasis(masked(self._content, pieces, OPAQUE))
 
     @cached_property
     def visible(self) -> str:
         """What a reader sees."""
-        marks = list(inline.marks(masked(self._content, self.inline_code, OPAQUE)))
-        paired = [
-            *self.emphasis,
-            *((code, _ticks(code.of(self.text))) for code in self.inline_code),
-        ]
-        for (start, end), width in paired:
+        shown = self._spans("code", "literal", "placeholder")
+        marks = [*inline.marks(masked(self._content, shown, OPAQUE))]
+        marks += self._spans("mark", "footnote")
+        code = ((span, _ticks(span.of(self.text))) for span in self.inline_code)
+        for (start, end), width in [*self.emphasis, *code]:
             marks += [Span(start, start + width), Span(end - width, end)]
         return masked(self._content, marks, HIDDEN)
 
     @cached_property
     def prose(self) -> str:
         """What a reader sees, and a check may find fault with."""
-        code = [
-            Span(span.start + (width := _ticks(span.of(self.text))), span.end - width)
-            for span in self.inline_code
-        ]
-        shown = [url for url in self._urls if self.visible[url.start] not in (HIDDEN, " ")]
-        return masked(self.visible, [*code, *shown], OPAQUE)
+        return self._overwritten(self._spans("code", "literal", "placeholder"), OPAQUE)
 
     @cached_property
     def words(self) -> list[Span]:
         words: list[Span] = []
-        for match in _WORD.finditer(self.visible):
+        for match in _WORD.finditer(self._countable):
             if match["wide"]:
                 words += (Span(at, at + 1) for at in range(*match.span()))
             elif _ALPHANUMERIC.search(match[0]):
@@ -120,10 +175,13 @@ class Document:
 
     @cached_property
     def sentences(self) -> list[Span]:
+        # A tag that closes after the full stop belongs to the sentence.
+        tags = (Span(*tags.span()) for tags in _CLOSING_TAGS.finditer(self.text))
+        prose = masked(self.prose, tags, HIDDEN)
         return self._worded(
             trimmed(self.text, sentence)
             for block in self.blocks
-            for sentence in split_sentences(self.prose, block.content)
+            for sentence in split_sentences(prose, block.content)
         )
 
     @cached_property
@@ -142,20 +200,41 @@ class Document:
         return " ".join(span.of(self.visible).replace(HIDDEN, "").split())
 
     def _worded(self, spans: Iterable[Span]) -> list[Span]:
-        return [span for span in spans if _ALPHANUMERIC.search(self.visible, *span)]
+        return [span for span in spans if _ALPHANUMERIC.search(self._countable, *span)]
 
     @cached_property
-    def _urls(self) -> list[Span]:
-        return [Span(*match.span()) for match in inline.URL.finditer(self.body)]
+    def _pieces(self) -> list[Piece]:
+        """All that is not prose, outside code blocks. Each search skips what is already found."""
+        pieces = list(embedded(self.body))
+        rest = masked(self.body, (piece.span for piece in pieces), OPAQUE)
+        links = list(inline.link_pieces(rest))
+        rest = masked(rest, (piece.span for piece in links))
+        rest = masked(rest, (span for span, kind in pieces if kind != "placeholder"), HIDDEN)
+        return [*pieces, *links, *literals(rest)]
+
+    def _spans(self, *kinds: PieceKind) -> list[Span]:
+        return merged(span for span, kind in self._pieces if kind in kinds)
+
+    def _overwritten(self, spans: list[Span], filler: str) -> str:
+        """`visible` with the spans overwritten, apart from their hidden marks."""
+        runs = (run for span in spans for run in _SHOWN.finditer(self.visible, *span))
+        return masked(self.visible, (Span(*run.span()) for run in runs), filler)
 
     @cached_property
-    def _markup(self) -> list[Span]:
-        return list(inline.markup(masked(self.body, self.inline_code)))
+    def _countable(self) -> str:
+        return self._overwritten(self.placeholders, "x")
+
+    def _cells(self, row: Span) -> list[Span]:
+        bars = [bar.start() for bar in _CELL_EDGE.finditer(self.text, *row)]
+        edges = [row.start - 1, *(bar for bar in bars if not covers(self.verbatim, bar)), row.end]
+        cells = [Span(left + 1, right) for left, right in pairwise(edges)]
+        outside = (Span(row.start, row.start), Span(row.end, row.end))
+        return [trimmed(self.text, cell) for cell in cells if cell not in outside]
 
     @cached_property
     def _content(self) -> str:
-        """The body without the marks that shape its blocks."""
-        return masked(self.body, [*self._markup, *self._block_marks()])
+        """The body without its unseen markup and the marks that shape its blocks."""
+        return masked(self.body, [*self._spans("markup"), *self._block_marks()])
 
     def _block_marks(self) -> Iterator[Span]:
         for kind, span, content, _ in self.lines:
@@ -176,13 +255,10 @@ class Document:
                 if not is_open or line.kind == "heading":
                     runs.append([])
                 runs[-1].append(line)
-            is_open = line.kind in _PROSE_KINDS and line.kind != "heading"
-            if (
-                line_per_paragraph
-                and line.kind == "text"
-                and _is_paragraph(line.span.of(self.text))
-            ):
-                is_open = False
+            is_title = line.kind == "heading" or ADMONITION.match(self.text, *line.span)
+            is_whole = line_per_paragraph and _is_paragraph(line.span.of(self.text))
+            is_open = line.kind in _PROSE_KINDS and not is_title
+            is_open = is_open and not (is_whole and line.kind == "text")
         return runs
 
 
@@ -197,6 +273,6 @@ def _is_paragraph(line: str) -> bool:
 
 
 @lru_cache(maxsize=8)
-def parsed(text: str) -> Document:
+def parsed(text: str, suffix: str = "") -> Document:
     """The text's document. A draft is counted, checked and repaired in turn, so a few are kept."""
-    return Document(text)
+    return Document(text, suffix)

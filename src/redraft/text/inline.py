@@ -1,4 +1,4 @@
-"""Markdown inside a line: code, links, tags and emphasis.
+"""Markdown inside a line: links, addresses and emphasis.
 
 markdown-it gives no offsets for these, so they are found here, each in one linear pass.
 """
@@ -7,25 +7,32 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from redraft.text.embedded import INVISIBLE, Piece
 from redraft.text.spans import Span
 
-CODE = re.compile(r"(?<!`)(`{1,3})(?!`)((?:[^`\n]|\n(?!\s*\n)){1,500}+)\1(?!`)")
 URL = re.compile(
-    r"(?:https?://|(?<![\w.])www\.)(?:[\w\-.~:/?#@!$&+,;=%]|\([\w\-.,%]*+\))*(?:[\w/#=]|\(\w*\))"
+    r"(?:https?://|\b[a-z][a-z\d+]{1,15}://|\bmailto:|(?<![\w.])www\.)"
+    r"(?:[\w\-.~:/?#@!$&+,;=%]|\([\w\-.,%]*+\))*(?:[\w/#=]|\(\w*\))"
     r"|(?<![\w.+-])[\w.+-]{1,64}+@[\w-]++(?:\.[\w-]++)+",
     re.ASCII | re.IGNORECASE,
 )
 LINK = re.compile(
     r"(?P<open>!?\[)(?P<label>(?:[^\[\]]|\[[^\[\]]*+\]){0,500}+)"
-    r"(?P<close>\]\((?P<address>(?:[^\s()]|\([^\s()]*+\)){0,2000}+)(?: +\"[^\"\n]{0,300}+\")?\))"
+    r"(?P<close>\]\( *+(?P<address><[^<>\n]*+>|(?:[^\s()]|\([^\s()]*+\)){0,2000}+)"
+    r"""(?:\s++(?:"[^"\n]{0,300}+"|'[^'\n]{0,300}+'))? *+\))"""
 )
-_DEFINITION = re.compile(r"^ {0,3}\[[^\[\]\n]++\]: +<?(?:https?://|[./#])\S*+.*", re.M)
-_COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.S)
-_TAG = re.compile(
-    r"(?<!<)</?(?:a|b|i|u|p|br|hr|em|strong|span|div|img|su[bp]|kbd|code|pre|details|summary|"
-    r"center|h[1-6]|[uo]l|li|t[rdh]|table|thead|tbody)(?:\s[^<>=]*+=[^<>]*+|\s*/)?>"
+_REFERENCE = re.compile(
+    r"(?P<open>!?\[)(?P<text>[^\[\]]{1,500}+)\](?:\[(?P<label>[^\[\]]{0,200}+)\])?"
 )
-_SMALL_MARKS = re.compile(r"\\(?=[\\`*_\[\]#|<>])|~~|\[\^[\w-]++\]:?")
+# The target has to look like an address, since "[Anna]: Hello" is dialogue.
+_DEFINITION = re.compile(
+    r"^ {0,3}\[(?P<label>[^\[\]\n]++)\]:[ \t]*+(?:\r?\n[ \t]*+)?"
+    r"(?:<?(?:https?://|\.{0,2}/|#).*[^\s]|#|(?=\S*?\w[./:#][\w/])[!-~]++"
+    r"""(?: ++["'(].*["')])?(?=[ \t\r]*+$))""",
+    re.MULTILINE,
+)
+_TASK_BOX = re.compile(r"^[ \t>]*+(?:[-*+]|\d{1,3}[.)])[ \t]++(\[[ xX]\])(?!\S)", re.MULTILINE)
+_SMALL_MARKS = re.compile(rf"\\(?=[\\`*_\[\]#|<>$])|~~|[{INVISIBLE}]")
 _DELIMITER = re.compile(r"(?<!\\)(?:\*+|_+)|\n[ \t\r]*\n")
 
 
@@ -34,20 +41,51 @@ class Emphasis(NamedTuple):
     marks: int  # on each side: 1 is italic, 2 bold, 3 both
 
 
-def markup(text: str) -> Iterator[Span]:
-    """Comments, tags and link definitions: what a reader never sees, and what parts words."""
-    for pattern in (_COMMENT, _TAG, _DEFINITION):
-        yield from (Span(*match.span()) for match in pattern.finditer(text))
+def link_pieces(text: str) -> Iterator[Piece]:
+    """What links point to, the labels that stand for it, and the boxes of task lists."""
+    defined = set()
+    for definition in _DEFINITION.finditer(text):
+        defined.add(_label(definition["label"]))
+        yield Piece(Span(definition.start("label") - 1, definition.end()), "markup")
+    for link in _links(text):
+        yield Piece(Span(link.start("address"), link.end() - 1), "mark")
+    for link in _REFERENCE.finditer(text):
+        if _is_labelled(link) or _label(link["label"] or "") in defined:
+            yield Piece(Span(link.start("label") - 1, link.end()), "mark")
+        elif _label(link["text"]) in defined and text[link.end() : link.end() + 1] != "(":
+            yield Piece(Span(link.start("text") - 1, link.end()), "literal")  # its own label
+    yield from (Piece(Span(*box.span(1)), "markup") for box in _TASK_BOX.finditer(text))
 
 
 def marks(text: str) -> Iterator[Span]:
     """Link syntax, images and escapes, which can stand in the middle of a word."""
-    for link in LINK.finditer(text):
+    for link in _links(text):
         if link["open"] == "![":
             yield Span(*link.span())
         else:
             yield from (Span(*link.span("open")), Span(*link.span("close")))
+    for link in filter(_is_labelled, _REFERENCE.finditer(text)):
+        if link["open"] == "![":
+            yield Span(*link.span())
+        else:
+            yield from (Span(*link.span("open")), Span(link.end("text"), link.end()))
     yield from (Span(*match.span()) for match in _SMALL_MARKS.finditer(text))
+
+
+def _links(text: str) -> Iterator[re.Match[str]]:
+    """Links and images, with the images inside links."""
+    for link in LINK.finditer(text):
+        yield link
+        yield from LINK.finditer(text, *link.span("label"))
+
+
+def _is_labelled(link: re.Match[str]) -> bool:
+    """Whether this is [text][label], and not two citations such as [1][2]."""
+    return bool(link["label"]) and not link["text"].isdigit()
+
+
+def _label(label: str) -> str:
+    return " ".join(label.casefold().split())
 
 
 def emphasis(text: str) -> list[Emphasis]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from redraft.errors import InputError
+from redraft.messages import Message
 from redraft.text.counting import estimate_tokens
 from redraft.text.document import Document, parsed
 from redraft.text.spans import Span, covers, inside, trimmed
@@ -19,7 +20,7 @@ def sections(text: str, max_tokens: int) -> list[Span]:
     Cuts fall at headings if possible, else at paragraphs, then sentences, lines and words.
     """
     if max_tokens < 1:
-        raise InputError(f"A section cannot fit in {max_tokens} tokens. Allow at least 1.")
+        raise InputError(Message("text.section_too_small", tokens=max_tokens))
     cut = _cut(text, Span(0, len(text)), _cutting_places(parsed(text)), max_tokens)
     return [piece for span in cut if (piece := trimmed(text, span)).start < piece.end]
 

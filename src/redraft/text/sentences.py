@@ -19,9 +19,10 @@ _NEVER_LAST = re.compile(
     r"e\.g|i\.e|vs|cf|viz|approx|(?:p\.)+s"
 )
 _BEFORE_NUMBER = re.compile(
-    r"nos?|figs?|vol|pp?|ch|sec|art|eq|ext|est|ca|rs|tel|"
+    r"nos?|figs?|vol|pp?|ch|sec|art|eqs?|eqn|refs?|tab|chap|para|ext|est|ca|rs|tel|"
     r"jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec"
 )
+_NUMBER = re.compile(r"[A-Z]?\d|[IVX]{2,}$")  # 3b, S1, IV
 _SOMETIMES_LAST = re.compile(
     r"etc|inc|ltd|co|corp|jr|sr|st|ave|dept|al|[a-z]|(?:[a-z]{1,2}\.)+[a-z]"
 )
@@ -52,7 +53,8 @@ def _ends_sentence(prose: str, end: re.Match[str], start: int, limit: int) -> bo
         return not (may_go_on and next_word[:1].islower())
     preceding = _LAST_WORD.search(prose, max(start, end.start() - 12), end.start())
     word = preceding[0].lower() if preceding else ""
-    if _NEVER_LAST.fullmatch(word) or (_BEFORE_NUMBER.fullmatch(word) and next_word.isdigit()):
+    is_numbered = _BEFORE_NUMBER.fullmatch(word) and _NUMBER.match(next_word)
+    if is_numbered or _NEVER_LAST.fullmatch(word):
         return False
     if word.isdigit() and end.start() - start < 8:  # "**1. Plan**"
         return bool(prose[start : end.start()].strip("\0 \n0123456789"))
