@@ -28,9 +28,6 @@ TERMS = glossary({"utilize": "use", "user": "administrator", "error": "URL"})
         ([UPPER], "---\na: b\n---\nGo [on](x.md)", "---\na: b\n---\nGO [ON](x.md)"),
         (TERMS, "Utilize a user. An error! USER", "Use an administrator. A URL! ADMINISTRATOR"),
         ([EMOJI], "🎉 We won! 🎉🎉 Thanks 🙏.\n\n✨", "We won! Thanks."),
-        ([HASHTAGS, EMOJI], "We won! 🎉 #a #b\n\n#c #d", "We won!"),
-        ([Check(count="hashtags", max=1)], "We won. #a #b #c", "We won. #a"),
-        ([Check(count="leftovers")], "Sure! Here is the poem:\n\nRain.\n\n(1 words)\n", "Rain.\n"),
         ([QUOTED], "Rain.\n", '"Rain."\n'),
         ([QUOTED], "# Rain\n\nIt fell.", '"\n# Rain\n\nIt fell."'),
         ([Check(count="json")], 'Here:\n```json\n{"a": [1]}\n```\nEnjoy!', '{"a": [1]}'),
@@ -48,28 +45,8 @@ TERMS = glossary({"utilize": "use", "user": "administrator", "error": "URL"})
         ([TWO_PARAGRAPHS], "一。二。三。四。", "一。二。\n\n三。四。"),
         ([Check(count="items", of=("bullet",), min=2)], "1. a\n2. b", "- a\n- b"),
         ([Check(count="postscripts", of=("P.P.S",))], "Bye.\n\nPS: call", "Bye.\n\nP.P.S call"),
-        (
-            [NO_COMMAS],
-            "Dear Sam,\n\nIt is 1,000, but we paid.",
-            "Dear Sam\n\nIt is 1000 but we paid.",
-        ),
-        ([Check(count="symbol", of=("!",), max=0)], "Wow!! Really?! Go!", "Wow. Really? Go."),
+        ([Check(count="symbol", of=("’", "…"), max=0)], "It’s late…", "It's late..."),
         ([Check(count="emphasis", max=0)], "A **bold *new*** day", "A bold new day"),
-        (
-            [Check(count="emphasis", min=2)],
-            "# The leaf\n\nWe pick the young leaves by hand. They dry in the mountain air.",
-            "# The leaf\n\nWe pick the *young leaves* by hand. They dry in the *mountain air*.",
-        ),
-        (
-            [Check(count="emphasis", of=("bold",), min=2)],
-            "- Water: boil **fresh** water\n- Time: wait for a minute",
-            "- **Water**: boil **fresh** water\n- Time: wait for a minute",
-        ),
-        (
-            [Check(count="capital_words", min=1), Check(count="start", of=("Name the flavours.",))],
-            "Name the flavours.\n\nIt tastes of cut grass.",
-            "Name the flavours.\n\nIt tastes of cut GRASS.",
-        ),
     ],
 )
 def test_exact_repairs(checks, before, after):

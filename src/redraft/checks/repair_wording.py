@@ -9,38 +9,14 @@ from redraft.checks.proposal import Edit, Proposal, edited, places
 from redraft.fidelity.facts import quotations
 from redraft.requirements import Verdict
 from redraft.text.document import HIDDEN, Document
-from redraft.text.remarks import remarks
-from redraft.text.spans import Span, covers, inside, masked, trimmed
+from redraft.text.spans import Span, covers, inside
 
 _ARTICLE = re.compile(r"\b(an?)[\s\0]+$", re.IGNORECASE)
 _VOWEL_SOUND = re.compile(
     r"(?i:(?!uni(?![nm])|us[eau]|uti|ur[il]|ubi|eu|one\b|once)[aeiou]|hour|honest|hono|heir)"
     r"(?<!^U(?=[A-Z]))|[FHLMNRSX](?:[A-Z]{1,3}|-\w+)\b|8|1[18]\b"
 )
-_OPENERS = (
-    "additionally|finally|furthermore|moreover|meanwhile|unfortunately|fortunately|therefore|"
-    "consequently|ultimately|firstly|secondly|lastly|today|tomorrow|yesterday|in conclusion"
-)
-# A sign, what must stand before and after it, and what may then take its place.
-_SAFE_SWAPS = [
-    (sign, re.compile(f"(?:{before})\\Z"), re.compile(after), replacement)
-    for sign, before, after, replacement in (
-        (",", r"(?<![\d.])\d{1,3}(?:,\d{3})*", r"\d{3}(?!\d)", ""),  # 1,000
-        (",", r"[A-Z][a-z]{2,8}\.? \d{1,2}(?:st|nd|rd|th)?", r" \d{4}\b", ""),  # May 5, 2030
-        (",", r"\n[^\n,]{1,55}", r"\0*[ \t]*\r?\n", ""),  # a greeting, or a line of verse
-        (",", rf"(?i:(?:\n|[.!?] )\s*(?:{_OPENERS}))", r" [^,.]{12}", ""),
-        (",", r"\w", r"(?i: (?:but|and) (?:I|we|you|he|she|it|they|there)\b)", ""),
-        ("!", r"[\w)\0]", r"[\"”\0]*(?:\s+[^a-z\s]|\s*\n)", "."),
-        ("!", r"[!?]", "", ""),
-        ("！", r"\w", "", "。"),
-        ("！", "[！？]", "", ""),
-        ("—", r"\w", r"(?:and|but|or|so|yet|which|especially|including|not)\b", ", "),
-        ("–", r"\d", r"\d", "-"),
-        ("…", "", "", "..."),
-        *((sign, "", "", '"') for sign in "“”"),
-        *((sign, "", "", "'") for sign in "‘’"),
-    )
-]
+_PLAIN_SIGNS = {"“": '"', "”": '"', "‘": "'", "’": "'", "…": "..."}
 _SENTENCE_MARKS = tuple(".!?。！？…")
 
 
@@ -92,17 +68,8 @@ def _term_edits(check: Check, span: Span, document: Document) -> Iterator[Edit]:
 
 
 def replace_punctuation(check: Check, outcome: Verdict, document: Document) -> Iterator[Proposal]:
-    prose, edits = f"\n{document.prose}\n", []
-    for span in places(outcome):
-        used = span.of(document.text)
-        for sign, before, after, replacement in _SAFE_SWAPS:
-            if (
-                sign == used
-                and after.match(prose, span.end + 1)
-                and before.search(prose, max(span.start - 60, 0), span.start + 1)
-            ):
-                edits.append((span, replacement))
-                break
+    signs = ((span, span.of(document.text)) for span in places(outcome))
+    edits = [(span, _PLAIN_SIGNS[sign]) for span, sign in signs if sign in _PLAIN_SIGNS]
     yield edited(document.text, edits, f"Took out “{check.of[0]}” where the sense is unchanged")
 
 
@@ -115,16 +82,6 @@ def drop_emphasis(check: Check, outcome: Verdict, document: Document) -> Iterato
         for marks in (Span(span.start, span.start + width), Span(span.end - width, span.end))
     ]
     yield edited(document.text, edits, "Removed emphasis marks")
-
-
-def drop_remarks(check: Check, outcome: Verdict, document: Document) -> Iterator[Proposal]:
-    if check.max != 0:
-        return
-    text, whole = document.text, document.whole
-    kept = trimmed(masked(text, remarks(document)), whole)
-    if kept.start < kept.end:
-        cuts = (Span(whole.start, kept.start), Span(kept.end, whole.end))
-        yield edited(text, ((cut, "") for cut in cuts), "Removed a remark to the requester")
 
 
 def drop_emoji(check: Check, outcome: Verdict, document: Document) -> Iterator[Proposal]:
@@ -140,17 +97,6 @@ def drop_emoji(check: Check, outcome: Verdict, document: Document) -> Iterator[P
         )
     ]
     yield _without(document, runs, "Removed emoji")
-
-
-def drop_hashtags(check: Check, outcome: Verdict, document: Document) -> Iterator[Proposal]:
-    """Those that trail. Inside a sentence, a hashtag is one of its words."""
-    runs = [
-        run
-        for run, before, after in _runs(document, places(outcome))
-        if not after and (not before[-1:].isalnum() or re.search(r"#\w+$", before))
-        if not before.endswith((",", ":", "，", "："))
-    ]
-    yield _without(document, runs, "Removed trailing hashtags")
 
 
 def _runs(document: Document, spans: list[Span]) -> Iterator[tuple[Span, str, str]]:

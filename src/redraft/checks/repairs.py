@@ -10,10 +10,8 @@ from typing import NamedTuple
 
 from redraft.checks import repair_shape, repair_wording
 from redraft.checks.check import Check
-from redraft.checks.dictated import dictated
 from redraft.checks.properties import read_json
 from redraft.checks.proposal import Proposal
-from redraft.checks.repair_highlights import highlight
 from redraft.checks.run import run_checks
 from redraft.requirements import Verdict
 from redraft.text.document import parsed
@@ -21,10 +19,8 @@ from redraft.text.document import parsed
 # Wrappers come off before anything is added, letter case is set on the final words, and quotation
 # marks go around it all.
 _REPAIRS = {
-    "leftovers": repair_wording.drop_remarks,
     "json": repair_shape.unwrap_json,
     "phrase": repair_wording.use_preferred_terms,
-    "hashtags": repair_wording.drop_hashtags,
     "emoji": repair_wording.drop_emoji,
     "emphasis": repair_wording.drop_emphasis,
     "items": repair_shape.change_markers,
@@ -86,10 +82,6 @@ def _proposals(
             yield terms[0], repair_wording.use_glossary(faults, document)
         for index in failing:
             for proposal in propose(checks[index], outcomes[index], document):
-                yield index, proposal
-    for index, (check, outcome) in enumerate(zip(checks, outcomes, strict=True)):
-        if check.count in ("emphasis", "capital_words") and outcome.met is False:
-            for proposal in highlight(check, outcome, document, dictated(checks, text)):
                 yield index, proposal
 
 
