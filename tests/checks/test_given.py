@@ -2,9 +2,10 @@ import sys
 
 import pytest
 
-from redraft.checks import given, outside
+from redraft.checks import functions
 from redraft.checks.check import Check, Part
 from redraft.checks.given import as_check, glossary
+from redraft.checks.kinds import outside
 from redraft.checks.run import run_checks
 from redraft.errors import InputError
 from redraft.requirements import Finding
@@ -86,7 +87,7 @@ def test_functions_are_stored_by_import_path(monkeypatch):
     assert as_check(dedent).of == ("textwrap:dedent",)
     local = as_check(iskeyword)
     assert outcome(local, "while").met
-    monkeypatch.setattr(given, "_local_functions", {})  # as in another process
+    monkeypatch.setattr(functions, "_local_functions", {})  # as in another process
     with pytest.raises(InputError, match="top level"):
         outcome(local)
 

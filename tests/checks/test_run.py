@@ -1,14 +1,12 @@
-from typing import get_args
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from redraft.checks import wording
-from redraft.checks.check import Check, Counted, Part
+from redraft.checks.check import Check, Part
 from redraft.checks.describe import describe
 from redraft.checks.given import glossary
-from redraft.checks.run import MEASURES, run_checks
+from redraft.checks.kinds import wording
+from redraft.checks.run import run_checks
 
 LETTER = "Dear Sam,\n\nIt shipped.\n\nIt works.\n\nBest regards,\nAlex"
 # The fields of a check, a text, and what the check counts there.
@@ -67,10 +65,6 @@ COUNTS = [
 
 def outcome(text, **fields):
     return run_checks([Check(**fields)], text)[0]
-
-
-def test_every_kind_has_a_measure():
-    assert set(MEASURES) == set(get_args(Counted))
 
 
 @pytest.mark.parametrize(("fields", "text", "count"), COUNTS, ids=lambda value: str(value)[:30])

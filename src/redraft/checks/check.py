@@ -5,55 +5,26 @@
     Check(count="words", within=Part(unit="sentence"), max=20)
     Check(count="start", of=("Dear",), within=Part(unit="paragraph", number=1), min=1)
 
-A property that either holds or does not, such as "is JSON", counts 1 or 0.
+A property that either holds or does not, such as "is JSON", counts 1 or 0. What each `count`
+means is up to its class in `kinds/`.
 """
 
-from typing import TYPE_CHECKING, Any, Literal, Self
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, Literal, Self, get_args
 
-from pydantic import ValidationError, model_validator
+from pydantic import Field, ValidationError, field_validator, model_validator
 
-from redraft.checks import validation
+from redraft.checks.kinds import BUILT_IN, KINDS, kind_of
+from redraft.checks.kinds.kind import suggestion
 from redraft.errors import InputError
 from redraft.frozen import Frozen
+from redraft.messages import Message
 from redraft.requirements import requirement_id
 
-Counted = Literal[
-    # Size and shape
-    "words",  # as a word processor: Han, kana and full-width punctuation count one each
-    "characters",  # with spaces; of=("no spaces",) leaves them out
-    "sentences",
-    "paragraphs",
-    "lines",
-    "items",  # list items; of=("bullet",) or ("numbered",) narrows them
-    "parts",  # distinct, non-empty pieces between the separator of[0]
-    "headings",
-    "sections",  # headed by a label of `of` and a number ("Section 1"); without `of`, any heading
-    "titles",  # of=("<<", ">>") names its brackets; without `of`, an opening title line
-    "placeholders",  # [like this]
-    "postscripts",  # `of` names the marker, such as "P.P.S"; without it, any usual one
-    "emphasis",  # of=("bold",) or ("italic",) narrows it
-    # Wording
-    "phrase",  # occurrences of any of `of`, as whole words
-    "symbol",  # occurrences of any of `of` (letters, punctuation), anywhere
-    "pattern",  # matches of the regular expression of[0]
-    "capital_words",
-    "uppercase",  # letters
-    "lowercase",  # letters
-    "emoji",
-    "hashtags",
-    "leftovers",  # "[Your name]", a model's preamble or sign-off
-    "grade",  # Flesch-Kincaid reading level, for English
-    # 1 where it holds, else 0
-    "start",  # starts with any of `of`
-    "end",  # ends with any of `of`
-    "answer",  # gives exactly one of `of` as its answer
-    "quoted",  # is wrapped in double quotation marks
-    "language",  # is in the language of[0], an ISO 639-1 code
-    "json",  # is JSON, and valid under `json_schema` if there is one
-    # Faults that outside code reports
-    "function",  # of[0] is "module:name"
-    "command",  # `of` is the program and its arguments
-]
+if TYPE_CHECKING:
+    Counted = str
+else:
+    Counted = Literal[BUILT_IN]
 
 
 class Part(Frozen):
@@ -67,7 +38,7 @@ class Part(Frozen):
 class Check(Frozen):
     """A requirement that code decides. Both ends of the range are included."""
 
-    count: Counted
+    count: str = Field(json_schema_extra={"enum": list(BUILT_IN)})
     of: tuple[str, ...] = ()
     within: Part | None = None
     min: int | None = None
@@ -86,18 +57,50 @@ class Check(Frozen):
             try:
                 super().__init__(**fields)
             except ValidationError as error:
-                raise InputError(validation.explained(error, Check, Part)) from None
+                raise InputError(_explained(error)) from None
 
     @model_validator(mode="before")
     @classmethod
     def _complete(cls, fields: Any) -> Any:
-        return validation.completed(fields) if isinstance(fields, dict) else fields
+        if not isinstance(fields, dict):
+            return fields
+        fields = dict(fields)
+        if isinstance(fields.get("of"), str):
+            fields["of"] = (fields["of"],)
+        if fields.get("min") is None and fields.get("max") is None:
+            if fields.get("prefer"):
+                fields["max"] = 0
+            elif kind := KINDS.get(str(fields.get("count"))):
+                fields.update(kind.default_range)
+        return fields
+
+    @field_validator("count", mode="before")
+    @classmethod
+    def _is_known(cls, count: Any) -> Any:
+        if not (isinstance(count, str) and count in KINDS):
+            raise ValueError(_not_among("count", str(count), list(KINDS)))
+        return count
 
     @model_validator(mode="after")
     def _validate(self) -> Self:
-        if problem := next(validation.problems(self), None):
-            raise ValueError(problem)
+        if problem := next(self._problems(), None):
+            raise ValueError(
+                Message("checks.error.of_kind", kind=repr(self.count), problem=problem)
+            )
         return self
+
+    def _problems(self) -> Iterator[Message]:
+        if self.min is None and self.max is None:
+            yield Message("checks.error.no_range")
+        if min(self.min or 0, self.max or 0) < 0:
+            yield Message("checks.error.negative")
+        if self.min is not None and self.max is not None and self.min > self.max:
+            yield Message("checks.error.min_above_max", min=self.min, max=self.max)
+        yield from kind_of(self).problems(self)
+        if self.within and self.within.number == 0:
+            yield Message("checks.error.part_zero")
+        if self.within and self.within.unit == "part" and not self.within.separator:
+            yield Message("checks.error.no_separator")
 
     @property
     def id(self) -> str:
@@ -107,3 +110,30 @@ class Check(Frozen):
 
     def allows(self, count: float) -> bool:
         return (self.min or 0) <= count and (self.max is None or count <= self.max)
+
+
+def _explained(error: ValidationError) -> str:
+    """Pydantic's complaint as one line. A misspelt key comes first: it causes the others."""
+    fault = min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
+    if fault["type"] == "value_error":
+        said: str = fault["ctx"]["error"].args[0]
+        return said
+    place, path = fault["loc"], ".".join(map(str, fault["loc"]))
+    is_in_part = place[:1] == ("within",) and len(place) > 1
+    if fault["type"] == "extra_forbidden":
+        advice = suggestion(str(place[-1]), list((Part if is_in_part else Check).model_fields))
+        return Message("checks.error.unknown_key", key=repr(path), advice=advice)
+    choices = list(get_args(Part.model_fields["unit"].annotation) if is_in_part else KINDS)
+    if fault["type"] == "missing":
+        return Message("checks.error.missing", key=path, choices=choices)
+    if fault["type"] == "literal_error":
+        return _not_among(path, str(fault["input"]), choices)
+    wanted = fault["type"].partition("_")[0]  # of "int_parsing", "tuple_type" and the like
+    is_plain = wanted in ("int", "bool", "string", "tuple")
+    advice = Message(f"checks.error.give.{wanted if is_plain else 'table'}")
+    return Message("checks.error.bad_value", key=path, value=repr(fault["input"]), advice=advice)
+
+
+def _not_among(key: str, value: str, choices: list[str]) -> Message:
+    advice = suggestion(value, choices)
+    return Message("checks.error.bad_value", key=key, value=repr(value), advice=advice)

@@ -4,13 +4,12 @@ import re
 from collections.abc import Sequence
 
 from redraft.checks.check import Check
+from redraft.checks.kinds import kind_of
 from redraft.text.spans import Span, merged
-
-_DICTATING = ("start", "end", "answer")
 
 
 def dictated(checks: Sequence[Check], text: str) -> list[Span]:
-    phrases = (p for check in checks if check.count in _DICTATING and check.min for p in check.of)
+    phrases = (phrase for check in checks for phrase in kind_of(check).dictated(check))
     patterns = (r"\s+".join(map(re.escape, phrase.split())) for phrase in phrases)
     return merged(
         Span(*match.span())

@@ -1,14 +1,28 @@
 """The parts of a text that a check can apply to."""
 
+from __future__ import annotations
+
 import re
 from bisect import bisect_left
 from collections.abc import Sequence
+from typing import TYPE_CHECKING, TypeVar
 
-from redraft.checks.check import Part
-from redraft.text.document import HIDDEN, Document
+from redraft.checks.phrases import LETTER
+from redraft.text.blocks import Line
+from redraft.text.document import HIDDEN, Block, Document
 from redraft.text.letters import GREETING, SIGNATURE
 from redraft.text.spans import Span, covers, inside, trimmed
 
+if TYPE_CHECKING:
+    from redraft.checks.check import Part
+
+_Placed = TypeVar("_Placed", Block, Line)
+
+POSTSCRIPT = re.compile(
+    rf"(?<!{LETTER})(?<!\.)(?:(?:p\. ?)++s\b\.?|(?-i:P+S)\b[.:：]|p+s[:：]|postscript:"
+    rf"|附言[:：]|又及[:：])",
+    re.IGNORECASE,
+)
 _TITLE_LABEL = re.compile(
     r"\0*(?:title|subject|headline|标题|题目|主题)\0*[:：][\0\s]*", re.IGNORECASE
 )
@@ -29,6 +43,12 @@ def parts_of(document: Document, part: Part) -> Sequence[Span]:
             return separated(document, document.whole, part.separator)
         case "title":
             return [found] if (found := title(document, document.whole)) else []
+
+
+def touching(placed: Sequence[_Placed], region: Span) -> Sequence[_Placed]:
+    """Those of some ordered, disjoint lines or blocks that overlap the region."""
+    first = bisect_left(placed, region.start + 1, key=lambda thing: thing.span.end)
+    return placed[first : bisect_left(placed, region.end, key=lambda thing: thing.span.start)]
 
 
 def running_sentences(document: Document, region: Span) -> list[Span]:

@@ -2,9 +2,13 @@
 
 import re
 import unicodedata
+from bisect import bisect_right
 from functools import cache, lru_cache
 
-from redraft.text.document import HAN, HIDDEN
+import regex
+
+from redraft.text.document import HAN, HIDDEN, Document
+from redraft.text.spans import Span
 
 # A digit or letter of a script that puts spaces around words, as Chinese, Thai and Korean do not.
 # Naming these few ranges compiles many times faster than leaving out the tens of thousands.
@@ -13,8 +17,11 @@ LETTER = (
     r"\u0966-\u0dff\u10a0-\u10ff\u1200-\u135f\u1e00-\u1fff])"
 )
 _IS_LETTER = re.compile(LETTER).match
+# Markdown's marks, the soft hyphen and the characters of no width.
+_UNSEEN = f"{HIDDEN}\u00ad\u200b\u200c\u200d\u2060\ufeff"
+_UNSEEN_OR_COMBINED = regex.compile(rf"[{_UNSEEN}]+|\P{{M}}[\p{{M}}\u1161-\u11ff]+")
 _LOOKALIKES = {"'": "['’]", "’": "['’]", '"': '["“”]', "“": '["“”]', "”": '["“”]'}
-_PLAIN = str.maketrans("“”„‘’–—。", '"""\'\'--.', f"*_`{HIDDEN}")
+_PLAIN = str.maketrans("“”„‘’–—。", '"""\'\'--.', f"*_`{_UNSEEN}")
 _IRREGULAR = """
     be am is are was were been being, have has had, do did done, go went gone, say said, make made,
     take took taken, come came, see saw seen, know knew known, get got gotten, give gave given,
@@ -33,13 +40,50 @@ _IRREGULAR = """
 """
 
 
+def found(pattern: re.Pattern[str], view: str, region: Span) -> list[Span]:
+    return [Span(*match.span()) for match in pattern.finditer(view, *region)]
+
+
+def find_phrases(
+    phrases: tuple[str, ...],
+    view: str,
+    region: Span,
+    *,
+    match_case: bool = False,
+    inflected: bool = False,
+) -> list[Span]:
+    """Where any of the phrases is used in a region of a document's view."""
+    read, places, shifts = _as_read(region.of(view))
+    spans = []
+    for match in _pattern(phrases, match_case, inflected).finditer(read):
+        start, end = (region.start + at + shifts[bisect_right(places, at)] for at in match.span())
+        spans.append(Span(start, start + len(view[start:end].rstrip(_UNSEEN))))
+    return spans
+
+
+@lru_cache(maxsize=4)
+def _as_read(text: str) -> tuple[str, list[int], list[int]]:
+    """The text without what nobody sees and with its accents composed, and the way back.
+
+    An offset in it is `shifts[n]` further on in the text, where n `places` are not after it.
+    """
+    places: list[int] = []
+    shifts = [0]
+
+    def read(match: regex.Match[str]) -> str:
+        seen = unicodedata.normalize("NFC", match[0].strip(_UNSEEN))
+        shifts.append(shifts[-1] + len(match[0]) - len(seen))
+        places.append(match.end() - shifts[-1])
+        return seen
+
+    return _UNSEEN_OR_COMBINED.sub(read, text), places, shifts
+
+
 @lru_cache(maxsize=4096)
-def phrase_pattern(
-    phrases: tuple[str, ...], *, match_case: bool = False, inflected: bool = False
-) -> re.Pattern[str]:
+def _pattern(phrases: tuple[str, ...], match_case: bool, inflected: bool) -> re.Pattern[str]:
     """Matches any of the phrases, the longest first."""
-    ordered = sorted((phrase.strip() for phrase in phrases), key=len, reverse=True)
-    either = "|".join(_whole(phrase, inflected) for phrase in ordered)
+    read = (_as_read.__wrapped__(phrase)[0].strip() or phrase.strip() for phrase in phrases)
+    either = "|".join(_whole(phrase, inflected) for phrase in sorted(read, key=len, reverse=True))
     return re.compile(either, 0 if match_case else re.IGNORECASE)
 
 
@@ -48,6 +92,20 @@ def folded(text: str, *, match_case: bool = False) -> str:
     plain = " ".join(unicodedata.normalize("NFKC", text).translate(_PLAIN).split())
     plain = re.sub(f" (?=[{HAN}])|(?<=[{HAN}]) ", "", plain)
     return plain if match_case else plain.casefold()
+
+
+@lru_cache(maxsize=4096)
+def letters_of(phrase: str) -> str:
+    return "".join(filter(str.isalnum, folded(phrase)))
+
+
+def in_the_case_of(document: Document, words: str, match_case: bool) -> str:
+    """Words to add to a text, in its letter case if it has only one."""
+    if match_case or not document.prose.isascii():
+        return words
+    if document.prose.isupper():
+        return words.upper()
+    return words.lower() if document.prose.islower() else words
 
 
 def stays_whole(word: str) -> bool:
@@ -59,7 +117,7 @@ def _whole(phrase: str, inflected: bool) -> str:
     words = (_forms(word) if inflected else _literal(word) for word in phrase.split())
     before = f"(?<!{LETTER})" if _IS_LETTER(phrase[0]) else ""
     after = rf"(?!{LETTER}|['’]t\b)" if _IS_LETTER(phrase[-1]) else ""  # "can" is not in "can't"
-    return before + rf"[\s{HIDDEN}]+".join(words) + after
+    return before + r"\s+".join(words) + after
 
 
 def _literal(word: str) -> str:

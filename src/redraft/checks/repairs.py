@@ -1,40 +1,22 @@
-"""Exact repairs in code, where meaning is untouched.
+"""Repairs in code, where meaning cannot change or the change is exactly what was asked for.
 
-A repair only proposes. A proposal is kept if its check does better, the whole list does better,
-and no check that was met breaks. As the list can only improve, repairing ends, and repairing a
-repaired text changes nothing.
+A kind only proposes. A repair is kept if it changes nothing but prose, passes the fidelity guard,
+makes its own checks and the whole list do better, and breaks no check that was met. As the list can
+only improve, repairing ends, and repairing a repaired text changes nothing.
 """
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from redraft.checks import repair_shape, repair_wording
 from redraft.checks.check import Check
-from redraft.checks.properties import read_json
-from redraft.checks.proposal import Proposal
+from redraft.checks.kinds import Repair, kind_of
+from redraft.checks.kinds.kind import Edit
+from redraft.checks.kinds.properties import read_json
 from redraft.checks.run import run_checks
+from redraft.fidelity.guard import fidelity_faults
 from redraft.requirements import Verdict
-from redraft.text.document import parsed
-
-# Wrappers come off before anything is added, letter case is set on the final words, and quotation
-# marks go around it all.
-_REPAIRS = {
-    "json": repair_shape.unwrap_json,
-    "phrase": repair_wording.use_preferred_terms,
-    "emoji": repair_wording.drop_emoji,
-    "emphasis": repair_wording.drop_emphasis,
-    "items": repair_shape.change_markers,
-    "titles": repair_shape.bracket_title,
-    "postscripts": repair_shape.mark_postscript,
-    "start": repair_shape.add_opening,
-    "end": repair_shape.add_closing,
-    "parts": repair_shape.add_separators,
-    "paragraphs": repair_shape.regroup_paragraphs,
-    "symbol": repair_wording.replace_punctuation,
-    "uppercase": repair_wording.set_case,
-    "lowercase": repair_wording.set_case,
-    "quoted": repair_shape.add_quotation_marks,
-}
+from redraft.text.document import Document, parsed
+from redraft.text.spans import Span, covers, inside, spliced
 
 
 class Repaired(NamedTuple):
@@ -44,65 +26,83 @@ class Repaired(NamedTuple):
 
 def repair(text: str, checks: Sequence[Check]) -> Repaired:
     notes: list[str] = []
-    outcomes = run_checks(checks, text)
-    while kept := next(_improvements(text, checks, outcomes), None):
-        (text, note), outcomes = kept
+    verdicts = run_checks(checks, text)
+    while kept := next(_improvements(parsed(text), checks, verdicts), None):
+        text, note, verdicts = kept
         notes.append(note)
     return Repaired(text, tuple(dict.fromkeys(notes)))
 
 
 def _improvements(
-    text: str, checks: Sequence[Check], outcomes: Sequence[Verdict]
-) -> Iterator[tuple[Proposal, tuple[Verdict, ...]]]:
-    for index, proposal in _proposals(text, checks, outcomes):
-        if proposal.text == text or not _is_intact(text, proposal.text, checks[index]):
+    document: Document, checks: Sequence[Check], verdicts: Sequence[Verdict]
+) -> Iterator[tuple[str, str, tuple[Verdict, ...]]]:
+    for own, (edits, note) in _proposals(document, checks, verdicts):
+        if not edits or not _may_repair(document):
             continue
-        (own,) = run_checks([checks[index]], proposal.text)
-        if own.met is None or own.gap >= outcomes[index].gap:
+        text = spliced(document.text, _apart(edits))
+        if text == document.text or not _changes_only_prose(document, edits, parsed(text)):
             continue
-        after = run_checks(checks, proposal.text)
-        breaks = any(old.met and not new.met for old, new in zip(outcomes, after, strict=True))
-        if not breaks and _standing(after) < _standing(outcomes):
-            yield proposal, after
+        before, after = [verdicts[i] for i in own], run_checks([checks[i] for i in own], text)
+        if any(verdict.met is None for verdict in after) or _standing(after) >= _standing(before):
+            continue
+        after = run_checks(checks, text)
+        breaks = any(old.met and not new.met for old, new in zip(verdicts, after, strict=True))
+        if breaks or _standing(after) >= _standing(verdicts):
+            continue
+        asked = [finding for verdict in before for finding in verdict.findings]
+        if not fidelity_faults(document.text, text, asked=asked, shortening=False, allowed=None):
+            yield text, note, after
 
 
 def _proposals(
-    text: str, checks: Sequence[Check], outcomes: Sequence[Verdict]
-) -> Iterator[tuple[int, Proposal]]:
-    document = parsed(text)
-    if not document.whole.of(text):
+    document: Document, checks: Sequence[Check], verdicts: Sequence[Verdict]
+) -> Iterator[tuple[list[int], Repair]]:
+    """Each repair, with the indexes of the checks that it is for."""
+    if not document.whole.of(document.text):
         return
-    for kind, propose in _REPAIRS.items():
-        failing = [
-            i for i, it in enumerate(checks) if it.count == kind and outcomes[i].met is False
-        ]
-        # A whole glossary is tried at once, which saves a run of every check for each term.
-        if len(terms := [i for i in failing if checks[i].prefer]) > 1:
-            faults = [(checks[i], outcomes[i]) for i in terms]
-            yield terms[0], repair_wording.use_glossary(faults, document)
-        for index in failing:
-            for proposal in propose(checks[index], outcomes[index], document):
-                yield index, proposal
+    failed = [index for index, verdict in enumerate(verdicts) if verdict.met is False]
+    kinds = dict.fromkeys(kind_of(checks[index]) for index in failed)
+    for kind in sorted(kinds, key=lambda kind: kind.repair_order):
+        own = [index for index in failed if kind_of(checks[index]) is kind]
+        if len(own) > 1:
+            for joint in kind.joint_repairs([(checks[i], verdicts[i]) for i in own], document):
+                yield own, joint
+        for index in own:
+            for single in kind.repairs(checks[index], verdicts[index], document):
+                yield [index], single
 
 
-def _standing(outcomes: Sequence[Verdict]) -> tuple[int, float]:
-    return sum(not outcome.met for outcome in outcomes), sum(outcome.gap for outcome in outcomes)
+def _standing(verdicts: Sequence[Verdict]) -> tuple[int, float]:
+    return sum(not verdict.met for verdict in verdicts), sum(verdict.gap for verdict in verdicts)
 
 
-def _is_intact(before: str, after: str, check: Check) -> bool:
-    """Whether front matter, code and the validity of JSON came through."""
-    if check.count == "json":  # the code block was the answer
-        return True
-    return _fixed_parts(before) == _fixed_parts(after) and (_is_json(after) or not _is_json(before))
+def _apart(edits: Sequence[Edit]) -> list[Edit]:
+    """Of two edits that overlap, the one that starts first, or else the longer."""
+    apart: list[Edit] = []
+    for edit in sorted(edits, key=lambda edit: (edit[0].start, -edit[0].end)):
+        if not apart or apart[-1][0].end <= edit[0].start:
+            apart.append(edit)
+    return apart
 
 
-def _fixed_parts(text: str) -> list[str]:
-    document = parsed(text)
-    return [span.of(text) for span in (document.front_matter, *document.code_blocks)]
-
-
-def _is_json(text: str) -> bool:
+def _may_repair(document: Document) -> bool:
+    """Whether we can tell the text's prose from the rest. In JSON, a word may be a key."""
     try:
-        return isinstance(read_json(text), dict | list)
+        return not isinstance(read_json(document.text), dict | list)
     except ValueError:
+        return True
+
+
+def _changes_only_prose(before: Document, edits: Sequence[Edit], after: Document) -> bool:
+    """Whether no edit touches what is verbatim, and all of that is still read as it was."""
+    if any(_touches(before.verbatim, span) for span, _ in edits):
         return False
+    remaining = (span.of(after.text) for span in after.verbatim)
+    return all(span.of(before.text) in remaining for span in before.verbatim)
+
+
+def _touches(spans: Sequence[Span], edit: Span) -> bool:
+    starts_within = covers(spans, edit.start) and not inside(
+        spans, Span(edit.start, edit.start + 1)
+    )
+    return starts_within or bool(inside(spans, edit))

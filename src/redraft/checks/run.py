@@ -5,18 +5,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from redraft.checks import advice, outside, properties, shape, wording
 from redraft.checks.check import Check
-from redraft.checks.describe import capitalised, describe, part_name
+from redraft.checks.describe import describe, part_name
+from redraft.checks.kinds import Tally, UndecidedError, kind_of
+from redraft.checks.kinds.kind import FAR
 from redraft.checks.parts import parts_of
-from redraft.checks.tally import FAR, Tally, UndecidedError
-from redraft.checks.validation import PROPERTIES
+from redraft.messages import Message
 from redraft.requirements import Finding, Requirement, Verdict
 from redraft.text.document import Document, parsed
 from redraft.text.language import is_chinese
 from redraft.text.spans import Span
 
-MEASURES = shape.MEASURES | wording.MEASURES | properties.MEASURES | outside.MEASURES
 MOST_FINDINGS = 10_000  # for one check; its count and gap still cover every fault
 
 
@@ -27,49 +26,50 @@ class _Reading:
     region: Span
     name: str  # "sentence 3"; empty for the whole text
     tally: Tally
-    count: int
     distance: float  # from the range, relative to the limit that it misses
 
 
 def run_checks(checks: Sequence[Check], text: str) -> tuple[Verdict, ...]:
-    """One outcome for each check, in order."""
+    """One verdict for each check, in order."""
     if not checks:
         return ()
     document = parsed(text)
     chinese = is_chinese(document.prose)
-    return tuple(_outcome(check, document, chinese) for check in checks)
+    return tuple(_verdict(check, document, chinese) for check in checks)
 
 
 def requirement_of(check: Check, *, chinese: bool = False) -> Requirement:
     return Requirement(id=check.id, description=describe(check, chinese=chinese), quote=check.quote)
 
 
-def _outcome(check: Check, document: Document, chinese: bool) -> Verdict:
+def _verdict(check: Check, document: Document, chinese: bool) -> Verdict:
     requirement = requirement_of(check, chinese=chinese)
-    description = requirement.description
     if not document.whole.of(document.text):
-        return _absent(requirement, "the text is empty", "Write the text.", gap=1.0)
+        return _absent(requirement, Message("checks.empty"), Message("checks.write_it"), gap=1.0)
     regions = _regions(check, document)
     if not regions and (part := check.within):
         if part.number is None and part.unit != "title":
-            return requirement.decided(True, evidence=f"no {part.unit}s")
+            return requirement.decided(True, evidence=Message(f"checks.units.{part.unit}.none"))
         name = part_name(part)
-        return _absent(requirement, f"{name} is missing", f"Add {name}.", gap=_gap(FAR))
+        missing, fix = Message("checks.missing", part=name), Message("checks.add_it", part=name)
+        return _absent(requirement, missing, fix, gap=_gap(FAR))
     readings, undecided = _readings(check, document, regions)
     faulty = [reading for reading in readings if reading.distance]
     if undecided and not faulty:
         return requirement.decided(None, evidence=undecided)
-    worst = max(readings, key=lambda reading: (reading.distance, reading.count))
+    worst = max(readings, key=lambda reading: (reading.distance, reading.tally.count))
     findings = (
         finding
         for reading in faulty
-        for finding in _findings(check, description, document.text, reading, chinese)
+        for finding in _findings(check, document.text, reading, chinese)
     )
-    more = f" (and {len(faulty) - 1} more)" if len(faulty) > 1 else ""
+    evidence = _evidence(check, worst, chinese)
+    if len(faulty) > 1:
+        evidence = Message("checks.evidence.and_more", evidence=evidence, n=len(faulty) - 1)
     return requirement.decided(
         not faulty,
-        evidence=_evidence(check, worst, chinese) + more,
-        count=worst.count,
+        evidence=evidence,
+        count=worst.tally.count,
         gap=_gap(sum(reading.distance for reading in faulty)),
         findings=tuple(islice(findings, MOST_FINDINGS)),
     )
@@ -81,7 +81,7 @@ def _gap(distance: float) -> float:
 
 
 def _absent(requirement: Requirement, evidence: str, fix: str, gap: float) -> Verdict:
-    finding = Finding(requirement="", message=capitalised(evidence), fix=fix)
+    finding = Finding(requirement="", message=Message("checks.line", said=evidence), fix=fix)
     return requirement.decided(False, evidence=evidence, gap=gap, findings=(finding,))
 
 
@@ -109,61 +109,36 @@ def _readings(
     check: Check, document: Document, regions: list[tuple[Span, str]]
 ) -> tuple[list[_Reading], str]:
     """The regions that could be measured, and why one could not."""
-    readings, undecided = [], ""
+    kind, readings, undecided = kind_of(check), [], ""
     for region, name in regions:
         try:
-            tally = MEASURES[check.count](check, document, region)
+            tally = kind.measure(check, document, region)
         except UndecidedError as error:
-            undecided = str(error)
-            if check.count in ("pattern", "command"):  # one wait for a time limit is enough
+            undecided = error.args[0]
+            if kind.has_time_limit:  # one wait for it is enough
                 break
         else:
-            readings.append(_Reading(region, name, tally, round(tally.amount), _miss(check, tally)))
+            readings.append(_Reading(region, name, tally, _miss(check, tally)))
     return readings, undecided
 
 
 def _miss(check: Check, tally: Tally) -> float:
-    if check.allows(round(tally.amount)):
+    if check.allows(tally.count):
         return 0.0
     limit = (check.min if tally.amount < (check.min or 0) else check.max) or 0
     return tally.distance or abs(tally.amount - limit) / max(limit, 1)
 
 
 def _evidence(check: Check, reading: _Reading, chinese: bool) -> str:
-    if check.count not in PROPERTIES:
-        said = advice.measured(check, reading.count, chinese)
-        return f"{reading.name} has {said}" if reading.name else said
-    if not reading.distance:
-        return ""
-    return f"{reading.name} {advice.about_property(check, reading.tally.seen)[0]}".strip()
+    return kind_of(check).evidence(check, reading.tally, reading.name, chinese)
 
 
-def _findings(
-    check: Check, description: str, text: str, reading: _Reading, chinese: bool
-) -> Iterator[Finding]:
-    tally, evidence = reading.tally, _evidence(check, reading, chinese)
-    if tally.faults:
-        for fault in tally.faults:
-            fix = fault.fix or f"Mend this: {fault.message}"
-            yield fault.but(requirement=fault.requirement or description, fix=fix)
-        return
-    if advice.is_local(check) and check.max is not None and reading.count > check.max:
-        # The first uses are the allowed ones. Letters are counted singly but shown by the word.
-        for span in tally.spans[min(check.max, len(tally.spans) - 1) :]:
-            quote = span.of(text)
-            message, fix = advice.about_place(check, quote, evidence)
-            yield Finding(requirement=description, message=message, fix=fix, quote=quote, span=span)
-        return
-    place = reading.region if reading.name else None
-    if check.count in PROPERTIES:
-        fix = advice.about_property(check, tally.seen)[1]
-        place = tally.spans[0] if tally.spans else place
-    else:
-        fix = advice.fix_for_amount(check, reading.count, chinese)
-    yield Finding(
-        requirement=description,
-        message=capitalised(evidence),
-        fix=fix,
-        quote=place.of(text) if place else "",
-        span=place,
-    )
+def _findings(check: Check, text: str, reading: _Reading, chinese: bool) -> Iterator[Finding]:
+    for fault in reading.tally.faults:
+        yield fault.but(fix=fault.fix or Message("checks.mend", fault=fault.message))
+    if not reading.tally.faults:
+        part, evidence = (
+            reading.region if reading.name else None,
+            _evidence(check, reading, chinese),
+        )
+        yield from kind_of(check).findings(check, reading.tally, text, part, evidence, chinese)
