@@ -22,6 +22,7 @@ LITERALS = [
     *("--user", "--user=me", "-v", "snake_case", "MAX_SIZE", "getUser", "user()", "$HOME"),
     *("@acme/user", "#ff5733", "#fff", "a*b*c", "$x^2 + y$", "$2x$", "$$a. B$$", r"\(a_1\)"),
     *("&amp;", "&#39;", "<code>a. User</code>", "<user>", "/users/{id}/posts", "index.js"),
+    *("<https://a.org/user>", "[user guide][]"),
 ]
 UNSEEN = [
     *("<!-- A user. Note -->", "{/* user */}", "{# user #}", "{#user}", "{% hint user %}"),

@@ -87,6 +87,7 @@ _PIECE = re.compile(
     r"(?:[^`\n]|\n(?![ \t\r]*+\n)|(?!(?P=ticks)(?!`))`++){1,1000}+(?P=ticks))"
     rf"|(?P<markup>{'|'.join(_UNSEEN)})"
     rf"|(?P<literal>{_elements('code', 'pre', 'kbd', 'samp', 'tt', 'math')}|{'|'.join(_MATHS)})"
+    r"|(?P<autolink><(?:[a-z][a-z\d+]{1,15}://|[\w.+-]{1,64}@)[^\s<>]++>)"
     rf"|(?P<placeholder>{_between('<%=', '%>')})"
     rf"|(?P<braces>[$%]?{_BRACES})"
     rf"|(?P<tag>{TAG.pattern})"
@@ -138,6 +139,8 @@ def components(text: str) -> Iterator[Span]:
 def _kind(match: re.Match[str], closed: set[str]) -> Kind | None:
     if match["tag"]:
         return _tag_kind(match, closed)
+    if match["autolink"]:
+        return "literal"
     if match["braces"]:
         return "placeholder" if _is_placeholder(match) else None
     if match["entity"]:

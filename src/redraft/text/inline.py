@@ -50,9 +50,10 @@ def link_pieces(text: str) -> Iterator[Piece]:
     for link in _links(text):
         yield Piece(Span(link.start("address"), link.end() - 1), "mark")
     for link in _REFERENCE.finditer(text):
+        is_inline = text.startswith("(", link.end())
         if _is_labelled(link) or _label(link["label"] or "") in defined:
             yield Piece(Span(link.start("label") - 1, link.end()), "mark")
-        elif _label(link["text"]) in defined and text[link.end() : link.end() + 1] != "(":
+        elif link["label"] == "" or (_label(link["text"]) in defined and not is_inline):
             yield Piece(Span(link.start("text") - 1, link.end()), "literal")  # its own label
     yield from (Piece(Span(*box.span(1)), "markup") for box in _TASK_BOX.finditer(text))
 
