@@ -8,11 +8,11 @@ from typing import cast
 
 from redraft.errors import InputError
 from redraft.extras import require_extra
-from redraft.models.hosted.chat_wire import ChatWire
+from redraft.models.hosted.anthropic_wire import AnthropicWire
 from redraft.models.hosted.endpoints import Endpoint, find_endpoint, recorded_address
-from redraft.models.hosted.messages_wire import MessagesWire
 from redraft.models.hosted.model import HostedModel
-from redraft.models.hosted.prices import Tariff
+from redraft.models.hosted.openai_wire import OpenAIWire
+from redraft.models.hosted.prices import Pricing
 from redraft.models.hosted.providers import COMPATIBLE, PROVIDERS
 from redraft.models.hosted.pydantic_ai_wire import PydanticAIWire, describe_provider
 from redraft.models.pacing import Pacer
@@ -58,9 +58,9 @@ def open_model(
         provider = COMPATIBLE
     if provider.wire == "messages":
         require_extra("anthropic")
-    wire = (MessagesWire if provider.wire == "messages" else ChatWire)(provider, endpoint, name)
+    wire = (AnthropicWire if provider.wire == "messages" else OpenAIWire)(provider, endpoint, name)
     return HostedModel(
-        f"{prefix}:{name}", wire, provider, endpoint, Tariff(provider, name), timeout, pacer
+        f"{prefix}:{name}", wire, provider, endpoint, Pricing(provider, name), timeout, pacer
     )
 
 
@@ -80,9 +80,9 @@ def as_model(
     # Nobody can hold a pydantic-ai model without having imported its base class.
     if (models := sys.modules.get("pydantic_ai.models")) and isinstance(value, models.Model):
         provider = describe_provider(value.system, value.base_url)
-        wire, tariff = PydanticAIWire(provider, value), Tariff(provider, value.model_name)
+        wire, pricing = PydanticAIWire(provider, value), Pricing(provider, value.model_name)
         name = f"pydantic-ai:{value.model_id}"
-        return HostedModel(name, wire, provider, Endpoint(""), tariff, timeout, pacer)
+        return HostedModel(name, wire, provider, Endpoint(""), pricing, timeout, pacer)
     # `isinstance` would run the `traits` property, which loads the price list.
     if all(getattr_static(value, member, None) is not None for member in _MODEL_MEMBERS):
         return cast(Model, value)
@@ -101,9 +101,9 @@ def _open_pydantic_ai(model_id: str, timeout: float, pacer: Pacer | None) -> Mod
         )
     require_extra("pydantic-ai")
     provider = describe_provider(system, recorded_address(None))
-    wire, tariff = PydanticAIWire(provider, model_id), Tariff(provider, name)
+    wire, pricing = PydanticAIWire(provider, model_id), Pricing(provider, name)
     return HostedModel(
-        f"pydantic-ai:{model_id}", wire, provider, Endpoint(""), tariff, timeout, pacer
+        f"pydantic-ai:{model_id}", wire, provider, Endpoint(""), pricing, timeout, pacer
     )
 
 

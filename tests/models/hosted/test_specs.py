@@ -86,7 +86,7 @@ def test_a_missing_key_fails_the_first_call_and_sends_nothing(name, monkeypatch)
 
 
 def test_openai_itself_needs_a_key(monkeypatch):
-    monkeypatch.setattr(specs.ChatWire, "send", None)  # whatever happens, nothing is sent
+    monkeypatch.setattr(specs.OpenAIWire, "send", None)  # whatever happens, nothing is sent
     with pytest.raises(ModelError, match="Set OPENAI_API_KEY"):
         call(open_model("openai:gpt-4o"))
 

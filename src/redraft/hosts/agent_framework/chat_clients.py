@@ -8,7 +8,7 @@ from agent_framework import ChatResponse, Message, SupportsChatGetResponse, exce
 from redraft.api.options import Options
 from redraft.hosts.shared.wire import FrameworkWire
 from redraft.models.hosted.faults import Cause
-from redraft.models.hosted.wire import Answer, Ask, Metered, read_count, read_finish
+from redraft.models.hosted.wire import TokenCounts, WireReply, WireRequest, read_count, read_finish
 from redraft.models.protocol import Sink
 
 
@@ -26,20 +26,20 @@ class _ChatClientWire(FrameworkWire):
         exceptions.ResponseInvalidatedException: Cause.ABORTED,
     }
 
-    async def stream(self, ask: Ask, sink: Sink) -> Answer:
-        messages = [Message(message.role, [message.content]) for message in ask.messages]
+    async def stream(self, request: WireRequest, sink: Sink) -> WireReply:
+        messages = [Message(message.role, [message.content]) for message in request.messages]
         updates = []
         async for update in self.model.get_response(
-            messages, stream=True, options=dict(ask.settings)
+            messages, stream=True, options=dict(request.settings)
         ):
             updates.append(update)
             sink.write(update.text)
         response = ChatResponse.from_updates(updates)
         used = response.usage_details
-        metered = Metered(
+        counts = TokenCounts(
             read_count(used, "input_token_count"), read_count(used, "output_token_count")
         )
         # The response's own `text` is stripped, and a continuation needs its white space.
         parts = (content for message in response.messages for content in message.contents)
         text = "".join(part.text or "" for part in parts if part.type == "text")
-        return Answer(text, read_finish(response.finish_reason or "stop"), metered)
+        return WireReply(text, read_finish(response.finish_reason or "stop"), counts)

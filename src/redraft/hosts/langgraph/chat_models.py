@@ -12,7 +12,14 @@ from langgraph.constants import TAG_NOSTREAM
 from redraft.api.options import Options
 from redraft.hosts.shared.wire import FrameworkWire
 from redraft.models.hosted.faults import Cause, Fault
-from redraft.models.hosted.wire import Answer, Ask, Finish, Metered, read_count, read_finish
+from redraft.models.hosted.wire import (
+    Finish,
+    TokenCounts,
+    WireReply,
+    WireRequest,
+    read_count,
+    read_finish,
+)
 from redraft.models.protocol import Sink
 
 # LangChain's own field, then those of integrations that do not fill it in.
@@ -39,14 +46,16 @@ class _ChatModelWire(FrameworkWire):
         exceptions.ModelTimeoutError: Cause.BROKEN,
     }
 
-    async def stream(self, ask: Ask, sink: Sink) -> Answer:
-        messages = convert_to_messages((message.role, message.content) for message in ask.messages)
+    async def stream(self, request: WireRequest, sink: Sink) -> WireReply:
+        messages = convert_to_messages(
+            (message.role, message.content) for message in request.messages
+        )
         # The node streams every model's tokens itself, so LangGraph is not to send these again.
         config: RunnableConfig = {"tags": [TAG_NOSTREAM]}
         pieces: list[str] = []
         metadata: dict[str, Any] = {}
         used: UsageMetadata | None = None
-        async for chunk in self.model.astream(messages, config, **ask.settings):
+        async for chunk in self.model.astream(messages, config, **request.settings):
             if not isinstance(chunk, AIMessage):
                 raise Fault(
                     Cause.REJECTED, f"it gave a {type(chunk).__name__}, not a chat model's reply"
@@ -55,8 +64,8 @@ class _ChatModelWire(FrameworkWire):
             sink.write(pieces[-1])
             metadata |= {name: value for name, value in chunk.response_metadata.items() if value}
             used = add_usage(used, chunk.usage_metadata)
-        metered = Metered(read_count(used, "input_tokens"), read_count(used, "output_tokens"))
-        return Answer("".join(pieces), _finish(metadata), metered)
+        counts = TokenCounts(read_count(used, "input_tokens"), read_count(used, "output_tokens"))
+        return WireReply("".join(pieces), _finish(metadata), counts)
 
 
 def _finish(metadata: dict[str, Any]) -> Finish:

@@ -10,9 +10,9 @@ from redraft.api.options import Options
 from redraft.models.hosted.endpoints import Endpoint
 from redraft.models.hosted.faults import Cause, Fault, read_fault
 from redraft.models.hosted.model import HostedModel
-from redraft.models.hosted.prices import Tariff
+from redraft.models.hosted.prices import Pricing
 from redraft.models.hosted.providers import Provider
-from redraft.models.hosted.wire import Answer, Ask
+from redraft.models.hosted.wire import WireReply, WireRequest
 from redraft.models.pacing import Pacer
 from redraft.models.protocol import CALL_SECONDS, Model, Sink
 
@@ -37,8 +37,8 @@ class FrameworkWire:
         self.model = model
 
     @abstractmethod
-    async def stream(self, ask: Ask, sink: Sink) -> Answer:
-        """One finished answer. Anything may be raised."""
+    async def stream(self, request: WireRequest, sink: Sink) -> WireReply:
+        """One finished reply. Anything may be raised."""
 
     def opened(self, options: Options) -> Model:
         names = (getattr(self.model, field, None) for field in ("model", "model_name", "model_id"))
@@ -48,7 +48,7 @@ class FrameworkWire:
             self,
             _PROVIDER,
             Endpoint(""),
-            Tariff(_PROVIDER, name),
+            Pricing(_PROVIDER, name),
             options.get("timeout") or CALL_SECONDS,
             Pacer(options.get("rate_limit")),
         )
@@ -59,9 +59,9 @@ class FrameworkWire:
     async def aclose(self) -> None:
         """The model is its owner's to close."""
 
-    async def send(self, ask: Ask, sink: Sink) -> Answer:
+    async def send(self, request: WireRequest, sink: Sink) -> WireReply:
         try:
-            return await self.stream(ask, sink)
+            return await self.stream(request, sink)
         except Fault:
             raise
         except Exception as error:  # each integration lets its own SDK's errors through

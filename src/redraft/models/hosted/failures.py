@@ -66,7 +66,7 @@ _REMEDY = {
 }
 
 
-class Wording:
+class FailureWording:
     """Puts one model's faults into words that are safe to print and to store."""
 
     def __init__(self, name: str, provider: Provider, endpoint: Endpoint) -> None:

@@ -10,7 +10,7 @@ from redraft.models.hosted.endpoints import Endpoint
 from redraft.models.hosted.failures import CallFailedError
 from redraft.models.hosted.faults import Cause, Fault, read_fault
 from redraft.models.hosted.providers import Provider
-from redraft.models.hosted.wire import Answer, Ask, Metered, read_finish
+from redraft.models.hosted.wire import TokenCounts, WireReply, WireRequest, read_finish
 from redraft.models.protocol import Sink
 
 if TYPE_CHECKING:
@@ -51,13 +51,13 @@ class PydanticAIWire:
             kind = InputError if str(error).startswith("Unknown") else CallFailedError
             raise kind(f"pydantic-ai cannot open {self._given}: {error}") from None
 
-    async def send(self, ask: Ask, sink: Sink) -> Answer:
+    async def send(self, request: WireRequest, sink: Sink) -> WireReply:
         from pydantic_ai import exceptions
 
         try:
             # Entering renews an HTTP client that belongs to an earlier event loop.
             async with self._model:
-                response = await self._request(ask, sink)
+                response = await self._request(request, sink)
         except exceptions.ContentFilterError:
             fault = Fault(Cause.FILTERED, "")
         except exceptions.ModelAPIError as error:
@@ -67,25 +67,25 @@ class PydanticAIWire:
         except exceptions.UserError as error:
             fault = Fault(Cause.REJECTED, str(error))
         else:
-            return self._answer(response)
+            return self._reply(response)
         fault.detail = self._credentials().hide_secrets(fault.detail)
         raise fault
 
     async def aclose(self) -> None:
         """Nothing is held between calls: leaving the model closes its client."""
 
-    async def _request(self, ask: Ask, sink: Sink) -> "ModelResponse":
+    async def _request(self, request: WireRequest, sink: Sink) -> "ModelResponse":
         from pydantic_ai.direct import model_request
 
         options: dict[str, Any] = {
-            "model_settings": {**ask.settings, "max_retries": 0},
-            "model_request_parameters": self._parameters(ask),
+            "model_settings": {**request.settings, "max_retries": 0},
+            "model_request_parameters": self._parameters(request),
         }
         # A FunctionModel that cannot stream fails an assertion instead of saying so.
         if getattr(self._model, "stream_function", True):
             with suppress(NotImplementedError):
-                return await self._stream(_history(ask), options, sink)
-        response = await model_request(self._model, _history(ask), **options)
+                return await self._stream(_history(request), options, sink)
+        response = await model_request(self._model, _history(request), **options)
         sink.write(_text(response))
         return response
 
@@ -110,24 +110,24 @@ class PydanticAIWire:
             return replace(response, state="incomplete")
         return response
 
-    def _parameters(self, ask: Ask) -> "ModelRequestParameters":
+    def _parameters(self, request: WireRequest) -> "ModelRequestParameters":
         from pydantic_ai.models import ModelRequestParameters
         from pydantic_ai.output import OutputObjectDefinition
 
-        if not (ask.output_format and self._model.profile.get("supports_json_schema_output")):
+        if not (request.output_format and self._model.profile.get("supports_json_schema_output")):
             return ModelRequestParameters()
-        output = OutputObjectDefinition(ask.schema or {}, name="reply", strict=True)
+        output = OutputObjectDefinition(request.schema or {}, name="reply", strict=True)
         return ModelRequestParameters(output_mode="native", output_object=output)
 
-    def _answer(self, response: "ModelResponse") -> Answer:
+    def _reply(self, response: "ModelResponse") -> WireReply:
         used = response.usage
-        metered = Metered(
+        counts = TokenCounts(
             used.input_tokens, used.output_tokens, used.cache_read_tokens, used.cache_write_tokens
         )
         # A model with no server gives no reason, and has no connection that could have broken.
         reason = response.finish_reason or (None if self._model.base_url else "stop")
         finish = read_finish(reason if response.state == "complete" else None)
-        return Answer(_text(response), finish, metered)
+        return WireReply(_text(response), finish, counts)
 
     def _read_error(self, error: "ModelAPIError") -> Fault:
         from pydantic_ai import exceptions
@@ -157,11 +157,11 @@ class PydanticAIWire:
         return Endpoint("", key=key if isinstance(key, str) else "", login=login)
 
 
-def _history(ask: Ask) -> "list[ModelMessage]":
+def _history(request: WireRequest) -> "list[ModelMessage]":
     from pydantic_ai import messages
 
     history: list[ModelMessage] = []
-    for message in ask.messages:
+    for message in request.messages:
         if message.role == "assistant":
             history.append(messages.ModelResponse([messages.TextPart(message.content)]))
             continue

@@ -10,21 +10,21 @@ _LONGEST_TOTAL_WAIT = 180.0
 
 
 @dataclass(frozen=True)
-class _Patience:
+class _RetryLimit:
     tries: int  # that may fail for this cause
     longest_wait: float
 
 
-_PATIENCE = {
+_RETRY_LIMITS = {
     # With one try in ten failing, nine in a row fail once in a thousand million calls.
-    Cause.BROKEN: _Patience(tries=9, longest_wait=4),
+    Cause.BROKEN: _RetryLimit(tries=9, longest_wait=4),
     # These waits add up to a minute, the period over which most rate limits are counted.
-    Cause.THROTTLED: _Patience(tries=9, longest_wait=32),
+    Cause.THROTTLED: _RetryLimit(tries=9, longest_wait=32),
     # Most often a wrong address or a server not started, which its user wants to hear of at once.
-    Cause.UNREACHABLE: _Patience(tries=4, longest_wait=1),
+    Cause.UNREACHABLE: _RetryLimit(tries=4, longest_wait=1),
     # Each of these is a whole reply that was paid for.
-    Cause.ABORTED: _Patience(tries=3, longest_wait=1),
-    Cause.DEADLINE: _Patience(tries=1, longest_wait=0),
+    Cause.ABORTED: _RetryLimit(tries=3, longest_wait=1),
+    Cause.DEADLINE: _RetryLimit(tries=1, longest_wait=0),
 }
 
 
@@ -41,14 +41,14 @@ class Backoff:
 
     def wait_after(self, fault: Fault) -> float | None:
         """Seconds until the next try, or None if there is to be none."""
-        patience = _PATIENCE.get(fault.cause)
-        if patience is None:
+        limit = _RETRY_LIMITS.get(fault.cause)
+        if limit is None:
             return None
         self._causes.append(fault.cause)
         failures = self._causes.count(fault.cause)
-        doubled = min(_FIRST_WAIT * 2.0 ** (failures - 1), patience.longest_wait)
+        doubled = min(_FIRST_WAIT * 2.0 ** (failures - 1), limit.longest_wait)
         wait = max(doubled * random.uniform(0.75, 1.25), fault.retry_after or 0)
         self._waited += wait
-        if failures >= patience.tries or self._waited > _LONGEST_TOTAL_WAIT:
+        if failures >= limit.tries or self._waited > _LONGEST_TOTAL_WAIT:
             return None
         return wait

@@ -10,7 +10,7 @@ Finish = Literal["stop", "length", "refusal"]
 
 
 @dataclass(frozen=True)
-class Ask:
+class WireRequest:
     """A request, less what this server is known to refuse."""
 
     messages: tuple[Message, ...]
@@ -20,7 +20,7 @@ class Ask:
 
 
 @dataclass(frozen=True)
-class Metered:
+class TokenCounts:
     """What a server says that a call used."""
 
     input_tokens: int = 0  # cached ones included
@@ -31,18 +31,18 @@ class Metered:
 
 
 @dataclass(frozen=True)
-class Answer:
+class WireReply:
     text: str
     finish: Finish
-    metered: Metered
+    counts: TokenCounts
 
 
 class Wire(Protocol):
     def prepare(self) -> None:
         """Import what is needed, before the clock starts. A missing key is a `ModelError`."""
 
-    async def send(self, ask: Ask, sink: Sink) -> Answer:
-        """One finished answer, or a `Fault`."""
+    async def send(self, request: WireRequest, sink: Sink) -> WireReply:
+        """One finished reply, or a `Fault`."""
 
     async def aclose(self) -> None: ...
 

@@ -17,7 +17,7 @@ from redraft.models.hosted.endpoints import Endpoint, hide_from_logs
 from redraft.models.hosted.failures import CallFailedError
 from redraft.models.hosted.faults import Cause, Fault, read_fault
 from redraft.models.hosted.providers import Provider
-from redraft.models.hosted.wire import Answer, Ask
+from redraft.models.hosted.wire import WireReply, WireRequest
 from redraft.models.protocol import Sink
 
 if TYPE_CHECKING:
@@ -35,11 +35,11 @@ class Accumulator(Protocol):
     def add(self, event: dict[str, Any], /) -> str:
         """Take note of an event, and return the text in it."""
 
-    def answer(self, text: str) -> Answer: ...
+    def reply(self, text: str) -> WireReply: ...
 
 
 @dataclass
-class _Lease:
+class _LoopClient:
     """One event loop's client."""
 
     client: Any
@@ -48,7 +48,7 @@ class _Lease:
     retired: bool = False
 
 
-class Connection(ABC):
+class SDKWire(ABC):
     package: ClassVar[str]
     client_class: ClassVar[str]
     unreadable_lines: ClassVar[re.Pattern[bytes] | None] = None  # harmless, but fatal to the SDK
@@ -57,10 +57,10 @@ class Connection(ABC):
         self._provider = provider
         self._endpoint = endpoint
         self._model = model
-        self._leases: dict[asyncio.AbstractEventLoop, _Lease] = {}
+        self._clients: dict[asyncio.AbstractEventLoop, _LoopClient] = {}
 
     @abstractmethod
-    def _create(self, client: Any, ask: Ask) -> AbstractAsyncContextManager[Any]:
+    def _create(self, client: Any, request: WireRequest) -> AbstractAsyncContextManager[Any]:
         """The SDK's call, made `with_streaming_response`."""
 
     @abstractmethod
@@ -76,12 +76,12 @@ class Connection(ABC):
             )
         _ = self._sdk
 
-    async def send(self, ask: Ask, sink: Sink) -> Answer:
+    async def send(self, request: WireRequest, sink: Sink) -> WireReply:
         accumulator, pieces = self._accumulator(), []
         try:
             async with (
                 self._client() as client,
-                self._create(client, ask) as response,
+                self._create(client, request) as response,
                 aclosing(self._events(client, response.http_response)) as events,
             ):
                 async for event in events:
@@ -90,14 +90,14 @@ class Connection(ABC):
                         sink.write(_well_formed(piece))
         except (self._sdk.APIError, SSLError) as error:
             raise self._read_error(error) from None
-        return accumulator.answer(_well_formed("".join(pieces)))
+        return accumulator.reply(_well_formed("".join(pieces)))
 
     async def aclose(self) -> None:
         """Close this loop's client, as soon as the calls that are using it have ended."""
-        if lease := self._leases.pop(asyncio.get_running_loop(), None):
-            lease.retired = True
-            if not lease.calls:
-                await lease.keeper.aclose()
+        if held := self._clients.pop(asyncio.get_running_loop(), None):
+            held.retired = True
+            if not held.calls:
+                await held.keeper.aclose()
 
     async def _events(self, client: Any, response: "httpx2.Response") -> AsyncGenerator[Any, None]:
         """The reply's JSON objects, as the SDK reads them from its event stream.
@@ -158,20 +158,20 @@ class Connection(ABC):
     @asynccontextmanager
     async def _client(self) -> AsyncIterator[Any]:
         loop = asyncio.get_running_loop()
-        lease = self._leases.get(loop)
-        if lease is None:
-            for ended in [each for each in list(self._leases) if each.is_closed()]:
-                self._leases.pop(ended, None)
+        held = self._clients.get(loop)
+        if held is None:
+            for ended in [each for each in list(self._clients) if each.is_closed()]:
+                self._clients.pop(ended, None)
             client = self._new_client()
-            lease = self._leases[loop] = _Lease(client, _keep_open(client))
-            await anext(lease.keeper)
-        lease.calls += 1
+            held = self._clients[loop] = _LoopClient(client, _keep_open(client))
+            await anext(held.keeper)
+        held.calls += 1
         try:
-            yield lease.client
+            yield held.client
         finally:
-            lease.calls -= 1
-            if lease.retired and not lease.calls:
-                await lease.keeper.aclose()
+            held.calls -= 1
+            if held.retired and not held.calls:
+                await held.keeper.aclose()
 
     @cached_property
     def _sdk(self) -> ModuleType:

@@ -6,24 +6,26 @@ import re
 from contextlib import AbstractAsyncContextManager
 from typing import TYPE_CHECKING, Any
 
-from redraft.models.hosted.connection import Accumulator, Connection
 from redraft.models.hosted.faults import read_fault
 from redraft.models.hosted.providers import Provider
-from redraft.models.hosted.wire import Answer, Ask, Metered, read_count, read_finish
+from redraft.models.hosted.sdk_wire import Accumulator, SDKWire
+from redraft.models.hosted.wire import TokenCounts, WireReply, WireRequest, read_count, read_finish
 
 if TYPE_CHECKING:
     from openai import AsyncOpenAI
 
 
-class ChatWire(Connection):
+class OpenAIWire(SDKWire):
     package = "openai"
     client_class = "AsyncOpenAI"
     # The SDK parses even an event with no data, which some gateways send as a keep-alive.
     unreadable_lines = re.compile(rb"^(?:event:|id:|retry:|data: *(?=[\r\n]))", re.MULTILINE)
 
-    def _create(self, client: "AsyncOpenAI", ask: Ask) -> AbstractAsyncContextManager[Any]:
+    def _create(
+        self, client: "AsyncOpenAI", request: WireRequest
+    ) -> AbstractAsyncContextManager[Any]:
         return client.chat.completions.with_streaming_response.create(
-            **self._arguments(ask),
+            **self._arguments(request),
             extra_headers=self._headers(),
             extra_body=self._provider.extra_body,
         )
@@ -39,18 +41,18 @@ class ChatWire(Connection):
             unwanted += [line.partition(":")[0].strip() for line in custom if ":" in line]
         return dict.fromkeys(unwanted, self._sdk.omit) | super()._headers()
 
-    def _arguments(self, ask: Ask) -> dict[str, Any]:
-        messages = [{"role": each.role, "content": each.content} for each in ask.messages]
+    def _arguments(self, request: WireRequest) -> dict[str, Any]:
+        messages = [{"role": each.role, "content": each.content} for each in request.messages]
         body: dict[str, Any] = {"model": self._model, "messages": messages}
-        if ask.output_format == "json_schema":
-            described = {"name": "reply", "strict": True, "schema": ask.schema}
+        if request.output_format == "json_schema":
+            described = {"name": "reply", "strict": True, "schema": request.schema}
             body["response_format"] = {"type": "json_schema", "json_schema": described}
-        elif ask.output_format == "json_object":
+        elif request.output_format == "json_object":
             body["response_format"] = {"type": "json_object"}
             # JSON mode is refused unless the prompt has the word.
-            if not any("json" in each.content.lower() for each in ask.messages):
+            if not any("json" in each.content.lower() for each in request.messages):
                 messages[-1]["content"] += "\n\nReply in JSON."
-        return body | ask.settings
+        return body | request.settings
 
 
 class _Chunks:
@@ -76,12 +78,12 @@ class _Chunks:
             self._finish = str(choice["finish_reason"])  # Azure's filter can overrule a stop
         return _text_of(part.get("content"))
 
-    def answer(self, text: str) -> Answer:
+    def reply(self, text: str) -> WireReply:
         # Only a stream can break off unnoticed: half a body would not have been JSON.
         finish = read_finish(self._finish or ("stop" if self._whole else None))
         if self._refusal:
-            return Answer("".join(self._refusal), "refusal", _metered(self._usage))
-        return Answer(text, finish, _metered(self._usage))
+            return WireReply("".join(self._refusal), "refusal", _token_counts(self._usage))
+        return WireReply(text, finish, _token_counts(self._usage))
 
 
 def _text_of(content: Any) -> str:
@@ -91,14 +93,14 @@ def _text_of(content: Any) -> str:
     return "".join(part["text"] for part in content or () if part.get("type") == "text")
 
 
-def _metered(usage: object) -> Metered:
+def _token_counts(usage: object) -> TokenCounts:
     prompt = read_count(usage, "prompt_tokens")
     # Gemini leaves its thinking out of `completion_tokens`, but not out of the total.
     beyond_prompt = read_count(usage, "total_tokens") - prompt if prompt else 0
     cached = read_count(usage, "prompt_tokens_details", "cached_tokens")
     cached = cached or read_count(usage, "prompt_cache_hit_tokens")
     cost = usage.get("cost") if isinstance(usage, dict) else None
-    return Metered(
+    return TokenCounts(
         input_tokens=prompt if cached <= prompt else prompt + cached,  # some count them apart
         output_tokens=max(read_count(usage, "completion_tokens"), beyond_prompt),
         cache_read_tokens=cached,

@@ -3,32 +3,34 @@
 from contextlib import AbstractAsyncContextManager
 from typing import TYPE_CHECKING, Any
 
-from redraft.models.hosted.connection import Accumulator, Connection
-from redraft.models.hosted.wire import Answer, Ask, Metered, read_count, read_finish
+from redraft.models.hosted.sdk_wire import Accumulator, SDKWire
+from redraft.models.hosted.wire import TokenCounts, WireReply, WireRequest, read_count, read_finish
 
 if TYPE_CHECKING:
     from anthropic import AsyncAnthropic
 
 
-class MessagesWire(Connection):
+class AnthropicWire(SDKWire):
     package = "anthropic"
     client_class = "AsyncAnthropic"
 
-    def _create(self, client: "AsyncAnthropic", ask: Ask) -> AbstractAsyncContextManager[Any]:
+    def _create(
+        self, client: "AsyncAnthropic", request: WireRequest
+    ) -> AbstractAsyncContextManager[Any]:
         return client.messages.with_streaming_response.create(
-            **self._arguments(ask),
-            max_tokens=ask.settings["max_tokens"],
+            **self._arguments(request),
+            max_tokens=request.settings["max_tokens"],
             extra_headers=self._headers(),
-            extra_body=ask.settings,  # the SDK has no argument for a temperature
+            extra_body=request.settings,  # the SDK has no argument for a temperature
         )
 
     def _accumulator(self) -> Accumulator:
         return _Events()
 
-    def _arguments(self, ask: Ask) -> dict[str, Any]:
+    def _arguments(self, request: WireRequest) -> dict[str, Any]:
         system: list[dict[str, Any]] = []
         turns: list[dict[str, Any]] = []
-        for message in ask.messages:
+        for message in request.messages:
             if not message.content.strip():
                 continue  # the API rejects a blank block
             block = {"type": "text", "text": message.content}
@@ -43,8 +45,8 @@ class MessagesWire(Connection):
         body: dict[str, Any] = {"model": self._model, "messages": turns, "stream": True}
         if system:
             body["system"] = system
-        if ask.output_format:
-            body["output_config"] = {"format": {"type": "json_schema", "schema": ask.schema}}
+        if request.output_format:
+            body["output_config"] = {"format": {"type": "json_schema", "schema": request.schema}}
         return body
 
 
@@ -68,16 +70,16 @@ class _Events:
                 self._note(event["delta"].get("stop_reason"), event.get("usage"))
         return ""
 
-    def answer(self, text: str) -> Answer:
+    def reply(self, text: str) -> WireReply:
         read = read_count(self._usage, "cache_read_input_tokens")
         written = read_count(self._usage, "cache_creation_input_tokens")
-        metered = Metered(
+        counts = TokenCounts(
             input_tokens=read_count(self._usage, "input_tokens") + read + written,
             output_tokens=read_count(self._usage, "output_tokens"),
             cache_read_tokens=read,
             cache_write_tokens=written,
         )
-        return Answer(text, read_finish(self._finish), metered)
+        return WireReply(text, read_finish(self._finish), counts)
 
     def _note(self, finish: object, usage: dict[str, Any] | None) -> None:
         self._finish = str(finish) if finish else self._finish

@@ -5,7 +5,7 @@ from typing import Any
 
 from redraft.models.hosted.faults import Cause, Fault
 from redraft.models.hosted.providers import Provider
-from redraft.models.hosted.wire import Ask
+from redraft.models.hosted.wire import WireRequest
 from redraft.models.protocol import Request
 
 _CAP_FIELDS = ("max_tokens", "max_completion_tokens")
@@ -21,7 +21,7 @@ _FIELD_WORDS = {
 _NUMBER = re.compile(r"(?<![\w-])\d{1,9}(?![\w-])")  # but not the date in a model's name
 
 
-class Dialect:
+class Negotiation:
     """What is refused only ever grows, so calls that learn at the same time cannot disagree."""
 
     def __init__(self, provider: Provider) -> None:
@@ -29,7 +29,7 @@ class Dialect:
         self._refused: set[str] = set() if provider.takes_seed else {"seed"}
         self._ceiling: int | None = None  # the highest token cap that the model takes
 
-    def phrase(self, request: Request, suspects: set[str]) -> Ask:
+    def propose(self, request: Request, suspects: set[str]) -> WireRequest:
         """The request as this server should get it, leaving out `suspects` too."""
         refused = self._refused | suspects
         cap_field = next((name for name in self._provider.cap_fields if name not in refused), None)
@@ -39,7 +39,7 @@ class Dialect:
         if self._provider.wire == "chat" and "stream" not in refused:
             settings |= {"stream": True, "stream_options": {"include_usage": True}}
         formats = self._provider.output_formats if request.schema is not None else ()
-        return Ask(
+        return WireRequest(
             request.messages,
             {
                 name: value
@@ -50,14 +50,14 @@ class Dialect:
             request.schema,
         )
 
-    def adapt(self, ask: Ask, fault: Fault, suspects: set[str]) -> bool:
-        """Learn from a rejection of `ask`. True if the next phrasing will differ."""
+    def adapt(self, sent: WireRequest, fault: Fault, suspects: set[str]) -> bool:
+        """Learn from a rejection of `sent`. True if the next proposal will differ."""
         # Some servers and gateways answer 500, not 400, to a field that they do not know.
         if fault.cause is not Cause.REJECTED and fault.status != 500:
             return False
-        field = _blamed_field(ask, fault)
+        field = _blamed_field(sent, fault)
         if field in _CAP_FIELDS:
-            return self._adapt_cap(field, ask.settings[field], fault.detail)
+            return self._adapt_cap(field, sent.settings[field], fault.detail)
         if field == "stream":
             # The word is common in other complaints, so only success without it is remembered.
             suspects.add(field)
@@ -65,9 +65,9 @@ class Dialect:
         if field:
             self._refused.add(field)
             return True
-        if ask.output_format and fault.cause is Cause.REJECTED:
+        if sent.output_format and fault.cause is Cause.REJECTED:
             # Many servers do not say what they mind. Success without the format will prove it.
-            suspects.add(ask.output_format)
+            suspects.add(sent.output_format)
             return True
         return False
 
@@ -92,31 +92,31 @@ class Dialect:
         return True
 
 
-def unmet_settings(name: str, request: Request, ask: Ask) -> tuple[str, ...]:
-    """A warning for each of the user's settings that `ask` leaves out or lowers."""
-    cap = next((ask.settings[field] for field in _CAP_FIELDS if field in ask.settings), None)
+def unmet_settings(name: str, request: Request, sent: WireRequest) -> tuple[str, ...]:
+    """A warning for each of the user's settings that `sent` leaves out or lowers."""
+    cap = next((sent.settings[field] for field in _CAP_FIELDS if field in sent.settings), None)
     pairs = {
-        "temperature": (request.temperature, ask.settings.get("temperature")),
-        "seed": (request.seed, ask.settings.get("seed")),
+        "temperature": (request.temperature, sent.settings.get("temperature")),
+        "seed": (request.seed, sent.settings.get("seed")),
         "token cap": (request.max_tokens, cap),
     }
     return tuple(
         f"{name} does not accept the {setting} that was set, so "
-        + ("none was sent." if sent is None else f"{sent} was sent.")
-        for setting, (wanted, sent) in pairs.items()
-        if wanted is not None and sent != wanted
+        + ("none was sent." if used is None else f"{used} was sent.")
+        for setting, (wanted, used) in pairs.items()
+        if wanted is not None and used != wanted
     )
 
 
-def _blamed_field(ask: Ask, fault: Fault) -> str | None:
+def _blamed_field(sent: WireRequest, fault: Fault) -> str | None:
     """Of the optional fields that were sent, the one that the complaint names first."""
     complaint = f"{fault.field} {fault.detail}"
-    sent = [*ask.settings, *([ask.output_format] if ask.output_format else [])]
+    fields = [*sent.settings, *([sent.output_format] if sent.output_format else [])]
     if fault.cause is not Cause.REJECTED:  # a 500 about a stream is one that broke
-        sent = [field for field in sent if field != "stream"]
+        fields = [field for field in fields if field != "stream"]
     places = {
         field: found.start()
-        for field in sent
+        for field in fields
         if (found := re.search(_FIELD_WORDS.get(field, rf"\b{field}\b"), complaint, re.IGNORECASE))
     }
     return min(places, key=places.__getitem__, default=None)

@@ -5,8 +5,8 @@ from dataclasses import replace
 import regex
 
 from redraft.loop.usage import Usage
-from redraft.models.hosted.prices import Tariff
-from redraft.models.hosted.wire import Answer
+from redraft.models.hosted.prices import Pricing
+from redraft.models.hosted.wire import WireReply
 from redraft.text.counting import estimate_tokens
 
 _SMALLEST_WINDOW = 512
@@ -14,21 +14,21 @@ _PADDING = regex.compile(r"([^\w]|_)\1{2,}")
 _HAN_RUN = regex.compile(r"\p{Han}+")
 
 
-def measure(prompt: str, answer: Answer, tariff: Tariff, retries: int) -> Usage:
+def measure(prompt: str, reply: WireReply, pricing: Pricing, retries: int) -> Usage:
     """What a call used. A count that the server left out is estimated, never taken for zero."""
-    metered = answer.metered
-    if not metered.input_tokens:
-        metered = replace(metered, input_tokens=estimate_tokens(prompt))
-    if not metered.output_tokens:
-        metered = replace(metered, output_tokens=estimate_tokens(answer.text))
-    estimated = metered != answer.metered
+    counts = reply.counts
+    if not counts.input_tokens:
+        counts = replace(counts, input_tokens=estimate_tokens(prompt))
+    if not counts.output_tokens:
+        counts = replace(counts, output_tokens=estimate_tokens(reply.text))
+    estimated = counts != reply.counts
     return Usage(
         calls=1,
         retries=retries,
-        input_tokens=metered.input_tokens,
-        output_tokens=metered.output_tokens,
+        input_tokens=counts.input_tokens,
+        output_tokens=counts.output_tokens,
         estimated=estimated,
-        cost=tariff.cost(metered, estimated=estimated),
+        cost=pricing.cost(counts, estimated=estimated),
     )
 
 
