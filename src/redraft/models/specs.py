@@ -12,9 +12,9 @@ from redraft.models.hosted.anthropic_wire import AnthropicWire
 from redraft.models.hosted.endpoints import Endpoint, find_endpoint, recorded_address
 from redraft.models.hosted.model import HostedModel
 from redraft.models.hosted.openai_wire import OpenAIWire
-from redraft.models.hosted.prices import Pricing
 from redraft.models.hosted.providers import COMPATIBLE, PROVIDERS
 from redraft.models.hosted.pydantic_ai_wire import PydanticAIWire, describe_provider
+from redraft.models.hosted.usage import Pricing
 from redraft.models.pacing import Pacer
 from redraft.models.protocol import CALL_SECONDS, Model
 
@@ -23,6 +23,10 @@ __all__ = ["OnProgress", "as_model", "open_model", "recorded_address"]
 OnProgress = Callable[[str, int, int | None], None]  # label, done, total
 
 _PREFIXES = (*PROVIDERS, "local", "pydantic-ai")
+_WIRES: dict[str, type[OpenAIWire | AnthropicWire]] = {
+    "openai": OpenAIWire,
+    "anthropic": AnthropicWire,
+}
 _MODEL_MEMBERS = ("name", "traits", "complete", "aclose")
 _OTHER_NAMES = {"claude": "anthropic", "google": "gemini", "qwen": "dashscope", "gpt": "openai"}
 
@@ -56,9 +60,9 @@ def open_model(
     endpoint = find_endpoint(provider, base_url if prefix == "openai" else None)
     if prefix == "openai" and not endpoint.is_openai:
         provider = COMPATIBLE
-    if provider.wire == "messages":
+    if provider.protocol == "anthropic":
         require_extra("anthropic")
-    wire = (AnthropicWire if provider.wire == "messages" else OpenAIWire)(provider, endpoint, name)
+    wire = _WIRES[provider.protocol](provider, endpoint, name)
     return HostedModel(
         f"{prefix}:{name}", wire, provider, endpoint, Pricing(provider, name), timeout, pacer
     )
@@ -80,7 +84,7 @@ def as_model(
     # Nobody can hold a pydantic-ai model without having imported its base class.
     if (models := sys.modules.get("pydantic_ai.models")) and isinstance(value, models.Model):
         provider = describe_provider(value.system, value.base_url)
-        wire, pricing = PydanticAIWire(provider, value), Pricing(provider, value.model_name)
+        wire, pricing = PydanticAIWire(value), Pricing(provider, value.model_name)
         name = f"pydantic-ai:{value.model_id}"
         return HostedModel(name, wire, provider, Endpoint(""), pricing, timeout, pacer)
     # `isinstance` would run the `traits` property, which loads the price list.
@@ -101,7 +105,7 @@ def _open_pydantic_ai(model_id: str, timeout: float, pacer: Pacer | None) -> Mod
         )
     require_extra("pydantic-ai")
     provider = describe_provider(system, recorded_address(None))
-    wire, pricing = PydanticAIWire(provider, model_id), Pricing(provider, name)
+    wire, pricing = PydanticAIWire(model_id), Pricing(provider, name)
     return HostedModel(
         f"pydantic-ai:{model_id}", wire, provider, Endpoint(""), pricing, timeout, pacer
     )

@@ -7,7 +7,7 @@ from agent_framework import ChatResponse, Message, SupportsChatGetResponse, exce
 
 from redraft.api.options import Options
 from redraft.hosts.shared.wire import FrameworkWire
-from redraft.models.hosted.faults import Cause
+from redraft.models.hosted.failures import Cause
 from redraft.models.hosted.wire import TokenCounts, WireReply, WireRequest, read_count, read_finish
 from redraft.models.protocol import Sink
 

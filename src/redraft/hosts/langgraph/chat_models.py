@@ -11,7 +11,7 @@ from langgraph.constants import TAG_NOSTREAM
 
 from redraft.api.options import Options
 from redraft.hosts.shared.wire import FrameworkWire
-from redraft.models.hosted.faults import Cause, Fault
+from redraft.models.hosted.failures import Cause, Fault
 from redraft.models.hosted.wire import (
     Finish,
     TokenCounts,

@@ -8,10 +8,10 @@ from pydantic import SecretStr
 
 from redraft.api.options import Options
 from redraft.models.hosted.endpoints import Endpoint
-from redraft.models.hosted.faults import Cause, Fault, read_fault
+from redraft.models.hosted.failures import Cause, Fault, read_fault
 from redraft.models.hosted.model import HostedModel
-from redraft.models.hosted.prices import Pricing
-from redraft.models.hosted.providers import Provider
+from redraft.models.hosted.providers import Profile, Provider
+from redraft.models.hosted.usage import Pricing
 from redraft.models.hosted.wire import WireReply, WireRequest
 from redraft.models.pacing import Pacer
 from redraft.models.protocol import CALL_SECONDS, Model, Sink
@@ -23,9 +23,7 @@ _PROVIDER = Provider(
     address=None,
     address_variable="the model's address",
     key_variable="the model's key",
-    wire="pydantic-ai",
-    cap_fields=("max_tokens",),
-    output_formats=(),
+    profile=Profile(cap_fields=("max_tokens",), output_formats=(), stream_is_setting=False),
 )
 
 
@@ -78,7 +76,8 @@ class FrameworkWire:
             status = getattr(each, "status_code", None) or getattr(response, "status_code", None)
             if isinstance(status, int):
                 body = getattr(each, "body", None) or str(each)
-                fault = read_fault(_PROVIDER, status, body, getattr(response, "headers", {}))
+                headers = getattr(response, "headers", {})
+                fault = read_fault(_PROVIDER.profile, status, body, headers)
                 break
         if fault.cause is Cause.REJECTED:  # the status, if there was one, told no more than that
             known = (cause for each in chain for cause in self._causes_of(each))

@@ -60,7 +60,7 @@ def find_endpoint(provider: Provider, base_url: str | None = None) -> Endpoint:
         )
     parts = _split(address, "The base URL" if base_url else provider.address_variable)
     path = parts.path.rstrip("/").removesuffix("/chat/completions")
-    if provider.wire == "messages":
+    if provider.protocol == "anthropic":
         path = path.removesuffix("/messages").removesuffix("/v1")  # the request's path has both
     login = f"{unquote(parts.username or '')}:{unquote(parts.password or '')}"
     return Endpoint(

@@ -1,18 +1,60 @@
-"""The errors that end a hosted call, and their wording."""
+"""Why a try at a call failed, and the error that its user sees when the call fails for good."""
 
+import json
+import math
 import re
+import time
+from collections.abc import Mapping
+from email.utils import mktime_tz, parsedate_tz
+from enum import Enum, auto
+from typing import Any
 
 from redraft.errors import ModelError
 from redraft.loop.usage import Usage
 from redraft.models.hosted.endpoints import Endpoint
-from redraft.models.hosted.faults import Cause, Fault
-from redraft.models.hosted.providers import Provider
+from redraft.models.hosted.providers import Profile, Provider
 from redraft.models.protocol import ContextOverflowError
 
 _LONGEST_QUOTE = 300
 _TERMINAL_ESCAPE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
 # OpenAI quotes a wrong key with its middle starred out, which still gives away both ends.
 _MASKED_KEY = re.compile(r"[\w-]{1,20}\*{4,}[\w-]*")
+
+
+class Cause(Enum):
+    UNREACHABLE = auto()  # no connection could be made
+    BROKEN = auto()  # a server error, or a reply that broke off
+    ABORTED = auto()  # the reply ended for a reason that is neither success nor the cap
+    THROTTLED = auto()
+    DEADLINE = auto()
+    KEY = auto()
+    QUOTA = auto()
+    NOT_FOUND = auto()  # no such model, or no such API at the address
+    OVERFLOW = auto()
+    FILTERED = auto()  # moderation blocked the prompt or the reply
+    REJECTED = auto()  # something else is wrong with the request
+
+
+class Fault(Exception):
+    """One failed try. It holds the server's own words, so it never leaves this package."""
+
+    def __init__(
+        self,
+        cause: Cause,
+        detail: str,
+        *,
+        status: int | None = None,
+        field: str = "",
+        retry_after: float | None = None,
+        window: int | None = None,
+    ) -> None:
+        super().__init__(cause.name)
+        self.cause = cause
+        self.detail = detail
+        self.status = status
+        self.field = field  # of the request, where the server named the one at fault
+        self.retry_after = retry_after
+        self.window = window
 
 
 class CallFailedError(ModelError):
@@ -115,3 +157,178 @@ class FailureWording:
         text = self._endpoint.hide_secrets("".join(filter(str.isprintable, text)))
         short = text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}…"
         return _MASKED_KEY.sub("[hidden]", short).rstrip(".")
+
+
+# Codes and types that mean the same wherever they appear, in lower case.
+_CAUSE_OF_CODE = {
+    "context_length_exceeded": Cause.OVERFLOW,
+    "exceed_context_size_error": Cause.OVERFLOW,
+    "request_too_large": Cause.OVERFLOW,
+    "string_above_max_length": Cause.OVERFLOW,
+    "content_filter": Cause.FILTERED,
+    "content_policy_violation": Cause.FILTERED,
+    "data_inspection_failed": Cause.FILTERED,
+    "datainspectionfailed": Cause.FILTERED,
+    "invalid_api_key": Cause.KEY,
+    "api_key_invalid": Cause.KEY,
+    "authentication_error": Cause.KEY,
+    "model_not_found": Cause.NOT_FOUND,
+}
+# An error inside a 200 has no status of its own, but its type implies one.
+_STATUS_OF_CODE = {
+    "rate_limit_error": 429,
+    "rate_limit_exceeded": 429,
+    "permission_error": 403,
+    "not_found_error": 404,
+    "invalid_request_error": 400,
+}
+_CAUSE_OF_STATUS = {
+    401: Cause.KEY,
+    402: Cause.QUOTA,
+    403: Cause.KEY,
+    404: Cause.NOT_FOUND,
+    405: Cause.NOT_FOUND,
+    408: Cause.BROKEN,
+    409: Cause.BROKEN,
+    413: Cause.OVERFLOW,
+    429: Cause.THROTTLED,
+}
+# These come under a code that many errors share, so that only their wording tells them apart.
+_CAUSE_OF_WORDING = {
+    Cause.OVERFLOW: re.compile(
+        r"maximum context length|prompt is too long|range of input length|input token count"
+        r"|exceeds? (the )?(\S+ ){0,2}context|context (length|window|size) (of only|exceeded)"
+        r"|longer than the maximum model length",
+        re.IGNORECASE,
+    ),
+    Cause.KEY: re.compile(r"API key not valid|pass a valid API key", re.IGNORECASE),  # Gemini
+    Cause.QUOTA: re.compile(r"credit balance is too low|API usage limits", re.IGNORECASE),  # Claude
+}
+_WINDOW = re.compile(
+    r"(?:context (?:length|window|size)(?: is| of only| of)?|model length of|tokens allowed"
+    r"|\d (?:tokens )?>|length should be \[1,) \(?(\d[\d,]{2,10})",
+    re.IGNORECASE,
+)
+
+
+def read_fault(
+    profile: Profile, status: int | None, body: Any, headers: Mapping[str, str]
+) -> Fault:
+    """The fault in an error's body. `status` is None for an error that came inside a 200."""
+    error = _error_object(body)
+    details = [each for each in _as_list(error.get("details")) if isinstance(each, dict)]
+    labels = [error.get("code"), error.get("type"), *(each.get("reason") for each in details)]
+    codes = [str(label).lower() for label in labels if label]
+    message = _message(error)
+    status = status or _implied_status(codes)
+    retry_after = _retry_after(headers, details)
+
+    if profile.quota_codes.intersection(codes) or _names_daily_quota(details):
+        cause = Cause.QUOTA
+    elif status == 402 and retry_after is not None:
+        cause = Cause.THROTTLED  # openrouter.ai/docs/api/reference/errors-and-debugging
+    elif status == 403 and "flagged_input" in _as_dict(error.get("metadata")):
+        cause = Cause.FILTERED  # the same page
+    else:
+        cause = _common_cause(status, codes, message)
+    return Fault(
+        cause,
+        message,
+        status=status,
+        field=str(error.get("param") or ""),
+        retry_after=retry_after,
+        window=_window(error, message) if cause is Cause.OVERFLOW else None,
+    )
+
+
+def _common_cause(status: int | None, codes: list[str], message: str) -> Cause:
+    for code in codes:
+        if code in _CAUSE_OF_CODE:
+            return _CAUSE_OF_CODE[code]
+    if status != 429 or "usage limits" in message:  # a throttle may speak of tokens too
+        for cause, wording in _CAUSE_OF_WORDING.items():
+            if wording.search(message):
+                return cause
+    if status is None or (status >= 500 and status != 501):
+        return Cause.BROKEN
+    return _CAUSE_OF_STATUS.get(status, Cause.REJECTED)
+
+
+def _error_object(body: Any) -> dict[str, Any]:
+    """The error, out of Gemini's array, the usual `error` member or LM Studio's plain string."""
+    if isinstance(body, list) and body:
+        body = body[0]
+    if isinstance(body, dict):
+        body = body.get("error") or body
+    return body if isinstance(body, dict) else {"message": str(body or "")}
+
+
+def _message(error: dict[str, Any]) -> str:
+    message = error.get("message") or error.get("detail") or ""
+    if isinstance(message, list):
+        # A FastAPI server's complaints. Their `input` repeats the request, and so names any field.
+        return "; ".join(f"{each.get('loc')} {each.get('msg')}" for each in map(_as_dict, message))
+    upstream = _as_dict(error.get("metadata")).get("raw")  # OpenRouter passes this along
+    if upstream:
+        return f"{message}: {upstream}"
+    return str(message) if message or "message" in error else json.dumps(error, ensure_ascii=False)
+
+
+def _implied_status(codes: list[str]) -> int | None:
+    for code in codes:
+        if re.fullmatch(r"[45]\d\d", code):
+            return int(code)
+        if code in _STATUS_OF_CODE:
+            return _STATUS_OF_CODE[code]
+    return None
+
+
+def _names_daily_quota(details: list[dict[str, Any]]) -> bool:
+    """Gemini words a daily quota like a throttle, but for the quota's id."""
+    violations = (each for detail in details for each in _as_list(detail.get("violations")))
+    return any("PerDay" in str(_as_dict(each).get("quotaId")) for each in violations)
+
+
+def _window(error: dict[str, Any], message: str) -> int | None:
+    if isinstance(window := error.get("n_ctx"), int):
+        return window
+    named = _WINDOW.search(message)
+    return int(named[1].replace(",", "")) if named else None
+
+
+def _retry_after(headers: Mapping[str, str], details: list[dict[str, Any]]) -> float | None:
+    """Seconds to wait, from milliseconds, seconds, an HTTP date or Google's `RetryInfo`."""
+    if (milliseconds := _duration(headers.get("retry-after-ms"))) is not None:
+        return milliseconds / 1000
+    header = headers.get("retry-after", "")
+    if (seconds := _duration(header)) is not None:
+        return seconds
+    if (date := _timestamp(header)) is not None:
+        # The server's own clock, where it tells the time, is proof against skew.
+        return max(0.0, date - (_timestamp(headers.get("date", "")) or time.time()))
+    delays = (_duration(detail.get("retryDelay")) for detail in details)
+    return next((delay for delay in delays if delay is not None), None)
+
+
+def _duration(value: object) -> float | None:
+    try:
+        number = float(str(value).removesuffix("s"))
+    except ValueError:
+        return None
+    return number if 0 <= number < math.inf else None
+
+
+def _timestamp(http_date: str) -> float | None:
+    parsed = parsedate_tz(http_date)
+    try:
+        return mktime_tz(parsed) if parsed else None
+    except (ValueError, OverflowError):
+        return None
+
+
+def _as_dict(value: object) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def _as_list(value: object) -> list[Any]:
+    return value if isinstance(value, list) else []

@@ -2,22 +2,69 @@
 
 import asyncio
 import math
+import random
+from dataclasses import dataclass
 from time import monotonic
 
 from redraft.errors import InputError
 from redraft.loop.usage import Usage
 from redraft.models.hosted.endpoints import Endpoint
-from redraft.models.hosted.failures import FailureWording
-from redraft.models.hosted.faults import Cause, Fault
+from redraft.models.hosted.failures import Cause, FailureWording, Fault
 from redraft.models.hosted.negotiation import Negotiation, unmet_settings
-from redraft.models.hosted.prices import Pricing
 from redraft.models.hosted.providers import Provider
-from redraft.models.hosted.retries import Backoff
-from redraft.models.hosted.usage import measure, was_cut
+from redraft.models.hosted.usage import Pricing, measure, was_cut
 from redraft.models.hosted.wire import TokenCounts, Wire, WireReply, WireRequest
 from redraft.models.pacing import Pacer
 from redraft.models.protocol import Reply, Request, Sink, Traits
 from redraft.text.counting import estimate_tokens
+
+_FIRST_WAIT = 0.25
+_LONGEST_TOTAL_WAIT = 180.0
+
+
+@dataclass(frozen=True)
+class _RetryLimit:
+    tries: int  # that may fail for this cause
+    longest_wait: float
+
+
+_RETRY_LIMITS = {
+    # With one try in ten failing, nine in a row fail once in a thousand million calls.
+    Cause.BROKEN: _RetryLimit(tries=9, longest_wait=4),
+    # These waits add up to a minute, the period over which most rate limits are counted.
+    Cause.THROTTLED: _RetryLimit(tries=9, longest_wait=32),
+    # Most often a wrong address or a server not started, which its user wants to hear of at once.
+    Cause.UNREACHABLE: _RetryLimit(tries=4, longest_wait=1),
+    # Each of these is a whole reply that was paid for.
+    Cause.ABORTED: _RetryLimit(tries=3, longest_wait=1),
+    Cause.DEADLINE: _RetryLimit(tries=1, longest_wait=0),
+}
+
+
+class _Backoff:
+    """The allowance of one call."""
+
+    def __init__(self) -> None:
+        self._causes: list[Cause] = []
+        self._waited = 0.0
+
+    @property
+    def broken_tries(self) -> int:
+        return len(self._causes)
+
+    def wait_after(self, fault: Fault) -> float | None:
+        """Seconds until the next try, or None if there is to be none."""
+        limit = _RETRY_LIMITS.get(fault.cause)
+        if limit is None:
+            return None
+        self._causes.append(fault.cause)
+        failures = self._causes.count(fault.cause)
+        doubled = min(_FIRST_WAIT * 2.0 ** (failures - 1), limit.longest_wait)
+        wait = max(doubled * random.uniform(0.75, 1.25), fault.retry_after or 0)
+        self._waited += wait
+        if failures >= limit.tries or self._waited > _LONGEST_TOTAL_WAIT:
+            return None
+        return wait
 
 
 class HostedModel:
@@ -38,7 +85,7 @@ class HostedModel:
         self._pricing = pricing
         self._timeout = timeout
         self._pacer = pacer or Pacer()
-        self._negotiation = Negotiation(provider)
+        self._negotiation = Negotiation(provider.profile)
         self._wording = FailureWording(name, provider, endpoint)
 
     def __repr__(self) -> str:
@@ -54,7 +101,7 @@ class HostedModel:
 
     async def complete(self, request: Request, sink: Sink) -> Reply:
         self._wire.prepare()
-        backoff = Backoff()
+        backoff = _Backoff()
         suspects: set[str] = set()
         time_left = self._timeout
         while True:

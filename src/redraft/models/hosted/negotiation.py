@@ -3,8 +3,8 @@
 import re
 from typing import Any
 
-from redraft.models.hosted.faults import Cause, Fault
-from redraft.models.hosted.providers import Provider
+from redraft.models.hosted.failures import Cause, Fault
+from redraft.models.hosted.providers import Profile
 from redraft.models.hosted.wire import WireRequest
 from redraft.models.protocol import Request
 
@@ -24,21 +24,21 @@ _NUMBER = re.compile(r"(?<![\w-])\d{1,9}(?![\w-])")  # but not the date in a mod
 class Negotiation:
     """What is refused only ever grows, so calls that learn at the same time cannot disagree."""
 
-    def __init__(self, provider: Provider) -> None:
-        self._provider = provider
-        self._refused: set[str] = set() if provider.takes_seed else {"seed"}
+    def __init__(self, profile: Profile) -> None:
+        self._profile = profile
+        self._refused: set[str] = set() if profile.takes_seed else {"seed"}
         self._ceiling: int | None = None  # the highest token cap that the model takes
 
     def propose(self, request: Request, suspects: set[str]) -> WireRequest:
         """The request as this server should get it, leaving out `suspects` too."""
         refused = self._refused | suspects
-        cap_field = next((name for name in self._provider.cap_fields if name not in refused), None)
+        cap_field = next((name for name in self._profile.cap_fields if name not in refused), None)
         settings: dict[str, Any] = {"temperature": request.temperature, "seed": request.seed}
         if cap_field:
             settings[cap_field] = self._cap(request)
-        if self._provider.wire == "chat" and "stream" not in refused:
+        if self._profile.stream_is_setting and "stream" not in refused:
             settings |= {"stream": True, "stream_options": {"include_usage": True}}
-        formats = self._provider.output_formats if request.schema is not None else ()
+        formats = self._profile.output_formats if request.schema is not None else ()
         return WireRequest(
             request.messages,
             {
@@ -77,7 +77,7 @@ class Negotiation:
 
     def _cap(self, request: Request) -> int | None:
         cap = request.max_tokens
-        if cap is None and self._provider.wire == "messages":  # which requires one
+        if cap is None and self._profile.needs_cap:
             cap = 2 * request.expected_tokens + _ROOM_TO_THINK
         return min(cap, self._ceiling) if cap and self._ceiling else cap
 
@@ -86,7 +86,7 @@ class Negotiation:
         if lower:  # it minds the value, and names the most that it takes
             self._ceiling = min(max(lower), self._ceiling or cap)
             return True
-        if self._provider.wire == "messages":
+        if self._profile.needs_cap:
             return False
         self._refused.add(field)
         return True

@@ -6,8 +6,8 @@ import re
 from contextlib import AbstractAsyncContextManager
 from typing import TYPE_CHECKING, Any
 
-from redraft.models.hosted.faults import read_fault
-from redraft.models.hosted.providers import Provider
+from redraft.models.hosted.failures import read_fault
+from redraft.models.hosted.providers import Profile
 from redraft.models.hosted.sdk_wire import Accumulator, SDKWire
 from redraft.models.hosted.wire import TokenCounts, WireReply, WireRequest, read_count, read_finish
 
@@ -27,11 +27,11 @@ class OpenAIWire(SDKWire):
         return client.chat.completions.with_streaming_response.create(
             **self._arguments(request),
             extra_headers=self._headers(),
-            extra_body=self._provider.extra_body,
+            extra_body=self._profile.extra_body,
         )
 
     def _accumulator(self) -> Accumulator:
-        return _Chunks(self._provider)
+        return _Chunks(self._profile)
 
     def _headers(self) -> dict[str, Any]:
         """The SDK makes headers from OpenAI's variables, which are not for other providers."""
@@ -56,8 +56,8 @@ class OpenAIWire(SDKWire):
 
 
 class _Chunks:
-    def __init__(self, provider: Provider) -> None:
-        self._provider = provider
+    def __init__(self, profile: Profile) -> None:
+        self._profile = profile
         self._refusal: list[str] = []
         self._finish: str | None = None
         self._usage: object = None
@@ -69,7 +69,7 @@ class _Chunks:
             return ""
         choice = chunk["choices"][0]
         if choice.get("error"):
-            raise read_fault(self._provider, None, choice, {})
+            raise read_fault(self._profile, None, choice, {})
         self._whole = self._whole is None and "message" in choice and "delta" not in choice
         part = choice.get("delta") or choice.get("message") or {}
         if refusal := part.get("refusal"):

@@ -6,33 +6,42 @@ from typing import Any, Literal
 
 
 @dataclass(frozen=True, kw_only=True)
+class Profile:
+    """A server's known quirks. Those that are not known are learnt by `Negotiation`."""
+
+    # The names of the token cap, and the kinds of structured output, in the order they are tried.
+    # Several servers ignore `max_completion_tokens` in silence, so it is first only where known.
+    cap_fields: tuple[str, ...] = ("max_tokens", "max_completion_tokens")
+    output_formats: tuple[str, ...] = ("json_schema", "json_object")
+    needs_cap: bool = False
+    takes_seed: bool = True
+    stream_is_setting: bool = True  # false where the wire itself asks for a stream
+    extra_body: Mapping[str, Any] = field(default_factory=dict)
+    quota_codes: frozenset[str] = frozenset({"insufficient_quota", "billing_hard_limit_reached"})
+
+
+@dataclass(frozen=True, kw_only=True)
 class Provider:
     address: str | None  # None where every customer has their own
     address_variable: str
     key_variable: str
     needs_key: bool = True
     api_path: str = ""  # completes an address that names a host alone
-    wire: Literal["chat", "messages", "pydantic-ai"] = "chat"
-    # The names of the token cap, and the kinds of structured output, in the order they are tried.
-    # Several servers ignore `max_completion_tokens` in silence, so it is first only where known.
-    cap_fields: tuple[str, ...] = ("max_tokens", "max_completion_tokens")
-    output_formats: tuple[str, ...] = ("json_schema", "json_object")
-    takes_seed: bool = True
-    extra_body: Mapping[str, Any] = field(default_factory=dict)
-    quota_codes: frozenset[str] = frozenset({"insufficient_quota", "billing_hard_limit_reached"})
+    protocol: Literal["openai", "anthropic"] = "openai"  # unread where a library brings the wire
+    profile: Profile = field(default_factory=Profile)
     price_list: str | None = None  # the provider's id in genai-prices
     billing: Literal["listed", "reported", "free"] = "listed"
     context_remedy: str = "Choose a model with a larger context"
 
 
-_NEWER_CAP_FIRST = ("max_completion_tokens", "max_tokens")
+_NEWER_CAP_FIRST = Profile(cap_fields=("max_completion_tokens", "max_tokens"))
 
 PROVIDERS: Mapping[str, Provider] = {
     "openai": Provider(
         address="https://api.openai.com/v1",
         address_variable="OPENAI_BASE_URL",
         key_variable="OPENAI_API_KEY",
-        cap_fields=_NEWER_CAP_FIRST,
+        profile=_NEWER_CAP_FIRST,
         price_list="openai",
     ),
     "azure": Provider(
@@ -40,26 +49,29 @@ PROVIDERS: Mapping[str, Provider] = {
         address_variable="AZURE_OPENAI_ENDPOINT",
         key_variable="AZURE_OPENAI_API_KEY",
         api_path="/openai/v1",
-        cap_fields=_NEWER_CAP_FIRST,
+        profile=_NEWER_CAP_FIRST,
         price_list="azure",
     ),
     "anthropic": Provider(
         address="https://api.anthropic.com",
         address_variable="ANTHROPIC_BASE_URL",
         key_variable="ANTHROPIC_API_KEY",
-        wire="messages",
-        cap_fields=("max_tokens",),
-        output_formats=("json_schema",),
-        takes_seed=False,
-        quota_codes=frozenset({"billing_error"}),
+        protocol="anthropic",
+        profile=Profile(
+            cap_fields=("max_tokens",),
+            output_formats=("json_schema",),
+            needs_cap=True,
+            takes_seed=False,
+            stream_is_setting=False,
+            quota_codes=frozenset({"billing_error"}),
+        ),
         price_list="anthropic",
     ),
     "deepseek": Provider(
         address="https://api.deepseek.com",
         address_variable="DEEPSEEK_BASE_URL",
         key_variable="DEEPSEEK_API_KEY",
-        cap_fields=("max_tokens",),
-        output_formats=("json_object",),
+        profile=Profile(cap_fields=("max_tokens",), output_formats=("json_object",)),
         price_list="deepseek",
     ),
     "dashscope": Provider(
@@ -69,7 +81,7 @@ PROVIDERS: Mapping[str, Provider] = {
         api_path="/compatible-mode/v1",
         # Here `insufficient_quota` can be a per-minute throttle:
         # github.com/can1357/oh-my-pi/pull/8476
-        quota_codes=frozenset({"arrearage"}),
+        profile=Profile(quota_codes=frozenset({"arrearage"})),
     ),
     "gemini": Provider(
         address="https://generativelanguage.googleapis.com/v1beta/openai",
@@ -85,7 +97,7 @@ PROVIDERS: Mapping[str, Provider] = {
         api_path="/api/v1",
         # Left on, this cuts the middle out of a prompt that is too long for a small model:
         # openrouter.ai/docs/guides/features/message-transforms
-        extra_body={"plugins": [{"id": "context-compression", "enabled": False}]},
+        profile=Profile(extra_body={"plugins": [{"id": "context-compression", "enabled": False}]}),
         price_list="openrouter",
         billing="reported",
     ),
@@ -95,7 +107,7 @@ PROVIDERS: Mapping[str, Provider] = {
         key_variable="OLLAMA_API_KEY",
         needs_key=False,
         api_path="/v1",
-        cap_fields=("max_tokens",),
+        profile=Profile(cap_fields=("max_tokens",)),
         billing="free",
         context_remedy="Restart Ollama with a larger OLLAMA_CONTEXT_LENGTH",
     ),

@@ -7,9 +7,8 @@ from urllib.parse import urlsplit
 
 from redraft.errors import InputError
 from redraft.models.hosted.endpoints import Endpoint
-from redraft.models.hosted.failures import CallFailedError
-from redraft.models.hosted.faults import Cause, Fault, read_fault
-from redraft.models.hosted.providers import Provider
+from redraft.models.hosted.failures import CallFailedError, Cause, Fault, read_fault
+from redraft.models.hosted.providers import Profile, Provider
 from redraft.models.hosted.wire import TokenCounts, WireReply, WireRequest, read_finish
 from redraft.models.protocol import Sink
 
@@ -17,6 +16,10 @@ if TYPE_CHECKING:
     from pydantic_ai.exceptions import ModelAPIError
     from pydantic_ai.messages import ModelMessage, ModelResponse
     from pydantic_ai.models import Model, ModelRequestParameters
+
+_PROFILE = Profile(
+    cap_fields=("max_tokens",), output_formats=("json_schema",), stream_is_setting=False
+)
 
 
 def describe_provider(system: str, address: str | None) -> Provider:
@@ -26,17 +29,14 @@ def describe_provider(system: str, address: str | None) -> Provider:
         address=None,
         address_variable="the provider's address",
         key_variable=f"the provider's key (usually {system.partition('-')[0].upper()}_API_KEY)",
-        wire="pydantic-ai",
-        cap_fields=("max_tokens",),
-        output_formats=("json_schema",),
+        profile=_PROFILE,
         price_list=None if foreign else system,
         billing="free" if system == "ollama" else "listed",
     )
 
 
 class PydanticAIWire:
-    def __init__(self, provider: Provider, model: "Model | str") -> None:
-        self._provider = provider
+    def __init__(self, model: "Model | str") -> None:
         self._given = model
 
     def prepare(self) -> None:
@@ -133,7 +133,7 @@ class PydanticAIWire:
         from pydantic_ai import exceptions
 
         status, headers = getattr(error, "status_code", None), getattr(error, "headers", None)
-        fault = read_fault(self._provider, status, error.body or error.message, headers or {})
+        fault = read_fault(_PROFILE, status, error.body or error.message, headers or {})
         fault.retry_after = fault.retry_after or error.retry_after
         # pydantic-ai knows the codes of providers that the table does not.
         causes = {

@@ -14,8 +14,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol
 
 from redraft.models.hosted.endpoints import Endpoint, hide_from_logs
-from redraft.models.hosted.failures import CallFailedError
-from redraft.models.hosted.faults import Cause, Fault, read_fault
+from redraft.models.hosted.failures import CallFailedError, Cause, Fault, read_fault
 from redraft.models.hosted.providers import Provider
 from redraft.models.hosted.wire import WireReply, WireRequest
 from redraft.models.protocol import Sink
@@ -55,6 +54,7 @@ class SDKWire(ABC):
 
     def __init__(self, provider: Provider, endpoint: Endpoint, model: str) -> None:
         self._provider = provider
+        self._profile = provider.profile
         self._endpoint = endpoint
         self._model = model
         self._clients: dict[asyncio.AbstractEventLoop, _LoopClient] = {}
@@ -137,7 +137,7 @@ class SDKWire(ABC):
         if not isinstance(event, dict):
             raise Fault(Cause.BROKEN, "part of the reply was not a JSON object")
         if event.get("error") or event.get("object") == "error":  # in a form unknown to the SDK
-            raise read_fault(self._provider, None, event, {})
+            raise read_fault(self._profile, None, event, {})
         try:
             return accumulator.add(event)
         except (AttributeError, LookupError, TypeError):
@@ -152,8 +152,8 @@ class SDKWire(ABC):
             cause = Cause.UNREACHABLE if unreached else Cause.BROKEN
             return Fault(cause, str(origin) or type(origin).__name__)
         if isinstance(error, self._sdk.APIStatusError) and not error.response.is_success:
-            return read_fault(self._provider, error.status_code, error.body, error.response.headers)
-        return read_fault(self._provider, None, error.body, {})  # it came inside the stream
+            return read_fault(self._profile, error.status_code, error.body, error.response.headers)
+        return read_fault(self._profile, None, error.body, {})  # it came inside the stream
 
     @asynccontextmanager
     async def _client(self) -> AsyncIterator[Any]:

@@ -1,17 +1,67 @@
-"""From a server's token counts to a call's usage, and what those counts can give away."""
+"""What a call used and cost, and whether its token counts give away a prompt that was cut."""
 
 from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 import regex
 
 from redraft.loop.usage import Usage
-from redraft.models.hosted.prices import Pricing
-from redraft.models.hosted.wire import WireReply
+from redraft.models.hosted.providers import Provider
+from redraft.models.hosted.wire import TokenCounts, WireReply
+from redraft.models.protocol import Traits
 from redraft.text.counting import estimate_tokens
+
+if TYPE_CHECKING:
+    from genai_prices.types import PriceCalculation
 
 _SMALLEST_WINDOW = 512
 _PADDING = regex.compile(r"([^\w]|_)\1{2,}")
 _HAN_RUN = regex.compile(r"\p{Han}+")
+
+
+class Pricing:
+    """What a model charges and how much it reads, from the data that genai-prices ships with."""
+
+    def __init__(self, provider: Provider, model: str) -> None:
+        self._provider = provider
+        self._model = model
+
+    @cached_property
+    def traits(self) -> Traits:
+        listing = self._look_up(TokenCounts(input_tokens=1000, output_tokens=1000))
+        if listing is None:
+            return Traits(priced=self._provider.billing != "listed")
+        return Traits(window=listing.model.context_window, priced=True)
+
+    def cost(self, counts: TokenCounts, *, estimated: bool) -> float | None:
+        """US dollars, or None if unknown."""
+        if counts.cost is not None:
+            return counts.cost
+        if self._provider.billing == "free":
+            return 0.0
+        if estimated or not self.traits.priced:
+            return None
+        listing = self._look_up(counts)
+        return float(listing.total_price) if listing else None
+
+    def _look_up(self, counts: TokenCounts) -> "PriceCalculation | None":
+        if self._provider.price_list is None:
+            return None
+        import genai_prices  # over a second, with its data
+
+        usage = genai_prices.Usage(
+            input_tokens=counts.input_tokens,
+            output_tokens=counts.output_tokens,
+            cache_read_tokens=counts.cache_read_tokens,
+            cache_write_tokens=counts.cache_write_tokens,
+        )
+        try:
+            return genai_prices.calc_price(
+                usage, self._model, provider_id=self._provider.price_list
+            )
+        except (LookupError, ValueError):  # an unlisted model, or counts that contradict each other
+            return None
 
 
 def measure(prompt: str, reply: WireReply, pricing: Pricing, retries: int) -> Usage:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol
 
-from redraft.models.hosted.faults import Cause, Fault
+from redraft.models.hosted.failures import Cause, Fault
 from redraft.models.protocol import Message, Sink
 
 Finish = Literal["stop", "length", "refusal"]
