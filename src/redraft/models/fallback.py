@@ -4,6 +4,7 @@ from dataclasses import replace
 from time import monotonic
 
 from redraft.errors import ModelError
+from redraft.messages import Message
 from redraft.models.hosted.failures import (
     CallFailedError,
     PromptTooLongError,
@@ -53,9 +54,9 @@ class WithFallback:
             reply = await self._primary.complete(request, sink)
         except ModelError as error:
             if not isinstance(error, ContextOverflowError | RequestRejectedError):
-                self._outage = self._outage or str(error)
+                self._outage = self._outage or error.message
                 self._rests_until = monotonic() + self._rest
-            sink.reset(f"{self._primary.name} failed; turning to {self._fallback.name}")
+            sink.reset(Message("models.fallback.turning", model=self.name, to=self._fallback.name))
             return await self._fall_back(request, sink, error)
         self._outage, self._rest = None, _FIRST_REST
         return reply
@@ -71,13 +72,15 @@ class WithFallback:
             reply = await self._fallback.complete(request, sink)
         except ModelError as error:
             self._rests_until = 0.0  # with both down, the next call may as well try both
-            message = f"{failure} The fallback model failed too: {error}"
+            message = Message("models.fallback.failed", first=failure.message, second=error.message)
             usage = usage_of(failure) + usage_of(error)
             for each in (failure, error):
                 if isinstance(each, ContextOverflowError):  # a shorter prompt may yet succeed
                     raise PromptTooLongError(message, each.window, usage) from None
             raise CallFailedError(message, usage) from None
-        warning = f"The fallback model {self._fallback.name} answered instead. {failure}"
+        warning = Message(
+            "models.fallback.answered", model=self._fallback.name, failure=failure.message
+        )
         return replace(
             reply, usage=usage_of(failure) + reply.usage, warnings=(warning, *reply.warnings)
         )

@@ -6,6 +6,7 @@ from collections import deque
 from time import monotonic
 
 from redraft.errors import InputError
+from redraft.messages import Message
 
 _REMEMBERED_TRIES = 40
 _CROWDED_SHARE = 0.25
@@ -23,7 +24,7 @@ class Pacer:
 
     def __init__(self, per_minute: float | None = None) -> None:
         if per_minute is not None and not 0 < per_minute < math.inf:
-            raise InputError(f"A rate limit is calls per minute, above 0, not {per_minute:g}.")
+            raise InputError(Message("models.setup.bad_rate", given=f"{per_minute:g}"))
         self._chosen_gap = 60 / per_minute if per_minute else 0.0
         self._imposed_gap = 0.0
         self._last_start = -math.inf

@@ -8,6 +8,7 @@ from typing import cast
 
 from redraft.errors import InputError
 from redraft.extras import require_extra
+from redraft.messages import Message
 from redraft.models.hosted.anthropic_wire import AnthropicWire
 from redraft.models.hosted.endpoints import Endpoint, find_endpoint, recorded_address
 from redraft.models.hosted.model import HostedModel
@@ -52,7 +53,7 @@ def open_model(
 
         return open_embedded(name, on_progress)
     if not name:
-        raise InputError(f"The model {spec!r} has no name. Write it as {prefix}:NAME.")
+        raise InputError(Message("models.spec.no_name", spec=repr(spec), prefix=prefix))
     if prefix == "pydantic-ai":
         return _open_pydantic_ai(name, timeout, pacer)
 
@@ -90,19 +91,13 @@ def as_model(
     # `isinstance` would run the `traits` property, which loads the price list.
     if all(getattr_static(value, member, None) is not None for member in _MODEL_MEMBERS):
         return cast(Model, value)
-    raise InputError(
-        f"A {type(value).__name__} is not a model. Give a spec such as 'openai:gpt-4o', a "
-        "pydantic-ai model, or an object with name, traits, complete and aclose."
-    )
+    raise InputError(Message("models.spec.not_a_model", kind=type(value).__name__))
 
 
 def _open_pydantic_ai(model_id: str, timeout: float, pacer: Pacer | None) -> Model:
     system, _, name = model_id.partition(":")
     if not (system and name):
-        raise InputError(
-            f"The model 'pydantic-ai:{model_id}' lacks a part. Write pydantic-ai:PROVIDER:NAME, "
-            "such as pydantic-ai:mistral:mistral-large-latest."
-        )
+        raise InputError(Message("models.spec.lacks_part", model=model_id))
     require_extra("pydantic-ai")
     provider = describe_provider(system, recorded_address(None))
     wire, pricing = PydanticAIWire(model_id), Pricing(provider, name)
@@ -111,14 +106,14 @@ def _open_pydantic_ai(model_id: str, timeout: float, pacer: Pacer | None) -> Mod
     )
 
 
-def _unknown_provider(prefix: str, name: str) -> str:
+def _unknown_provider(prefix: str, name: str) -> Message:
     word = prefix.lower()
     family = next((to for other, to in _OTHER_NAMES.items() if word.startswith(other)), None)
     near = next(iter(get_close_matches(word, _PREFIXES, n=1)), family)
     if name:
-        problem, guess = f"There is no provider {prefix!r}.", f"{near}:{name}"
+        problem, guess = Message("models.spec.no_such", prefix=repr(prefix)), f"{near}:{name}"
     else:
-        problem = f"The model {prefix!r} names no provider."
+        problem = Message("models.spec.no_provider", spec=repr(prefix))
         guess = near if near == "local" else f"{near}:{prefix}"
-    hint = f" Did you mean {guess}?" if near else ""
-    return f"{problem}{hint} Write PROVIDER:NAME, with one of {', '.join(_PREFIXES)}."
+    hint = Message("models.spec.guess", guess=guess) if near else ""
+    return Message("models.spec.unknown", problems=[problem, hint], providers=_PREFIXES)

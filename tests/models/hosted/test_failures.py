@@ -1,6 +1,8 @@
 """Which errors are retried, for how long, and what their messages show."""
 
 import logging
+import pickle
+import re
 import socket
 import traceback
 from email.utils import formatdate
@@ -8,9 +10,11 @@ from time import time
 
 import pytest
 from support.calls import Recorder, call, model_at
-from support.chat_server import ChatServer, ErrorInStream, Fail
+from support.chat_server import ChatServer, ErrorInStream, Fail, Raw, Say
 
 from redraft.errors import ModelError
+from redraft.messages import worded
+from redraft.models.fallback import WithFallback
 from redraft.models.hosted.providers import PROVIDERS
 from redraft.models.protocol import ContextOverflowError
 from redraft.models.specs import open_model
@@ -174,3 +178,26 @@ def test_a_servers_words_are_short_and_printable():
     assert ": wiped xxx" in str(caught.value)
     assert str(caught.value).isprintable()
     assert len(str(caught.value)) < 600
+
+
+KEY = "secret-of-OPENAI_API_KEY"
+
+
+@pytest.mark.parametrize(
+    "failure",
+    [
+        *(Fail(status, KEY, {"Retry-After": "1"}) for status in (400, 401, 402, 404, 413, 500)),
+        ErrorInStream(error={"code": "insufficient_quota", "message": KEY}),
+        Say("Odd", finish=KEY),
+        Raw([{"choices": KEY}]),
+        Raw([KEY.encode()], "text/html"),
+    ],
+)
+def test_a_failure_can_be_said_in_chinese_and_its_arguments_hold_no_key(failure, clock):
+    sink = Recorder()
+    with ChatServer(lambda _: failure) as server, pytest.raises(ModelError) as caught:
+        call(WithFallback(model_at(server), model_at(server, "openai:spare")), sink=sink)
+    messages = [caught.value.message, *sink.resets]
+    assert "[hidden]" in worded(caught.value.message, "zh")
+    assert not [each for each in messages if re.search(r"[a-z]+ [a-z]+ ", worded(each, "zh"))]
+    assert KEY.encode() not in pickle.dumps(messages)  # which holds the arguments at every depth

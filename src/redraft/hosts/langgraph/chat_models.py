@@ -11,6 +11,7 @@ from langgraph.constants import TAG_NOSTREAM
 
 from redraft.api.options import Options
 from redraft.hosts.shared.wire import FrameworkWire
+from redraft.messages import Message
 from redraft.models.hosted.failures import Cause, Fault
 from redraft.models.hosted.wire import (
     Finish,
@@ -57,9 +58,8 @@ class _ChatModelWire(FrameworkWire):
         used: UsageMetadata | None = None
         async for chunk in self.model.astream(messages, config, **request.settings):
             if not isinstance(chunk, AIMessage):
-                raise Fault(
-                    Cause.REJECTED, f"it gave a {type(chunk).__name__}, not a chat model's reply"
-                )
+                kind = type(chunk).__name__
+                raise Fault(Cause.REJECTED, Message("models.detail.not_a_reply", kind=kind))
             pieces.append(str(chunk.text))
             sink.write(pieces[-1])
             metadata |= {name: value for name, value in chunk.response_metadata.items() if value}

@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 from pydantic import SecretStr
 
 from redraft.api.options import Options
+from redraft.messages import Message
 from redraft.models.hosted.endpoints import Endpoint
 from redraft.models.hosted.failures import Cause, Fault, read_fault
 from redraft.models.hosted.model import HostedModel
@@ -21,8 +22,8 @@ _DEEPEST_KEY = 3  # a chat model holds a resource, which holds a client, which h
 # Nothing says who serves the model, so it has no price, and JSON is asked for in words alone.
 _PROVIDER = Provider(
     address=None,
-    address_variable="the model's address",
-    key_variable="the model's key",
+    address_variable=Message("models.setting.models_address"),
+    key_variable=Message("models.setting.models_key"),
     profile=Profile(cap_fields=("max_tokens",), output_formats=(), stream_is_setting=False),
 )
 
@@ -60,12 +61,12 @@ class FrameworkWire:
     async def send(self, request: WireRequest, sink: Sink) -> WireReply:
         try:
             return await self.stream(request, sink)
-        except Fault:
-            raise
+        except Fault as unfinished:
+            fault = unfinished
         except Exception as error:  # each integration lets its own SDK's errors through
             fault = self._fault(error)
         for key in _keys(self.model, _DEEPEST_KEY):
-            fault.detail = Endpoint("", key=key).hide_secrets(fault.detail)
+            fault.detail = fault.cleaned(Endpoint("", key=key).hide_secrets)
         raise fault
 
     def _fault(self, error: Exception) -> Fault:

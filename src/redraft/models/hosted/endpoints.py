@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from urllib.parse import SplitResult, parse_qsl, quote, quote_plus, unquote, urlencode, urlsplit
 
 from redraft.errors import InputError
+from redraft.messages import Message
 from redraft.models.hosted.providers import PROVIDERS, Provider
 
 _KEY_LIKE = re.compile(r"key|token|secret|pass|pwd|auth|sig|credential|^code$", re.IGNORECASE)
@@ -54,11 +55,10 @@ def find_endpoint(provider: Provider, base_url: str | None = None) -> Endpoint:
     """The endpoint that `base_url`, else the provider's variables, else its defaults name."""
     address = base_url or _variable(provider.address_variable) or provider.address
     if not address:
-        raise InputError(
-            f"This provider has no address yet. Set {provider.address_variable} to yours, such "
-            f"as https://RESOURCE.openai.azure.com, and {provider.key_variable} to its key."
-        )
-    parts = _split(address, "The base URL" if base_url else provider.address_variable)
+        variables = {"address": provider.address_variable, "key": provider.key_variable}
+        raise InputError(Message("models.setup.no_address", **variables))
+    origin = Message("models.setting.base_url") if base_url else provider.address_variable
+    parts = _split(address, origin)
     path = parts.path.rstrip("/").removesuffix("/chat/completions")
     if provider.protocol == "anthropic":
         path = path.removesuffix("/messages").removesuffix("/v1")  # the request's path has both
@@ -119,8 +119,5 @@ def _split(address: str, origin: str) -> SplitResult:
         sound = False
     if not sound or " " in address or not address.isprintable():
         # The address is not quoted: in a malformed one, a password cannot be told from the rest.
-        raise InputError(
-            f"{origin} is not a valid address. Give http:// or https://, a host and perhaps a "
-            "port and a path, such as http://localhost:8000/v1."
-        )
+        raise InputError(Message("models.setup.bad_address", origin=origin))
     return parts

@@ -4,13 +4,14 @@ import json
 import math
 import re
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from email.utils import mktime_tz, parsedate_tz
 from enum import Enum, auto
 from typing import Any
 
 from redraft.errors import ModelError
 from redraft.loop.usage import Usage
+from redraft.messages import Message
 from redraft.models.hosted.endpoints import Endpoint
 from redraft.models.hosted.providers import Profile, Provider
 from redraft.models.protocol import ContextOverflowError
@@ -50,11 +51,21 @@ class Fault(Exception):
     ) -> None:
         super().__init__(cause.name)
         self.cause = cause
-        self.detail = detail
+        self.detail = detail  # the server's words, or a message that quotes them
         self.status = status
         self.field = field  # of the request, where the server named the one at fault
         self.retry_after = retry_after
         self.window = window
+
+    def cleaned(self, clean: Callable[[str], str]) -> str:
+        """The detail with the server's words cleaned. A message's arguments are stored too."""
+        if not isinstance(self.detail, Message):
+            return clean(self.detail)
+        arguments = {
+            name: clean(value) if isinstance(value, str) else value
+            for name, value in self.detail.arguments.items()
+        }
+        return Message(self.detail.code, **arguments)
 
 
 class CallFailedError(ModelError):
@@ -82,53 +93,31 @@ def usage_of(error: ModelError) -> Usage:
     return error.usage if isinstance(error, CallFailedError | PromptTooLongError) else Usage()
 
 
-_HAPPENED = {
-    Cause.UNREACHABLE: "could not be reached",
-    Cause.BROKEN: "failed",
-    Cause.ABORTED: "did not finish its reply",
-    Cause.THROTTLED: "is limiting the rate of calls",
-    Cause.DEADLINE: "timed out",
-    Cause.KEY: "denied access",
-    Cause.QUOTA: "has no quota or credit left",
-    Cause.NOT_FOUND: "was not found",
-    Cause.OVERFLOW: "has too small a context for the prompt",
-    Cause.REJECTED: "rejected the request",
-}
-_REMEDY = {
-    Cause.UNREACHABLE: "Check that the server is running and that {address} is right.",
-    Cause.BROKEN: "Try again later, or name a --fallback-model.",
-    Cause.ABORTED: "Try again later, or choose another model.",
-    Cause.THROTTLED: "Try again later, or slow down with --rate-limit.",
-    Cause.DEADLINE: "Allow more seconds with --timeout, or choose a faster model.",
-    Cause.KEY: "Set {key} to a valid key that may use this model.",
-    Cause.QUOTA: "Add credit to the account behind {key}, or set it to another key.",
-    Cause.NOT_FOUND: "Check the model's name, and {address} (most addresses end in /v1).",
-    Cause.OVERFLOW: "{context}, or shorten the text and sources.",
-    Cause.REJECTED: "Check the model's name and the settings that it is given.",
-}
-
-
 class FailureWording:
     """Puts one model's faults into words that are safe to print and to store."""
 
     def __init__(self, name: str, provider: Provider, endpoint: Endpoint) -> None:
-        self._subject = f"{name} at {endpoint.url}" if endpoint.url else name
+        self._model = Message("models.at", name=name, url=endpoint.url) if endpoint.url else name
         self._provider = provider
         self._endpoint = endpoint
 
-    def reason(self, fault: Fault) -> str:
+    def reason(self, fault: Fault) -> Message:
         """What happened, as a sentence without its full stop."""
-        status = f" (HTTP {fault.status})" if fault.status else ""
-        quote = self._quote(fault.detail)
-        return f"{self._subject} {_HAPPENED[fault.cause]}{status}{': ' if quote else ''}{quote}"
+        reason = Message(f"models.cause.{fault.cause.name.lower()}", model=self._model)
+        if fault.status:
+            reason = Message("models.with_status", reason=reason, status=fault.status)
+        if detail := fault.cleaned(self._quote):
+            reason = Message("models.with_detail", reason=reason, detail=detail)
+        return reason
 
     def failure(self, fault: Fault, usage: Usage) -> ModelError:
-        sentences = [f"{self.reason(fault)}."]
+        notes = []
         if usage.retries > 1:
-            sentences.append(f"It was tried {usage.retries} times.")
+            notes.append(Message("models.tried", n=usage.retries))
         if fault.retry_after and fault.cause is not Cause.QUOTA:
-            sentences.append(f"The server asks for a wait of {fault.retry_after:g} s.")
-        message = " ".join([*sentences, self._remedy(fault.cause)])
+            notes.append(Message("models.asks_to_wait", seconds=fault.retry_after))
+        notes.append(self._remedy(fault.cause))
+        message = Message("models.failure", reason=self.reason(fault), notes=notes)
         if fault.cause is Cause.OVERFLOW:
             return PromptTooLongError(message, fault.window, usage)
         if fault.cause is Cause.REJECTED:
@@ -136,20 +125,28 @@ class FailureWording:
         return CallFailedError(message, usage)
 
     def silent_cut(self, estimate: int, usage: Usage) -> PromptTooLongError:
-        message = (
-            f"{self._subject} read only {usage.input_tokens} tokens of about {estimate}: the "
-            f"server cut the prompt silently, so its reply cannot be trusted. "
-            f"{self._remedy(Cause.OVERFLOW)}"
+        message = Message(
+            "models.silent_cut",
+            model=self._model,
+            read=usage.input_tokens,
+            estimate=estimate,
+            remedy=self._remedy(Cause.OVERFLOW),
         )
         return PromptTooLongError(message, usage.input_tokens, usage)
 
-    def _remedy(self, cause: Cause) -> str:
-        address = self._provider.address_variable
-        return _REMEDY[cause].format(
-            key=self._provider.key_variable,
-            address=f"--base-url or {address}" if address == "OPENAI_BASE_URL" else address,
-            context=self._provider.context_remedy,
-        )
+    def _remedy(self, cause: Cause) -> Message:
+        provider = self._provider
+        address = provider.address_variable
+        if address == "OPENAI_BASE_URL":
+            address = Message("models.setting.base_url_or", variable=address)
+        arguments = {
+            Cause.UNREACHABLE: {"address": address},
+            Cause.NOT_FOUND: {"address": address},
+            Cause.KEY: {"key": provider.key_variable},
+            Cause.QUOTA: {"key": provider.key_variable},
+            Cause.OVERFLOW: {"context": provider.context_remedy},
+        }
+        return Message(f"models.remedy.{cause.name.lower()}", **arguments.get(cause, {}))
 
     def _quote(self, text: str) -> str:
         # Secrets go after the control characters that could split one, and before the cut.

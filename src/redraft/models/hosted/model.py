@@ -8,6 +8,7 @@ from time import monotonic
 
 from redraft.errors import InputError
 from redraft.loop.usage import Usage
+from redraft.messages import Message
 from redraft.models.hosted.endpoints import Endpoint
 from redraft.models.hosted.failures import Cause, FailureWording, Fault
 from redraft.models.hosted.negotiation import Negotiation, unmet_settings
@@ -79,7 +80,7 @@ class HostedModel:
         pacer: Pacer | None,
     ) -> None:
         if not 0 < timeout < math.inf:
-            raise InputError(f"A timeout is a number of seconds above 0, not {timeout:g}.")
+            raise InputError(Message("models.setup.bad_timeout", given=f"{timeout:g}"))
         self._name = name
         self._wire = wire
         self._pricing = pricing
@@ -134,7 +135,7 @@ class HostedModel:
             async with asyncio.timeout(seconds):
                 return await self._wire.send(sent, sink)
         except TimeoutError:
-            return Fault(Cause.DEADLINE, f"no finished reply by the {self._timeout:g} s deadline")
+            return Fault(Cause.DEADLINE, Message("models.detail.deadline", seconds=self._timeout))
         except Fault as fault:
             return (
                 WireReply("", "refusal", TokenCounts()) if fault.cause is Cause.FILTERED else fault

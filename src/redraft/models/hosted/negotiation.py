@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from redraft.messages import Message
 from redraft.models.hosted.failures import Cause, Fault
 from redraft.models.hosted.providers import Profile
 from redraft.models.hosted.wire import WireRequest
@@ -98,11 +99,15 @@ def unmet_settings(name: str, request: Request, sent: WireRequest) -> tuple[str,
     pairs = {
         "temperature": (request.temperature, sent.settings.get("temperature")),
         "seed": (request.seed, sent.settings.get("seed")),
-        "token cap": (request.max_tokens, cap),
+        "token_cap": (request.max_tokens, cap),
     }
     return tuple(
-        f"{name} does not accept the {setting} that was set, so "
-        + ("none was sent." if used is None else f"{used} was sent.")
+        Message(
+            "models.setting_dropped" if used is None else "models.setting_lowered",
+            model=name,
+            setting=Message(f"models.setting.{setting}"),
+            used=str(used),
+        )
         for setting, (wanted, used) in pairs.items()
         if wanted is not None and used != wanted
     )

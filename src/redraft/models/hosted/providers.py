@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from redraft.messages import Message
+
 
 @dataclass(frozen=True, kw_only=True)
 class Profile:
@@ -31,7 +33,7 @@ class Provider:
     profile: Profile = field(default_factory=Profile)
     price_list: str | None = None  # the provider's id in genai-prices
     billing: Literal["listed", "reported", "free"] = "listed"
-    context_remedy: str = "Choose a model with a larger context"
+    context_remedy: str = field(default=Message("models.context.hosted"))
 
 
 _NEWER_CAP_FIRST = Profile(cap_fields=("max_completion_tokens", "max_tokens"))
@@ -109,7 +111,7 @@ PROVIDERS: Mapping[str, Provider] = {
         api_path="/v1",
         profile=Profile(cap_fields=("max_tokens",)),
         billing="free",
-        context_remedy="Restart Ollama with a larger OLLAMA_CONTEXT_LENGTH",
+        context_remedy=Message("models.context.ollama"),
     ),
 }
 
@@ -119,8 +121,5 @@ COMPATIBLE = Provider(
     address_variable="OPENAI_BASE_URL",
     key_variable="OPENAI_API_KEY",
     needs_key=False,
-    context_remedy=(
-        "Raise the server's context (Ollama: OLLAMA_CONTEXT_LENGTH; llama.cpp: --ctx-size; "
-        "LM Studio: Context Length)"
-    ),
+    context_remedy=Message("models.context.compatible"),
 )

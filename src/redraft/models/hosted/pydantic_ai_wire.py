@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, cast
 from urllib.parse import urlsplit
 
 from redraft.errors import InputError
+from redraft.messages import Message
 from redraft.models.hosted.endpoints import Endpoint
 from redraft.models.hosted.failures import CallFailedError, Cause, Fault, read_fault
 from redraft.models.hosted.providers import Profile, Provider
@@ -25,10 +26,11 @@ _PROFILE = Profile(
 def describe_provider(system: str, address: str | None) -> Provider:
     """The table's row for what pydantic-ai calls `system`, at `address` if one was chosen."""
     foreign = system.startswith("openai") and address and not Endpoint(address).is_openai
+    variable = f"{system.partition('-')[0].upper()}_API_KEY"
     return Provider(
         address=None,
-        address_variable="the provider's address",
-        key_variable=f"the provider's key (usually {system.partition('-')[0].upper()}_API_KEY)",
+        address_variable=Message("models.setting.providers_address"),
+        key_variable=Message("models.setting.providers_key", variable=variable),
         profile=_PROFILE,
         price_list=None if foreign else system,
         billing="free" if system == "ollama" else "listed",
@@ -46,10 +48,10 @@ class PydanticAIWire:
         try:
             self._given = self._model = infer_model(self._given)
         except ImportError as error:  # its message names the package to install
-            raise InputError(f"pydantic-ai cannot open {self._given}: {error}") from None
+            raise InputError(self._cannot_open(error)) from None
         except UserError as error:  # its message names the variable to set, or the nearest model
             kind = InputError if str(error).startswith("Unknown") else CallFailedError
-            raise kind(f"pydantic-ai cannot open {self._given}: {error}") from None
+            raise kind(self._cannot_open(error)) from None
 
     async def send(self, request: WireRequest, sink: Sink) -> WireReply:
         from pydantic_ai import exceptions
@@ -58,6 +60,7 @@ class PydanticAIWire:
             # Entering renews an HTTP client that belongs to an earlier event loop.
             async with self._model:
                 response = await self._request(request, sink)
+            return self._reply(response)
         except exceptions.ContentFilterError:
             fault = Fault(Cause.FILTERED, "")
         except exceptions.ModelAPIError as error:
@@ -66,13 +69,16 @@ class PydanticAIWire:
             fault = Fault(Cause.ABORTED, str(error))
         except exceptions.UserError as error:
             fault = Fault(Cause.REJECTED, str(error))
-        else:
-            return self._reply(response)
-        fault.detail = self._credentials().hide_secrets(fault.detail)
+        except Fault as unfinished:
+            fault = unfinished
+        fault.detail = fault.cleaned(self._credentials().hide_secrets)
         raise fault
 
     async def aclose(self) -> None:
         """Nothing is held between calls: leaving the model closes its client."""
+
+    def _cannot_open(self, error: Exception) -> Message:
+        return Message("models.setup.pydantic_ai", model=str(self._given), error=str(error))
 
     async def _request(self, request: WireRequest, sink: Sink) -> "ModelResponse":
         from pydantic_ai.direct import model_request

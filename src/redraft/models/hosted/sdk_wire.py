@@ -13,6 +13,7 @@ from ssl import SSLError
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol
 
+from redraft.messages import Message
 from redraft.models.hosted.endpoints import Endpoint, hide_from_logs
 from redraft.models.hosted.failures import CallFailedError, Cause, Fault, read_fault
 from redraft.models.hosted.providers import Provider
@@ -69,11 +70,10 @@ class SDKWire(ABC):
     def prepare(self) -> None:
         key, variable = self._endpoint.key, self._provider.key_variable
         if self._provider.needs_key and not self._endpoint.authorization:
-            raise CallFailedError(f"{self._endpoint.url} needs an API key. Set {variable} to it.")
+            url = self._endpoint.url
+            raise CallFailedError(Message("models.setup.no_key", url=url, variable=variable))
         if not (key.isascii() and key.isprintable()):
-            raise CallFailedError(
-                f"{variable} holds a character that no key has, perhaps from copying. Set it again."
-            )
+            raise CallFailedError(Message("models.setup.bad_key", variable=variable))
         _ = self._sdk
 
     async def send(self, request: WireRequest, sink: Sink) -> WireReply:
@@ -125,23 +125,24 @@ class SDKWire(ABC):
                 yield {"error": json.loads(line[1])}
             elif skipped and not streamed:
                 if not skipped.startswith(("{", "[")):
-                    start = skipped[:2000]
-                    raise Fault(Cause.NOT_FOUND, f"what answered is not a chat API: {start}")
+                    detail = Message("models.detail.not_an_api", start=skipped[:2000])
+                    raise Fault(Cause.NOT_FOUND, detail)
                 yield json.loads(skipped)
         except (ValueError, RecursionError):
-            raise Fault(Cause.BROKEN, "part of the reply was not a JSON object") from None
+            raise Fault(Cause.BROKEN, Message("models.detail.not_json")) from None
 
     def _text_in(self, event: Any, accumulator: Accumulator) -> str:
         if isinstance(event, list) and event:  # Gemini wraps its errors so
             event = event[0]
         if not isinstance(event, dict):
-            raise Fault(Cause.BROKEN, "part of the reply was not a JSON object")
+            raise Fault(Cause.BROKEN, Message("models.detail.not_json"))
         if event.get("error") or event.get("object") == "error":  # in a form unknown to the SDK
             raise read_fault(self._profile, None, event, {})
         try:
             return accumulator.add(event)
         except (AttributeError, LookupError, TypeError):
-            raise Fault(Cause.ABORTED, f"it sent {json.dumps(event)}") from None
+            detail = Message("models.detail.odd_event", event=json.dumps(event))
+            raise Fault(Cause.ABORTED, detail) from None
 
     def _read_error(self, error: Any) -> Fault:
         import httpx2
@@ -192,11 +193,8 @@ class SDKWire(ABC):
             )
         except (httpx2.InvalidURL, ImportError, OSError, ValueError) as error:
             # Not quoted, since it may repeat a proxy's password.
-            raise CallFailedError(
-                f"No connection to {self._endpoint.url} could be set up ({type(error).__name__}). "
-                "Check the address, and any of HTTPS_PROXY, ALL_PROXY and SSL_CERT_FILE that "
-                "is set."
-            ) from None
+            url, kind = self._endpoint.url, type(error).__name__
+            raise CallFailedError(Message("models.setup.no_client", url=url, kind=kind)) from None
 
     def _headers(self) -> dict[str, Any]:
         return {"Authorization": self._endpoint.authorization or self._sdk.omit}
@@ -216,7 +214,7 @@ class _RecordedBody:
         async for text in self._chunks:
             self._copy += text.encode()
             if len(self._copy) > _LARGEST_BODY_MB * 2**20:
-                raise Fault(Cause.ABORTED, f"it sent more than {_LARGEST_BODY_MB} MB")
+                raise Fault(Cause.ABORTED, Message("models.detail.too_large", mb=_LARGEST_BODY_MB))
             if "\n" in text:
                 yield self._lines_up_to(self._copy.rindex(b"\n") + 1)
         # The SDKs drop a last event that no blank line follows.

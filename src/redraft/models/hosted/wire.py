@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol
 
+from redraft.messages import Message
+from redraft.models import protocol
 from redraft.models.hosted.failures import Cause, Fault
-from redraft.models.protocol import Message, Sink
 
 Finish = Literal["stop", "length", "refusal"]
 
@@ -13,7 +14,7 @@ Finish = Literal["stop", "length", "refusal"]
 class WireRequest:
     """A request, less what this server is known to refuse."""
 
-    messages: tuple[Message, ...]
+    messages: tuple[protocol.Message, ...]
     settings: dict[str, Any]  # temperature, seed, streaming and the token cap, by field
     output_format: str | None  # json_schema or json_object
     schema: dict[str, Any] | None
@@ -41,7 +42,7 @@ class Wire(Protocol):
     def prepare(self) -> None:
         """Import what is needed, before the clock starts. A missing key is a `ModelError`."""
 
-    async def send(self, request: WireRequest, sink: Sink) -> WireReply:
+    async def send(self, request: WireRequest, sink: protocol.Sink) -> WireReply:
         """One finished reply, or a `Fault`."""
 
     async def aclose(self) -> None: ...
@@ -68,11 +69,11 @@ _SERVER_TROUBLE = {"error", "abort", "aborted", "insufficient_system_resource"}
 def read_finish(reason: str | None) -> Finish:
     """How a reply ended. One that gave no reason, or an unknown one, is not finished."""
     if not reason:
-        raise Fault(Cause.BROKEN, "the reply broke off with no finish reason")
+        raise Fault(Cause.BROKEN, Message("models.detail.no_finish"))
     word = reason.partition(":")[0].lower()  # Gemini adds a detail: "content_filter: RECITATION"
     if word not in _FINISHES:
         cause = Cause.BROKEN if word in _SERVER_TROUBLE else Cause.ABORTED
-        raise Fault(cause, f"its finish reason was {reason}")
+        raise Fault(cause, Message("models.detail.odd_finish", reason=reason))
     return _FINISHES[word]
 
 
