@@ -129,7 +129,10 @@ def _forms(word: str) -> str:
     if not (word.isascii() and word.isalpha()) or (len(word) < 3 and word not in _irregular()):
         return _literal(word)
     stem, last = word[:-1], word[-1].lower()
-    forms = [f"{word}(?:s|ed|ing)?", *_irregular().get(word.lower(), ())]
+    forms = [f"{word}s?", *_irregular().get(word.lower(), ())]
+    # One short syllable always doubles its last letter: "hoping" is no form of "hop".
+    if not re.fullmatch("[^aeiouy]+[aeiou][bdglmnprt]", word.lower()):
+        forms.append(f"{word}(?:ed|ing)")
     if last == "e":
         forms += [f"{word}d", f"{word[:-2]}ying" if word.endswith("ie") else f"{stem}ing"]
     elif last == "y":

@@ -87,6 +87,8 @@ def _apart(edits: Sequence[Edit]) -> list[Edit]:
 
 def _may_repair(document: Document) -> bool:
     """Whether we can tell the text's prose from the rest. In JSON, a word may be a key."""
+    if document.unparsed:
+        return False
     try:
         return not isinstance(read_json(document.text), dict | list)
     except ValueError:

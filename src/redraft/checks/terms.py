@@ -6,11 +6,12 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING
+from urllib.parse import unquote
 
 from redraft.checks.parts import touching
 from redraft.checks.phrases import LETTER, find_phrases, folded, letters_of
 from redraft.fidelity.facts import quotations
-from redraft.text.document import HAN, HIDDEN, KANA, Document
+from redraft.text.document import HAN, HIDDEN, KANA, OPAQUE, Document
 from redraft.text.language import is_written_in
 from redraft.text.spans import Span, covers, inside, merged
 
@@ -19,11 +20,10 @@ if TYPE_CHECKING:
     from redraft.checks.kinds.kind import Edit
 
 _NEARBY = 30  # characters on each side that decide a question about a term
-_IN_A_NAME = (re.compile(rf"{LETTER}(?:_+|\.|::)\Z"), re.compile(rf"(?:_+|\.|::){LETTER}|\(\)"))
-_IN_A_COMPOUND = (
-    re.compile(rf"(?:{LETTER}[-/:=+]|[@#$\\._])\Z"),
-    re.compile(rf"[-/:=+@(]{LETTER}"),
-)
+# "user-agent" and "client/server" may be names, or may not.
+_JOINED_BEFORE = re.compile(rf"(?:(?:{LETTER}|{OPAQUE})[-/:=+]|[@#$\\_{OPAQUE}]|{LETTER}\.)\Z")
+_JOINED_AFTER = re.compile(rf"[-/:=+@(._](?:{LETTER}|{OPAQUE})|{OPAQUE}")
+_FRAGMENT = re.compile(r"#([\w%.-]+)")
 _ABBREVIATION = re.compile(r"(?:[a-z]\.)+[a-z]|etc|vs|cf|viz|approx|incl", re.IGNORECASE)
 _NEVER_LAST = re.compile(r"(?:e\.g|i\.e|vs|cf|viz|approx|incl|mrs?|ms|dr)\.", re.IGNORECASE)
 _ARTICLE = re.compile(r"(?<![\w'’/-])(an?)\s[\s\0\"“‘'(]*\Z", re.IGNORECASE)
@@ -52,7 +52,6 @@ def uses_of_term(
         span
         for span in spans
         if not (covers(right, span.start) and covers(right, span.end - 1))
-        and not _is_joined(prose, span, _IN_A_NAME)
         and _is_whole_in_chinese(prose, span)
     ]
 
@@ -68,7 +67,7 @@ def term_edits(check: Check, spans: Sequence[Span], document: Document) -> list[
             or HIDDEN in used
             or used != span.of(document.text)
             or covers(_spared(document), span.start)
-            or _is_joined(document.prose, span, _IN_A_COMPOUND)
+            or _is_joined(document.prose, span)
         ):
             continue
         term = _in_its_case(check, span, document)
@@ -82,9 +81,11 @@ def _around(prose: str, span: Span) -> tuple[str, str]:
     return prose[max(span.start - _NEARBY, 0) : span.start], prose[span.end : span.end + _NEARBY]
 
 
-def _is_joined(prose: str, span: Span, joints: tuple[re.Pattern[str], re.Pattern[str]]) -> bool:
+def _is_joined(prose: str, span: Span) -> bool:
     before, after = _around(prose, span)
-    return bool(joints[0].search(before) or joints[1].match(after))
+    return span.of(prose).isascii() and bool(
+        _JOINED_BEFORE.search(before) or _JOINED_AFTER.match(after)
+    )
 
 
 def _is_whole_in_chinese(prose: str, span: Span) -> bool:
@@ -102,8 +103,16 @@ def _is_whole_in_chinese(prose: str, span: Span) -> bool:
 
 @lru_cache(maxsize=1)
 def _spared(document: Document) -> list[Span]:
-    """Someone else's words, and headings whose words are a link's address."""
-    return merged([*quotations(document)])
+    """Someone else's words, and the headings that a link points to."""
+    addresses = " ".join(span.of(document.text) for span in document.verbatim)
+    # Generators of sites agree on an anchor's letters, though not on its hyphens and numbers.
+    targets = {_anchor(unquote(fragment)) for fragment in _FRAGMENT.findall(addresses)}
+    linked = (span for span in document.headings if _anchor(document.shown(span)) in targets)
+    return merged([*quotations(document), *linked])
+
+
+def _anchor(words: str) -> str:
+    return letters_of(words).strip("0123456789")
 
 
 def _in_its_case(check: Check, span: Span, document: Document) -> str:
@@ -129,7 +138,7 @@ def _in_its_case(check: Check, span: Span, document: Document) -> str:
 
 def _opens_sentence(document: Document, at: int) -> bool:
     starts = [span.start for span in inside(document.sentences, Span(at - _NEARBY, at + 1))]
-    return bool(starts) and not re.search(r"[\w\ufffc]", document.prose[starts[-1] : at])
+    return bool(starts) and not re.search(rf"[\w{OPAQUE}]", document.prose[starts[-1] : at])
 
 
 def _with_stop(span: Span, term: str, document: Document) -> Edit | None:

@@ -32,7 +32,7 @@ from redraft.text.document import Document
 from redraft.text.inline import URL
 from redraft.text.places import excerpt
 from redraft.text.remarks import leftovers
-from redraft.text.spans import Span, covers, inside, trimmed
+from redraft.text.spans import Span, covers, inside, merged, trimmed
 
 if TYPE_CHECKING:
     from redraft.checks.check import Check
@@ -49,8 +49,7 @@ _SIGN_NAMES = {
     "—": "em_dash",
 }
 _PLAIN_SIGNS = {"“": '"', "”": '"', "‘": "'", "’": "'", "…": "..."}
-_COLOUR = r"(?=[a-fA-F]*+\d)(?:[\da-fA-F]{6}|[\da-fA-F]{8})\b"
-_HASHTAG = re.compile(rf"(?<!{LETTER})(?<![&#/])#(?!{_COLOUR})(?=\d*+[^\W\d])\w++(?:#(?!\w))?")
+_HASHTAG = re.compile(rf"(?<!{LETTER})(?<![&#/])#(?=\d*+[^\W\d])\w++(?:#(?!\w))?")
 # Only these pictures, and only after a finished statement, are sure to say nothing of their own.
 _ORNAMENTS = re.compile(r"(?<=[.!。！])(?: ?[🎉🎊🎈🥳✨🚀😀😃😄😊]\ufe0f?)++(?=\s|\Z)")
 _LETTERS = re.compile(rf"{LETTER}++(?:['’.&-]{LETTER}++)*+")
@@ -289,7 +288,9 @@ class Hashtags(Wording):
     name = "hashtags"
 
     def find(self, check: Check, document: Document, region: Span) -> Sequence[Span]:
-        return found(_HASHTAG, document.prose, region)
+        # `prose` takes the words of #like_this for an identifier, so only the sign has to be in it.
+        spans = found(_HASHTAG, document.visible, region)
+        return [span for span in spans if document.prose[span.start] == "#"]
 
     def may_count_in(self, limit: Check, demand: Check, wording: str) -> bool:
         return True
@@ -302,7 +303,9 @@ class Leftovers(Wording):
     default_range = FORBIDDEN
 
     def find(self, check: Check, document: Document, region: Span) -> Sequence[Span]:
-        return inside(leftovers(document), region)
+        blanks = inside(document.placeholders, region)
+        unfilled = (span for span in blanks if document.text.startswith("{{", span.start))
+        return merged([*inside(leftovers(document), region), *unfilled])
 
 
 class Grade(Kind):
