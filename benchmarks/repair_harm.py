@@ -15,6 +15,7 @@ from collections import Counter
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 from importlib.metadata import distributions
+from itertools import pairwise
 from pathlib import Path
 
 from markdown_it import MarkdownIt
@@ -95,7 +96,7 @@ def machinery(text: str) -> Counter[tuple[str, str]]:
             kept["address", str(token.attrs.get("href") or token.attrs.get("src"))] += 1
         elif token.type in ("heading_open", "list_item_open", "td_open"):
             kept[token.type, ""] += 1
-    for opening, heading in zip(blocks, blocks[1:], strict=False):
+    for opening, heading in pairwise(blocks):
         anchor = "#" + re.sub(r"[^\w -]", "", heading.content.lower()).replace(" ", "-")
         if opening.type == "heading_open" and ("address", anchor) in kept:
             kept["anchor", anchor] = 1

@@ -44,6 +44,8 @@ COUNTS = [
     ({"count": "lowercase"}, "ABc", 1),
     ({"count": "emoji"}, "👨‍👩‍👧 🇫🇷 👍🏽 ❤️ © → 1", 4),
     ({"count": "hashtags"}, "# Title\n#one C# #2 https://a.org/#b #话题#", 2),
+    ({"count": "hashtags"}, "#like_this #throwbackThursday #ff5733 `#code`", 2),
+    ({"count": "phrase", "of": "hop", "inflected": True}, "hopping hoping hops", 2),
     ({"count": "leftovers"}, "Sure! Here is the email:\n\nHi [Your name], see [1] [sic].", 2),
     ({"count": "grade"}, "The cat sat on the mat.", 0),
     ({"count": "start", "of": "dear"}, "**Dear** Sam", 1),
