@@ -16,7 +16,7 @@ from redraft.loop.events import Event, Heard, Resumed
 from redraft.loop.policy import next_steps
 from redraft.loop.state import apply, fold
 from redraft.loop.steps import Step, Steps, Wait
-from redraft.roles.perform import perform
+from redraft.runs.perform import perform
 
 EVENTS, STEPS = TypeAdapter(Event), TypeAdapter(Step)
 CUT = "Tea was first found by"

@@ -1,6 +1,6 @@
 import pytest
 
-from redraft.roles.unwrapping import not_a_draft, unwrapped, without_reasoning
+from redraft.writing.unwrapping import not_a_draft, unwrapped, without_reasoning
 
 EMAIL = "Hi Sam,\n\nIt shipped.\n\nLet me know if you have questions.\n\nBest,\nAlex"
 BRIEF = "Write an email to Sam."

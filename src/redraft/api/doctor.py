@@ -8,11 +8,11 @@ from typing import Unpack
 
 from redraft.api.casting import cast_anew
 from redraft.api.options import ModelOptions, validated
+from redraft.calls.exchange import record
+from redraft.calls.reading import UnusableReplyError, json_object
 from redraft.errors import ModelError
 from redraft.loop.recipe import BUILT_IN
 from redraft.models.protocol import Message, Model, Reply, Request
-from redraft.roles.exchange import record
-from redraft.roles.verdicts import UnusableReplyError, json_object
 
 _PATIENCE_SECONDS = 30
 _PROBE = Request(

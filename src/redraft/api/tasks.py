@@ -11,6 +11,7 @@ from redraft.api.casting import Ensemble
 from redraft.api.checking import Rules, distinct, ensure_text
 from redraft.api.options import BudgetOptions, Options
 from redraft.brief import read_brief
+from redraft.calls.prompting import wording
 from redraft.checks.check import Check
 from redraft.checks.contradictions import contradictions
 from redraft.errors import InputError
@@ -19,7 +20,6 @@ from redraft.files.recipes import with_limits
 from redraft.loop.events import Started
 from redraft.loop.recipe import Language, Recipe
 from redraft.loop.task import Budget, Cast, Question, Sampling, Source, Task
-from redraft.roles.prompting import wording
 from redraft.text import structure
 from redraft.text.counting import count_words
 from redraft.text.language import is_chinese

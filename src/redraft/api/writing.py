@@ -13,7 +13,7 @@ from redraft.loop import work
 from redraft.loop.result import Result
 from redraft.loop.state import apply, start
 from redraft.loop.task import Question
-from redraft.roles.perform import perform
+from redraft.runs.perform import perform
 
 
 def write(brief: str, **options: Unpack[Options]) -> Result:

@@ -21,7 +21,7 @@ from redraft.loop.events import Compared, Failed
 from redraft.loop.steps import Compare
 from redraft.loop.task import Task
 from redraft.loop.work import MOST_TRIES
-from redraft.roles.perform import perform
+from redraft.runs.perform import perform
 from redraft.runs.together import for_each
 
 _COLUMNS = ("input", "output_1", "output_2", "label")

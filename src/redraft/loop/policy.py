@@ -16,7 +16,7 @@ routes that applies. Arriving at a stage that drafts begins a new round.
 from collections.abc import Callable
 from typing import NamedTuple
 
-from redraft.loop import remedies, standing, work
+from redraft.loop import remedies, verdicts, work
 from redraft.loop.events import Stopped
 from redraft.loop.recipe import Flow
 from redraft.loop.result import StopReason
@@ -46,8 +46,8 @@ def _no_draft(state: State) -> bool:
 
 def _unverifiable(state: State) -> bool:
     best = state.best_round
-    clean = best is not None and not standing.failing(best)
-    return clean and not (state.feedback_owed or standing.verifiable(state))
+    clean = best is not None and not verdicts.failing(best)
+    return clean and not (state.feedback_owed or verdicts.verifiable(state))
 
 
 def _spent(state: State) -> bool:
@@ -64,7 +64,7 @@ def _feedback_waits(state: State) -> bool:
 
 def _regressed(state: State) -> bool:
     reviews = [round_.review for round_ in state.rounds[state.heard_at :] if round_.review]
-    if len(reviews) < 2 or state.feedback_owed or standing.revisions_owed(state):
+    if len(reviews) < 2 or state.feedback_owed or verdicts.revisions_owed(state):
         return False
     fall = (reviews[-2].score or 0) - (reviews[-1].score or 0)
     return round(fall, 9) >= state.task.recipe.regression
@@ -73,7 +73,7 @@ def _regressed(state: State) -> bool:
 def _fit_for_critic(state: State) -> bool:
     round_ = state.current
     in_the_running = round_.ruling is None or round_.ruling.kept
-    return in_the_running and standing.has_critic(state) and not standing.failing(round_)
+    return in_the_running and verdicts.has_critic(state) and not verdicts.failing(round_)
 
 
 def _unread(state: State) -> bool:
@@ -82,11 +82,11 @@ def _unread(state: State) -> bool:
 
 def _repairable(state: State) -> bool:
     """A given text is measured as it is, so that it stays draft 0. Its repair is a round apart."""
-    return state.current.plan.remedy == "original" and bool(standing.failing(state.current))
+    return state.current.plan.remedy == "original" and bool(verdicts.failing(state.current))
 
 
 def _stalled(state: State) -> bool:
-    owed = state.feedback_owed or standing.revisions_owed(state)
+    owed = state.feedback_owed or verdicts.revisions_owed(state)
     return not owed and remedies.untried(state) is None
 
 
@@ -96,7 +96,7 @@ def _drafting(then: str) -> Stage:
 
 _NO_DRAFT = Route(END, "no usable draft", _no_draft, "model_failed")
 _UNREAD = Route(END, "no readable review", _unread, "critic_failed")
-_PASSED = Route("finalize", "meets the bar", standing.passes, "passed")
+_PASSED = Route("finalize", "meets the bar", verdicts.passes, "passed")
 _UNVERIFIED = Route("finalize", "nothing to verify", _unverifiable, "unverified")
 _SPENT = Route("finalize", "revisions spent", _spent, "max_revisions")
 _FINALIZE = Stage((), (Route(END),))
@@ -111,7 +111,7 @@ FLOWS: dict[Flow, dict[str, Stage]] = {
             (
                 _NO_DRAFT,
                 _UNREAD,
-                Route("summary", "approved", standing.passes),
+                Route("summary", "approved", verdicts.passes),
                 Route("summary", "nothing to verify", _unverifiable),
                 Route("summary", "revisions spent", _spent),
                 Route("writer", "rejected, or too early"),
@@ -226,5 +226,5 @@ def _done(state: State, reason: StopReason) -> Done:
             f"{who} in {work.MOST_TRIES} tries: {work.last_problem(state)}. "
             "Resume to ask again, or name another model."
         )
-    passed = error is None and standing.passes(state)
+    passed = error is None and verdicts.passes(state)
     return Done(stopped=Stopped(reason=reason, passed=passed, error=error))

@@ -5,7 +5,7 @@ from itertools import zip_longest
 from math import ceil
 
 from redraft.checks.check import Check, Counted
-from redraft.loop import pieces, sizes, standing
+from redraft.loop import edits, sizes, verdicts
 from redraft.loop.plan import Piece, Plan, Remedy
 from redraft.loop.state import Round, State
 from redraft.requirements import Finding, Verdict
@@ -59,7 +59,7 @@ def untried(state: State) -> Plan | None:
 def _fitting(state: State) -> Iterator[Plan]:
     best = state.best_round
     assert best
-    if state.feedback_owed or not standing.findings(state, best):
+    if state.feedback_owed or not verdicts.findings(state, best):
         return
     local, mends_all = _local(state, best)
     # An edit is wasted on a text that has to be rewritten anyway.
@@ -69,7 +69,7 @@ def _fitting(state: State) -> Iterator[Plan]:
     if local:
         yield local
     if not (state.task.own_text or state.task.feedback or state.heard_at):
-        yield _from_scratch(state, "reviser", "fresh draft", standing.findings(state, best))
+        yield _from_scratch(state, "reviser", "fresh draft", verdicts.findings(state, best))
 
 
 def _first(state: State) -> Plan:
@@ -99,7 +99,7 @@ def _rewrite(state: State, stage: str, base: int | None) -> Plan:
     if state.feedback_owed:
         found: tuple[Finding, ...] = (Finding(requirement="Feedback", message=task.feedback[-1]),)
     else:
-        found = standing.findings(state, draft)
+        found = verdicts.findings(state, draft)
     size = sizes.section_tokens(task)
     spans = structure.sections(draft.text, size) if size else []
     if len(spans) > 1:
@@ -126,35 +126,35 @@ def _by_section(draft: Round, spans: list[Span], found: tuple[Finding, ...]) -> 
 
 def _local(state: State, best: Round) -> tuple[Plan | None, bool]:
     """Edits and insertions for the faults that have a place, and whether that is all of them."""
-    text, body = best.text, pieces.body(best.text, best.checks)
-    unplaced = [finding for finding in standing.findings(state, best) if finding.span is None]
-    placed = [finding for finding in standing.findings(state, best) if finding.span]
+    text, body = best.text, edits.body(best.text, best.checks)
+    unplaced = [finding for finding in verdicts.findings(state, best) if finding.span is None]
+    placed = [finding for finding in verdicts.findings(state, best) if finding.span]
 
     lacking = _lacking(best, "phrase", "placeholders")
-    supplied = pieces.supplies(text, best.checks, lacking)
-    absent = [f for answer in standing.answers(state, best) for f in answer.findings if not f.span]
+    supplied = edits.supplies(text, best.checks, lacking)
+    absent = [f for answer in verdicts.answers(state, best) for f in answer.findings if not f.span]
     absent += [] if supplied else [o.findings[0] for c, o in lacking if c.count == "phrase"]
-    placed += supplied + (pieces.homes(text, body, absent) if len(body) > 2 else [])
+    placed += supplied + (edits.homes(text, body, absent) if len(body) > 2 else [])
 
     cuts = _room_for(supplied, best, body)
     added: list[Piece] = []
     if length := _length_fault(best):
         missing = (sizes.word_target(best.checks) or 0) - length.count
-        cuts = pieces.cuts(text, body, -missing, length.description)
+        cuts = edits.cuts(text, body, -missing, length.description)
         if missing > 0 and not _shape_is_fixed(best.checks):
             at_once = sizes.reply_words(state.task) // 2
-            added = pieces.insertions(body, missing, at_once, length.findings[0])
+            added = edits.insertions(body, missing, at_once, length.findings[0])
     placed += cuts
     for check, outcome in _lacking(best, "postscripts")[:1]:
-        added.append(pieces.postscript(text, check, outcome.findings[0]))
+        added.append(edits.postscript(text, check, outcome.findings[0]))
 
-    needs = {outcome.description: pieces.just_one(check) for check, outcome in lacking}
+    needs = {outcome.description: edits.just_one(check) for check, outcome in lacking}
     edits = [
         edit.but(
             needs=tuple(needs[f.requirement] for f in edit.findings if f.requirement in needs),
             cut_to=cuts.get(edit.findings[0]) if len(edit.findings) == 1 else None,
         )
-        for edit in pieces.replacements(text, placed)[:_MOST_EDITS]
+        for edit in edits.replacements(text, placed)[:_MOST_EDITS]
     ]
     seen_to = {f.requirement for f in (*placed, *(f for piece in added for f in piece.findings))}
     mends_all = all(finding.requirement in seen_to for finding in unplaced)
@@ -180,11 +180,11 @@ def _room_for(supplied: list[Finding], draft: Round, body: list[Span]) -> dict[F
         return {}
     excess = count_words(draft.text) + _WORDS_TO_WORK_ONE_IN * len(supplied) - most
     others = [span for span in body if not any(f.span and f.span.overlaps(span) for f in supplied)]
-    return pieces.cuts(draft.text, others, excess, f"At most {most} words")
+    return edits.cuts(draft.text, others, excess, f"At most {most} words")
 
 
 def _failing_checks(draft: Round) -> Iterator[tuple[Check, Verdict]]:
-    for check, outcome in zip_longest(draft.checks, standing.outcomes(draft)):
+    for check, outcome in zip_longest(draft.checks, verdicts.outcomes(draft)):
         if check and outcome and outcome.met is False:
             yield check, outcome
 

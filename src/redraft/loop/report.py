@@ -3,7 +3,7 @@
 from itertools import zip_longest
 
 from redraft.checks.describe import describe
-from redraft.loop import standing
+from redraft.loop import verdicts
 from redraft.loop.events import Stopped
 from redraft.loop.result import Draft, Requirement, Result, Spent, StopReason
 from redraft.loop.state import Round, State
@@ -85,7 +85,7 @@ def _draft(state: State, round_: Round) -> Draft:
         text=round_.text,
         score=round_.review.score if round_.review else None,
         approved=round_.review.approved if round_.review else None,
-        findings=standing.findings(state, round_) + round_.checked.lapses,
+        findings=verdicts.findings(state, round_) + round_.checked.lapses,
         origin=round_.plan.remedy,
         kept=bool(round_.ruling and round_.ruling.kept),
         reason=round_.ruling.reason if round_.ruling else "it was not judged",
@@ -104,9 +104,9 @@ def _requirements(state: State) -> tuple[Requirement, ...]:
         )
     found = [
         Requirement.from_outcome(outcome, check.quote if check else "")
-        for check, outcome in zip_longest(shown.checks, standing.outcomes(shown))
+        for check, outcome in zip_longest(shown.checks, verdicts.outcomes(shown))
     ]
-    found += [standing.answered(state, best, question) for question in state.questions]
+    found += [verdicts.answered(state, best, question) for question in state.questions]
     return (*found, *_verdict(state, best))
 
 

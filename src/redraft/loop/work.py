@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from redraft.loop import ratchet, remedies, sizes, standing
+from redraft.loop import remedies, selection, sizes, verdicts
 from redraft.loop.events import Planned, Ruled
 from redraft.loop.plan import REVISIONS, Piece
 from redraft.loop.state import State
@@ -133,7 +133,7 @@ def _write(state: State, index: int, piece: Piece) -> Write:
         strengths=review.strengths if review else (),
         setback=last.reason if last and not last.kept and plan.remedy in REVISIONS else "",
         history=tuple(
-            PastDraft(text=r.text, findings=standing.findings(state, r))
+            PastDraft(text=r.text, findings=verdicts.findings(state, r))
             for r in earlier
             if task.recipe.history
         ),
@@ -178,17 +178,17 @@ def inspect(state: State) -> list[Step]:
 
 def rule(state: State) -> list[Step]:
     undecided = state.current.checked and not state.current.ruling
-    decision = ratchet.ruling(state) if undecided else None
+    decision = selection.ruling(state) if undecided else None
     return [Decide(**_order(state, "rule"), decision=decision)] if decision else []
 
 
 def review_owed(state: State) -> bool:
     round_ = state.current
-    if not (round_.checked and standing.has_critic(state)):
+    if not (round_.checked and verdicts.has_critic(state)):
         return False
     if state.task.recipe.flow != "verified":
         return round_.review is None
-    return any(answer.met is None for answer in standing.answers(state, round_))
+    return any(answer.met is None for answer in verdicts.answers(state, round_))
 
 
 def review(state: State) -> list[Step]:
@@ -197,8 +197,8 @@ def review(state: State) -> list[Step]:
     step = Review(
         **_call(state, "review", "critic"),
         text=state.current.text,
-        findings=standing.findings(state, state.current),
-        revisions_owed=standing.revisions_owed(state),
+        findings=verdicts.findings(state, state.current),
+        revisions_owed=verdicts.revisions_owed(state),
     )
     return [step]
 

@@ -13,10 +13,10 @@ from redraft.loop.policy import next_steps
 from redraft.loop.state import State, apply, fold
 from redraft.loop.steps import Step, Steps
 from redraft.models.protocol import Model
-from redraft.roles import tracing
-from redraft.roles.perform import perform
+from redraft.runs import tracing
 from redraft.runs.commits import append_together
 from redraft.runs.journal import Journal
+from redraft.runs.perform import perform
 from redraft.runs.together import for_each
 
 

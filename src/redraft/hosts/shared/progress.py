@@ -2,7 +2,7 @@
 
 from typing_extensions import TypedDict
 
-from redraft.loop import report, standing
+from redraft.loop import report, verdicts
 from redraft.loop.policy import next_steps
 from redraft.loop.state import Round, State
 from redraft.loop.steps import Inspect, Steps
@@ -34,7 +34,7 @@ def newly_judged(before: State, after: State) -> list[tuple[str, Critique]]:
     return [
         (round_.text, _critique(after, round_))
         for round_ in _judged(after)[len(_judged(before)) :]
-        if round_.review or standing.findings(after, round_) or standing.meets_bar(after, round_)
+        if round_.review or verdicts.findings(after, round_) or verdicts.meets_bar(after, round_)
     ]
 
 
@@ -45,7 +45,7 @@ def _judged(state: State) -> list[Round]:
 
 
 def _critique(state: State, round_: Round) -> Critique:
-    review, found = round_.review, standing.findings(state, round_.but(review=None))
+    review, found = round_.review, verdicts.findings(state, round_.but(review=None))
     weaknesses = [f"{finding.requirement}: {finding.message}" for finding in found]
     fixes = [finding.fix for finding in found if finding.fix]
     return Critique(

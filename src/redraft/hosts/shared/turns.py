@@ -20,7 +20,7 @@ from redraft.loop.policy import next_steps
 from redraft.loop.result import Result
 from redraft.loop.state import apply, fold
 from redraft.loop.steps import Done, Step, Steps
-from redraft.roles.perform import perform
+from redraft.runs.perform import perform
 
 # Makes a framework's own kind of model into a `Model`, and returns anything else as it is.
 Adapt = Callable[[Any, Options], Any]

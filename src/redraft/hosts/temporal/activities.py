@@ -30,7 +30,7 @@ from redraft.loop.live import unheard
 from redraft.loop.policy import next_steps
 from redraft.loop.state import apply, fold
 from redraft.loop.steps import Call, Decide, Step, Steps, Wait
-from redraft.roles.perform import perform
+from redraft.runs.perform import perform
 
 # Seconds between heartbeats. Each is a write to Temporal's database.
 BEAT_WATCHED, _BEAT = 0.4, 3.0

@@ -9,13 +9,13 @@ from importlib import import_module
 from temporalio.api.workflowservice.v1 import DescribeNamespaceRequest
 from temporalio.worker import Worker
 
+from redraft.calls.prompting import wording
 from redraft.hosts.temporal.activities import BEAT_WATCHED, Activities
 from redraft.hosts.temporal.link import Link
 from redraft.hosts.temporal.offer import Offer
 from redraft.hosts.temporal.pages import Orders, Page
 from redraft.hosts.temporal.repertory import Repertory
 from redraft.hosts.temporal.workflows import WORKFLOWS, calls_queue
-from redraft.roles.prompting import wording
 
 _CACHED_RUNS = 500
 # A run is offered first to the worker that has it in memory, which may have died.

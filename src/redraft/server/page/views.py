@@ -5,7 +5,7 @@ from redraft.checks.run import run_checks
 from redraft.checks.validation import OUTSIDE_CODE
 from redraft.errors import InputError
 from redraft.frozen import Frozen
-from redraft.loop import standing
+from redraft.loop import verdicts
 from redraft.loop.recipe import Language
 from redraft.loop.result import Requirement
 from redraft.loop.usage import Usage
@@ -68,7 +68,7 @@ def timeline(story: Story, language: Language) -> Timeline:
 def draft(story: Story, number: int, language: Language) -> Sheet:
     version = version_of(story, number)
     round_, review = version.round, version.round.review
-    measured = list(zip(round_.checks, standing.outcomes(round_), strict=False))
+    measured = list(zip(round_.checks, verdicts.outcomes(round_), strict=False))
     sheet = _sheet(round_.text, standings(version.requirements, measured, round_.text, language))
     return sheet.but(
         notes=(*review.weaknesses, *review.suggestions) if review else (),

@@ -4,8 +4,13 @@ import asyncio
 from collections.abc import Mapping
 from time import monotonic
 
+from redraft.calls.exchange import Exchange
+from redraft.calls.reading import UnusableReplyError
+from redraft.calls.streaming import TokenRelay
 from redraft.checks.validation import OUTSIDE_CODE
 from redraft.errors import ModelError
+from redraft.evaluators import critic
+from redraft.evaluators.inspector import inspect
 from redraft.loop import sizes
 from redraft.loop.events import Event, Failed, Unusable
 from redraft.loop.live import Calling, Emit
@@ -25,13 +30,10 @@ from redraft.loop.steps import (
 from redraft.loop.usage import Usage
 from redraft.models.hosted.failures import usage_of
 from redraft.models.protocol import ContextOverflowError, Model, Reply, Request, Traits
-from redraft.roles import critic, tracing, writer
-from redraft.roles.exchange import Exchange
-from redraft.roles.inspector import inspect
-from redraft.roles.relay import TokenRelay
-from redraft.roles.unwrapping import without_reasoning
-from redraft.roles.verdicts import UnusableReplyError
+from redraft.runs import tracing
 from redraft.text.counting import estimate_tokens
+from redraft.writing import writer
+from redraft.writing.unwrapping import without_reasoning
 
 _ROOM_FACTOR = 4  # by which the token cap grows each time that reasoning has used it all
 _ROOM_TO_REASON = 4096

@@ -2,18 +2,18 @@
 
 import re
 
+from redraft.calls.reading import UnusableReplyError
 from redraft.checks.describe import describe
 from redraft.checks.run import run_checks
 from redraft.fidelity.guard import fidelity_faults
 from redraft.loop import sizes
-from redraft.loop.pieces import terms
+from redraft.loop.edits import terms
 from redraft.loop.steps import Write
-from redraft.roles.unwrapping import not_a_draft, unwrapped
-from redraft.roles.verdicts import UnusableReplyError
 from redraft.text import structure
 from redraft.text.counting import count_words
 from redraft.text.language import is_chinese
 from redraft.text.looping import loop_start
+from redraft.writing.unwrapping import not_a_draft, unwrapped
 
 _SHORTEST_OVERLAP = 8  # characters; less may be chance
 _LONGEST_OVERLAP = 400

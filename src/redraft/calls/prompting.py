@@ -46,7 +46,7 @@ def _tagged(name: str, text: str) -> str:
 
 @cache
 def _read(language: Language, name: str) -> str:
-    return (files("redraft.roles") / "prompts" / language / name).read_text(encoding="utf-8")
+    return (files("redraft.calls") / "prompts" / language / name).read_text(encoding="utf-8")
 
 
 @cache

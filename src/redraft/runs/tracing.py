@@ -12,8 +12,8 @@ from redraft.loop.events import Event
 from redraft.loop.state import State
 from redraft.loop.steps import Call, Step
 from redraft.models.protocol import Reply, Request
-from redraft.roles import conventions
-from redraft.roles.conventions import Closing, Opening
+from redraft.runs import span_attributes
+from redraft.runs.span_attributes import Closing, Opening
 
 if TYPE_CHECKING:
     from opentelemetry.trace import Span, Tracer
@@ -27,19 +27,19 @@ _UNTRACED = nullcontext(lambda _: None)
 
 def run(run_id: str, state: State) -> Traced[State]:
     if tracer := _tracer():
-        return _span(tracer, conventions.run(run_id, state.task), conventions.stopped)
+        return _span(tracer, span_attributes.run(run_id, state.task), span_attributes.stopped)
     return _UNTRACED
 
 
 def step(step: Step) -> Traced[Event]:
     if tracer := _tracer():
-        return _span(tracer, conventions.step(step), conventions.performed)
+        return _span(tracer, span_attributes.step(step), span_attributes.performed)
     return _UNTRACED
 
 
 def call(step: Call, model: str, request: Request) -> Traced[Reply]:
     if tracer := _tracer():
-        return _span(tracer, conventions.call(step, model, request), conventions.replied)
+        return _span(tracer, span_attributes.call(step, model, request), span_attributes.replied)
     return _UNTRACED
 
 
@@ -80,4 +80,6 @@ def _close(span: "Span", closing: Closing) -> None:
     facts = closing.facts | {"error.type": closing.error}
     span.set_attributes({name: value for name, value in facts.items() if value is not None})
     if closing.error:
-        span.set_status(StatusCode.ERROR, closing.message if conventions.text_wanted() else None)
+        span.set_status(
+            StatusCode.ERROR, closing.message if span_attributes.text_wanted() else None
+        )

@@ -2,14 +2,14 @@
 
 from typing import Any
 
+from redraft.calls import reading
+from redraft.calls.exchange import TEXT, Exchange, list_of, one_of, record
+from redraft.calls.prompting import instruction, messages, wording
+from redraft.calls.reading import UnusableReplyError
 from redraft.checks.describe import describe
 from redraft.loop.events import Answer, Answered, Compared, Questioned
 from redraft.loop.steps import Ask, Compare, Examine, Review
 from redraft.loop.task import Question, Task
-from redraft.roles import verdicts
-from redraft.roles.exchange import TEXT, Exchange, list_of, one_of, record
-from redraft.roles.prompting import instruction, messages, wording
-from redraft.roles.verdicts import UnusableReplyError
 from redraft.text.structure import locate
 
 _MOST_QUESTIONS = 8
@@ -31,11 +31,11 @@ _PREFERENCE = record(reason=TEXT, better=one_of("A", "B"))
 
 def review(step: Review) -> Exchange:
     scored = step.task.recipe.flow == "reflective"
-    read = verdicts.scored if scored else verdicts.approval
+    read = reading.scored if scored else reading.approval
 
     def read_review(reply: str, whole: bool) -> Any:
         # "Score: 1" may be the start of "Score: 10"; only closed JSON proves that it is all there.
-        if not (whole or verdicts.json_object(reply, "score", "approved")):
+        if not (whole or reading.json_object(reply, "score", "approved")):
             raise UnusableReplyError("it was cut off")
         return read(reply)
 
@@ -54,7 +54,7 @@ def ask(step: Ask) -> Exchange:
     task = step.task
 
     def read(reply: str, _whole: bool) -> Questioned:
-        listed = verdicts.json_object(reply, "questions").get("questions")
+        listed = reading.json_object(reply, "questions").get("questions")
         if not isinstance(listed, list):
             raise UnusableReplyError('it has no list of "questions"')
         found = {q.text: q for item in listed if (q := _grounded(item, task))}
@@ -73,7 +73,7 @@ def _grounded(item: object, task: Task) -> Question | None:
     """The question, if the brief really has the words that it cites and no check covers them."""
     if not isinstance(item, dict):
         return None
-    text, cited = (" ".join(verdicts.texts(item.get(key))) for key in ("question", "quote"))
+    text, cited = (" ".join(reading.texts(item.get(key))) for key in ("question", "quote"))
     place = locate(task.brief, cited) if text and cited else None
     if place is None:
         return None
@@ -88,7 +88,7 @@ def examine(step: Examine) -> Exchange:
     keys = [f"q{n}" for n in range(1, len(step.questions) + 1)]
 
     def read(reply: str, _whole: bool) -> Answered:
-        given = verdicts.json_object(reply, *keys)
+        given = reading.json_object(reply, *keys)
         read_answers = (
             _answer(question, given.get(key), text, lenient=step.last_try)
             for key, question in zip(keys, step.questions, strict=True)
@@ -107,8 +107,8 @@ def examine(step: Examine) -> Exchange:
 
 def _answer(question: Question, given: object, text: str, *, lenient: bool) -> Answer | None:
     fields = given if isinstance(given, dict) else {"answer": given}
-    yes = verdicts.yes_or_no(fields.get("answer"))
-    quote, fix = (" ".join(verdicts.texts(fields.get(key))) for key in ("quote", "fix"))
+    yes = reading.yes_or_no(fields.get("answer"))
+    quote, fix = (" ".join(reading.texts(fields.get(key))) for key in ("quote", "fix"))
     span = locate(text, quote) if quote else None
     # An invented quote is no evidence. If it is all that we get, the "no" stands without it.
     if yes is None or (not yes and quote and span is None and not lenient):
@@ -120,7 +120,7 @@ def compare(step: Compare) -> Exchange:
     pair = (step.candidate, step.best) if step.candidate_first else (step.best, step.candidate)
 
     def read(reply: str, _whole: bool) -> Compared:
-        better = str(verdicts.json_object(reply, "better").get("better", reply)).strip(" .").upper()
+        better = str(reading.json_object(reply, "better").get("better", reply)).strip(" .").upper()
         if better not in ("A", "B", "TIE"):
             raise UnusableReplyError('"better" is neither A nor B')
         won = better == ("A" if step.candidate_first else "B")

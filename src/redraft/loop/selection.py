@@ -6,7 +6,7 @@ Critic is paid to judge what the checks have already decided.
 
 from collections.abc import Sequence
 
-from redraft.loop import standing
+from redraft.loop import verdicts
 from redraft.loop.events import Ruled
 from redraft.loop.result import Requirement
 from redraft.loop.state import Round, State
@@ -41,7 +41,7 @@ def _reject(reason: str) -> Ruled:
 def _by_score(state: State, candidate: Round, best: Round) -> Ruled | None:
     if state.feedback_owed:
         return _keep("it answers a person's feedback")
-    if standing.has_critic(state) and candidate.review is None:
+    if verdicts.has_critic(state) and candidate.review is None:
         return None
     new, old = (_faults(round_)[0] for round_ in (candidate, best))
     if new != old:
@@ -64,7 +64,7 @@ def _by_evidence(state: State, candidate: Round, best: Round) -> Ruled | None:
         reason = f"it fails {failed or 'none'} of the checks, against {failed_before}"
         return Ruled(kept=failed < failed_before, reason=reason)
     if failed:
-        missed = "; ".join(outcome.evidence for outcome in standing.failing(candidate))
+        missed = "; ".join(outcome.evidence for outcome in verdicts.failing(candidate))
         if gap < gap_before:
             return _keep(f"it misses by less ({missed})")
         return _reject(f"it comes no nearer ({missed})")
@@ -72,7 +72,7 @@ def _by_evidence(state: State, candidate: Round, best: Round) -> Ruled | None:
 
 
 def _by_answers(state: State, candidate: Round, best: Round) -> Ruled | None:
-    new, old = standing.answers(state, candidate), standing.answers(state, best)
+    new, old = verdicts.answers(state, candidate), verdicts.answers(state, best)
     if any(answer.met is None for answer in new):
         return None
     if broken := _broken(new, old):
@@ -87,11 +87,11 @@ def _by_answers(state: State, candidate: Round, best: Round) -> Ruled | None:
 def comparable(state: State) -> bool:
     """A Critic can compare two drafts only if each takes well under half of its context."""
     drafts = (round_.checked for round_ in (state.current, state.best_round) if round_)
-    return standing.has_critic(state) and all(d and len(d.sections) == 1 for d in drafts)
+    return verdicts.has_critic(state) and all(d and len(d.sections) == 1 for d in drafts)
 
 
 def _faults(round_: Round) -> tuple[int, float]:
-    failing = standing.failing(round_)
+    failing = verdicts.failing(round_)
     return len(failing), round(sum(outcome.gap for outcome in failing), 9)
 
 
@@ -101,7 +101,7 @@ def _lapse(candidate: Round) -> Ruled | None:
 
 
 def _broken_check(candidate: Round, best: Round) -> Ruled | None:
-    return _broken(standing.outcomes(candidate), standing.outcomes(best))
+    return _broken(verdicts.outcomes(candidate), verdicts.outcomes(best))
 
 
 def _broken(

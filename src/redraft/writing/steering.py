@@ -13,10 +13,10 @@ from redraft.loop import sizes
 from redraft.loop.steps import Write
 from redraft.models.protocol import Steering, Traits
 from redraft.requirements import Finding
-from redraft.roles import grammars
-from redraft.roles.grammars import asked_for
 from redraft.text import structure
 from redraft.text.counting import count_words
+from redraft.writing import grammars
+from redraft.writing.grammars import asked_for
 
 _WORDS_PER_SENTENCE = 22
 # Enough to tip a choice between fitting words, too little to put one where it makes no sense.

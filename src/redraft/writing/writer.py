@@ -3,19 +3,20 @@
 from dataclasses import replace
 from typing import cast
 
+from redraft.calls import reading
+from redraft.calls.exchange import TEXT, Exchange, record
+from redraft.calls.prompting import instruction, messages, wording
+from redraft.calls.reading import UnusableReplyError
 from redraft.loop import sizes
 from redraft.loop.events import Outlined, Wrote
 from redraft.loop.recipe import Role
 from redraft.loop.steps import Outline, Write
 from redraft.models.protocol import Message, Traits
 from redraft.requirements import Finding
-from redraft.roles import replies, verdicts
-from redraft.roles.exchange import TEXT, Exchange, record
-from redraft.roles.prompting import instruction, messages, wording
-from redraft.roles.steering import json_schema_for, steering_for, to_work_in
-from redraft.roles.verdicts import UnusableReplyError
 from redraft.text import structure
 from redraft.text.counting import estimate_tokens
+from redraft.writing import replies
+from redraft.writing.steering import json_schema_for, steering_for, to_work_in
 
 _USUAL_TOKENS = 800  # of a text whose brief gives no length
 _TOKENS_PER_WORD = 2
@@ -27,8 +28,8 @@ def outline(step: Outline) -> Exchange:
     keys = [f"part{n}" for n in range(1, step.sections + 1)]
 
     def read(reply: str, _whole: bool) -> Outlined:
-        given = verdicts.json_object(reply, *keys)
-        topics = tuple(" ".join(verdicts.texts(given.get(key))) for key in keys)
+        given = reading.json_object(reply, *keys)
+        topics = tuple(" ".join(reading.texts(given.get(key))) for key in keys)
         if not all(topics):
             raise UnusableReplyError(f"it does not give all {len(keys)} parts")
         return Outlined(topics=topics)

@@ -1,0 +1,1 @@
+"""Each file decides requirements of one kind, by code or by asking a Critic."""
