@@ -12,6 +12,7 @@ import redraft
 from redraft.files.config import read_config
 from redraft.files.recipes import load_recipe
 from redraft.loop.diagram import mermaid
+from redraft.recipes import VERIFIED
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -73,7 +74,7 @@ def test_toml(code, own_home):
 
 @pytest.mark.parametrize("code", examples("mermaid"))
 def test_the_diagram_is_the_real_routing(code):
-    assert code.strip() == mermaid("verified")
+    assert code.strip() == mermaid(VERIFIED)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)

@@ -1,9 +1,10 @@
 """What must hold of a text, and whether it does."""
 
 import hashlib
+from collections.abc import Sequence
 from typing import Any, Literal
 
-from redraft.messages import Text, Worded
+from redraft.messages import Message, Text, Worded
 from redraft.text.spans import Span
 
 
@@ -23,6 +24,12 @@ class Requirement(Worded):
         own = {name: getattr(self, name) for name in Requirement.model_fields}
         return Verdict(**own, met=met, findings=findings, **grounds)
 
+    def unless(self, faults: Sequence["Finding"]) -> "Verdict":
+        """The verdict on a requirement that holds unless there are faults."""
+        evidence = Message("loop.ruling.lapses", lapses=[fault.message for fault in faults[:3]])
+        count = len(faults)
+        return self.decided(not faults, evidence=evidence, count=count, gap=count, findings=faults)
+
 
 class Finding(Worded):
     """One fault: a measured gap, a quote that is really in the text, or something absent."""
@@ -35,6 +42,10 @@ class Finding(Worded):
     requirement_id: str = ""
 
 
+# Agent Framework checkpoints name a class by its module, and load only the name that it has now.
+Finding.__module__ = "redraft.checks.algebra"
+
+
 class Verdict(Requirement):
     """A requirement, decided for one text. Selection, planning and reports read nothing else."""
 
@@ -44,6 +55,7 @@ class Verdict(Requirement):
     gap: float = 0.0  # how far it misses: 0 when met, and smaller as the text gets nearer
     score: int | float | None = None  # where a Critic gave one
     findings: tuple[Finding, ...] = ()
+    notes: tuple[Finding, ...] = ()  # what could be better, whether or not it is met
 
 
 def requirement_id(kind: str, content: str) -> str:

@@ -8,7 +8,7 @@ from support.chat_server import Fail
 from support.command import in_terminal, redraft
 from support.fake_server import score
 
-from redraft.loop.policy import FLOWS
+from redraft.recipes import FLOWS
 
 PAGE = (
     "---\r\ntitle: Café\r\n---\r\n\r\nOur café is open.\r\n\r\n"
@@ -187,7 +187,7 @@ def test_checklist_shows_each_item_with_its_origin_and_lets_it_be_replaced(fake_
 def test_the_graph_has_every_route(recipe):
     head, *edges = redraft("graph", "--recipe", recipe).stdout.splitlines()
     assert head == "flowchart TD"
-    assert len(edges) == sum(len(stage.routes) for stage in FLOWS[recipe].values())
+    assert len(edges) == sum(len(stage.routes) for stage in FLOWS[recipe].routing.values())
 
 
 def test_doctor_makes_one_call_and_says_what_to_mend(fake_server):

@@ -14,7 +14,7 @@ from temporalio.worker import Replayer
 
 from redraft.hosts.temporal.pages import events_of
 from redraft.hosts.temporal.workflows import WORKFLOWS, Leg, RunWorkflow
-from redraft.loop import policy, report
+from redraft.loop import flow, report
 from redraft.loop.state import fold
 
 RECORDED = sorted((Path(__file__).parents[1] / "fixtures").glob("temporal-*.json"))
@@ -44,7 +44,7 @@ def test_the_recordings_take_every_path_of_the_workflow():
 
 
 def test_it_replays_whatever_the_routing_rules_have_become(recorded, monkeypatch):
-    monkeypatch.setattr(policy, "FLOWS", {})
+    monkeypatch.setattr(flow, "FLOWS", {})
     replay(recorded, WORKFLOWS)
 
 

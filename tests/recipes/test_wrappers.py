@@ -104,7 +104,7 @@ def test_reasoning(reply, left):
         ("Looks good, no changes needed.", "remark"),
         ("The draft already meets all the requirements.", "remark"),
         ("文章已经很好了，无需修改。", "remark"),
-        ("Sure! Here is the revised version:", "announces"),
+        ("Sure! Here is the revised version:", "announced"),
     ],
 )
 def test_what_is_no_draft(text, reason):

@@ -18,9 +18,9 @@ from redraft.models.pacing import Pacer
 from redraft.models.protocol import Model
 from redraft.models.scripted import ScriptedModel
 from redraft.models.specs import as_model, recorded_address
+from redraft.recipes import flow_of
 
 _NONE = "none"
-_THIRD_ROLE = {"verified": "reviser", "reflective": "reviser", "writer-critic": "summary"}
 
 
 @dataclass(frozen=True)
@@ -62,8 +62,8 @@ def with_default_models(options: Mapping[str, Any]) -> dict[str, Any]:
 
 def cast_anew(recipe: Recipe, options: ModelOptions) -> Ensemble:
     named = with_default_models(options)
-    writer, third = named["model"], _THIRD_ROLE[recipe.flow]
-    wanted = {"writer": writer, third: named.get(f"{third}_model", writer)}
+    writer, flow = named["model"], flow_of(recipe)
+    wanted = {role: named.get(f"{role}_model", writer) for role in flow.roles if role != "critic"}
     critic = named.get("critic_model", writer)
     if critic != _NONE:
         wanted |= {"critic": critic} | {c.role: c.model or critic for c in recipe.critics}
@@ -71,7 +71,7 @@ def cast_anew(recipe: Recipe, options: ModelOptions) -> Ensemble:
     models = {role: opener.open(value) for role, value in wanted.items()}
 
     unfit = "critic_model" not in named and not models["writer"].traits.judges
-    if recipe.flow != "verified" or not unfit:
+    if not (unfit and flow.critic_is_optional):
         return opener.ensemble(models)
     standing_in = {"critic", *(c.role for c in recipe.critics if not c.model)}
     warning = (

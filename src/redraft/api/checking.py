@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import Unpack
 
 from redraft.api.options import CheckOptions, validated
-from redraft.brief import read_brief
 from redraft.checks.check import Check
 from redraft.checks.contradictions import contradictions
 from redraft.checks.describe import describe
@@ -15,8 +14,11 @@ from redraft.checks.run import run_checks
 from redraft.errors import InputError
 from redraft.files import limits
 from redraft.files.recipes import load_recipe
+from redraft.loop.flow import Flow
 from redraft.loop.recipe import Recipe
 from redraft.loop.result import Report, Requirement
+from redraft.messages import plain
+from redraft.recipes import VERIFIED
 
 
 def check(text: str, *, brief: str = "", **options: Unpack[CheckOptions]) -> Report:
@@ -27,7 +29,7 @@ def check(text: str, *, brief: str = "", **options: Unpack[CheckOptions]) -> Rep
 def checklist(brief: str, **options: Unpack[CheckOptions]) -> tuple[Check, ...]:
     """The checks that a brief is understood to state, then those given explicitly."""
     rules = Rules.of(validated(options, CheckOptions))
-    return rules.checks_for(ensure_text(brief, "The brief"), derive=True)
+    return rules.checks_for(ensure_text(brief, "The brief"), flow=VERIFIED)
 
 
 def report(text: str, checks: Sequence[Check]) -> Report:
@@ -36,11 +38,12 @@ def report(text: str, checks: Sequence[Check]) -> Report:
     warnings += [f"Undecided: {o.description} ({o.evidence})." for o in outcomes if o.met is None]
     if not checks:
         warnings.append("Nothing was checked: no requirement that code can decide was given.")
-    return Report(
+    found = Report(
         passed=all(outcome.met is not False for outcome in outcomes),
-        requirements=tuple(map(Requirement.from_outcome, outcomes, (c.quote for c in checks))),
+        requirements=tuple(map(Requirement.of, outcomes)),
         warnings=tuple(warnings),
     )
+    return plain(found, "en")
 
 
 @dataclass(frozen=True)
@@ -67,9 +70,9 @@ class Rules:
         return cls(recipe, tuple(checks), tuple(str(item) for item in options.get("drop") or ()))
 
     def checks_for(
-        self, brief: str, *, derive: bool, inherited: Sequence[Check] = ()
+        self, brief: str, *, flow: Flow | None, inherited: Sequence[Check] = ()
     ) -> tuple[Check, ...]:
-        found = [*inherited, *(read_brief(brief) if derive else ())]
+        found = [*inherited, *(flow.checks_in(brief) if flow else ())]
         listed = distinct([*found, *self.explicit])
         dropped = [check for item in self.drop for check in _named(item, listed, brief)]
         return tuple(check for check in listed if check not in dropped)
@@ -78,7 +81,7 @@ class Rules:
 def distinct(checks: Sequence[Check]) -> list[Check]:
     unique: dict[str, Check] = {}
     for each in checks:
-        unique.setdefault(each.model_dump_json(exclude={"quote"}), each)
+        unique.setdefault(each.id, each)
     return list(unique.values())
 
 

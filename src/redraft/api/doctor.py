@@ -11,8 +11,8 @@ from redraft.api.options import ModelOptions, validated
 from redraft.calls.exchange import record
 from redraft.calls.reading import UnusableReplyError, json_object
 from redraft.errors import ModelError
-from redraft.loop.recipe import BUILT_IN
 from redraft.models.protocol import Message, Model, Reply, Request
+from redraft.recipes import REFLECTIVE
 
 _PATIENCE_SECONDS = 30
 _PROBE = Request(
@@ -39,7 +39,7 @@ class _Unwatched:
 
 def diagnose(**options: Unpack[ModelOptions]) -> Iterator[Diagnosis]:
     patient: ModelOptions = {"timeout": _PATIENCE_SECONDS}
-    ensemble = cast_anew(BUILT_IN["reflective"], patient | validated(options, ModelOptions))
+    ensemble = cast_anew(REFLECTIVE.recipe, patient | validated(options, ModelOptions))
     for model in dict.fromkeys(ensemble.models.values()):
         roles = tuple(role for role, its in ensemble.models.items() if its is model)
         began = monotonic()

@@ -13,6 +13,7 @@ from redraft.loop import report
 from redraft.loop.events import Event, Heard, Resumed
 from redraft.loop.result import Result
 from redraft.loop.state import State, fold
+from redraft.recipes import flow_of
 from redraft.runs.journal import RunEntry, open_journal
 from redraft.runs.runner import ensure_waiting
 
@@ -95,11 +96,11 @@ def forking(
         given, state = validated(options, Options), state_of(parent_id)
         run_id, parent = new_run_id(given.get("run_id")), state.task
         setup = Setup.of(given, parent)
-        same_flow = setup.recipe.flow == parent.recipe.flow
-        verified = setup.recipe.flow == "verified"
-        inherited = [check for check in parent.checks if verified or not check.quote]
+        flow = flow_of(setup.recipe)
+        same_flow = flow is flow_of(parent.recipe)
+        inherited = [check for check in parent.checks if flow.reader or not check.quote]
         checks = setup.rules.checks_for(
-            parent.brief, derive=verified and not same_flow, inherited=inherited
+            parent.brief, flow=None if same_flow else flow, inherited=inherited
         )
         task = setup.task_with(parent.brief, parent.language, checks).but(
             original=draft_text(report.result(parent_id, state), draft),

@@ -10,7 +10,6 @@ from typing import Any
 from redraft.api.casting import Ensemble
 from redraft.api.checking import Rules, distinct, ensure_text
 from redraft.api.options import BudgetOptions, Options
-from redraft.brief import read_brief
 from redraft.calls.prompting import wording
 from redraft.checks.check import Check
 from redraft.checks.contradictions import contradictions
@@ -18,14 +17,13 @@ from redraft.errors import InputError
 from redraft.files.documents import read_document
 from redraft.files.recipes import with_limits
 from redraft.loop.events import Started
-from redraft.loop.recipe import Language, Recipe
-from redraft.loop.task import Budget, Cast, Question, Sampling, Source, Task
-from redraft.text import structure
-from redraft.text.counting import count_words
+from redraft.loop.recipe import Recipe
+from redraft.loop.task import Budget, Cast, Sampling, Source, Task
+from redraft.messages import Language, in_language
+from redraft.recipes import flow_of
 from redraft.text.language import is_chinese
 
 _LIMITS = ("max_revisions", "min_revisions", "pass_score")
-_CONNECTING_WORDS = 3  # such as "Keep it" or "Make sure to", around the words of a check
 
 
 @dataclass(frozen=True)
@@ -64,7 +62,7 @@ class Setup:
         language: Language = "zh" if is_chinese(brief or text or "") else "en"
         if not (brief or self.rules.explicit or self.recipe.criteria or self.recipe.critics):
             brief = wording(language, "improve")
-        checks = self.rules.checks_for(brief, derive=self.recipe.flow == "verified")
+        checks = self.rules.checks_for(brief, flow=flow_of(self.recipe))
         return self.task_with(brief, language, checks).but(original=text, own_text=text is not None)
 
     def task_with(self, brief: str, language: Language, checks: tuple[Check, ...]) -> Task:
@@ -75,7 +73,6 @@ class Setup:
             recipe=self.recipe,
             cast=Cast(models={}),
             checks=checks,
-            questions=self._questions(language),
             dropped=tuple(item for item in self.rules.drop if not item.isdecimal()),
             sources=self.sources,
             review=self.review,
@@ -83,27 +80,14 @@ class Setup:
             budget=self.budget,
         )
 
-    def _questions(self, language: Language) -> tuple[Question, ...]:
-        if self.recipe.flow != "verified":
-            return ()
-        sourced = [wording(language, "true_to_sources")] if self.sources else []
-        questions = [Question(text=text) for text in (*self.recipe.criteria, *sourced)]
-        questions += [
-            Question(text=t, role=c.role) for c in self.recipe.critics for t in c.questions
-        ]
-        return tuple(questions)
-
 
 def started(task: Task, ensemble: Ensemble) -> Started:
     ensemble.ensure_priced(task.budget)
     task = task.but(cast=ensemble.cast)
-    if task.recipe.flow == "verified" and _asks_more_than_checks(task):
-        if "critic" in task.cast.models:
-            task = task.but(derive_questions=True)
-        else:  # nobody will answer it, and the result is to say so
-            unasked = Question(text=wording(task.language, "whole_brief"))
-            task = task.but(questions=(*task.questions, unasked))
-    return Started(task=task, warnings=ensemble.warnings + _language_warning(task, ensemble))
+    for evaluator in flow_of(task.recipe).evaluators:
+        task = evaluator.prepare(task)
+    warnings = ensemble.warnings + _language_warning(task, ensemble)
+    return Started(task=task, warnings=in_language(warnings, task.language))
 
 
 def budget_of(options: BudgetOptions, budget: Budget) -> Budget:
@@ -124,7 +108,7 @@ def with_feedback(task: Task, feedback: str) -> tuple[Check, ...]:
     """The checklist once a person has spoken: what they ask for replaces what contradicts it."""
     if not ensure_text(feedback, "The feedback").strip():
         raise InputError("The feedback is empty. Say what should change.")
-    new = read_brief(feedback) if task.recipe.flow == "verified" else ()
+    new = flow_of(task.recipe).checks_in(feedback)
     ensure_consistent(new)
     return tuple(distinct([*(c for c in task.checks if not contradictions([c, *new])), *new]))
 
@@ -140,18 +124,6 @@ def _source(value: object) -> Source:
     if not source.text.strip():
         raise InputError(f"The source {source.name} has no text. Leave it out, or name another.")
     return source
-
-
-def _asks_more_than_checks(task: Task) -> bool:
-    if task.original is None:
-        return True
-    for span in structure.sentences(task.brief):
-        rest = sentence = span.of(task.brief)
-        for check in task.checks:
-            rest = "" if sentence in check.quote else rest.replace(check.quote, "")
-        if rest == sentence or count_words(rest) > _CONNECTING_WORDS:
-            return True
-    return False
 
 
 def _language_warning(task: Task, ensemble: Ensemble) -> tuple[str, ...]:

@@ -48,7 +48,7 @@ def questions_for(brief: str, **options: Unpack[Options]) -> tuple[Question, ...
     async def derive() -> tuple[Question, ...]:
         state = start(started(task, ensemble))
         try:
-            while not state.failure and (steps := work.ask(state)):
+            while not state.failure and (steps := work.read_brief(state)):
                 state = apply(state, await perform(steps[0], ensemble.models, lambda _: None))
         finally:
             await ensemble.aclose()

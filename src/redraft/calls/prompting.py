@@ -6,15 +6,16 @@ from itertools import count
 from typing import Any
 
 from redraft.checks.describe import describe
-from redraft.loop.recipe import Language, Role
+from redraft.loop.recipe import Role
 from redraft.loop.steps import Call
 from redraft.loop.task import Task
+from redraft.messages import Language, in_language
 from redraft.models.protocol import Message
 
 
 def wording(language: Language, macro: str, *values: Any) -> str:
     """One macro of the language's `calls.jinja`. Values are inserted as text, never rendered."""
-    return str(getattr(_macros(language), macro)(*values)).strip()
+    return str(getattr(_macros(language), macro)(*in_language(values, language))).strip()
 
 
 def instruction(task: Task, role: Role) -> str:

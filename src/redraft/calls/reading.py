@@ -8,6 +8,7 @@ from itertools import islice
 from typing import Any
 
 from redraft.loop.events import Reviewed
+from redraft.messages import Message
 
 _NUMBER = r"[-+]?\d+(?:[.,]\d+)?"
 _OUT_OF = rf"(?:\s*分?\s*(?:/|out of|\(?满分)\s*({_NUMBER})\s*分?\)?)?"
@@ -24,7 +25,11 @@ _MOST_OPENINGS = 200  # keeps the search linear in a reply that is full of brace
 
 
 class UnusableReplyError(Exception):
-    """A reply that is not what was asked for. The message is told to the model."""
+    """A reply that is not what was asked for. The reason is told to the model."""
+
+    def __init__(self, code: str, **arguments: Any) -> None:
+        self.reason = Message(f"loop.unusable.{code}", **arguments)
+        super().__init__(self.reason)
 
 
 def json_object(reply: str, *keys: str) -> dict[str, Any]:
@@ -34,7 +39,7 @@ def json_object(reply: str, *keys: str) -> dict[str, Any]:
     fullest = [o for o in found if most and len(o.keys() & keys) == most]
     # Two verdicts may be the Critic's and one that it quotes from the draft.
     if any(o != fullest[0] for o in fullest):
-        raise UnusableReplyError("it holds two different verdicts")
+        raise UnusableReplyError("two_verdicts")
     return fullest[0] if fullest else {}
 
 
@@ -57,7 +62,7 @@ def score_of(value: object) -> int | float:
         score = float(match[1].replace(",", "."))
         if 1 <= score <= 10:
             return int(score) if score.is_integer() else score
-    raise UnusableReplyError(f"the score {str(value)[:20]} is not a number from 1 to 10")
+    raise UnusableReplyError("bad_score", score=str(value)[:20])
 
 
 def yes_or_no(value: object) -> bool | None:
@@ -70,10 +75,10 @@ def scored(reply: str) -> Reviewed:
     if not verdict:
         scores = {score_of(match[1]) for match in _LABELLED_SCORE.finditer(_plain(reply))}
         if len(scores) != 1:
-            raise UnusableReplyError("it gives several scores" if scores else "it gives no score")
+            raise UnusableReplyError("several_scores" if scores else "no_score")
         return Reviewed(score=scores.pop(), feedback=reply)
     if (score := verdict.get("score", verdict.get("评分"))) is None:
-        raise UnusableReplyError("it gives no score")
+        raise UnusableReplyError("no_score")
     return Reviewed(
         score=score_of(score),
         strengths=texts(verdict.get("strengths")),
@@ -88,7 +93,7 @@ def approval(reply: str) -> Reviewed:
     stated = [verdict.get("approved")] if verdict else _LABELLED_APPROVAL.findall(_plain(reply))
     decisions = {yes_or_no(value) for value in stated}
     if len(decisions) != 1 or None in decisions:
-        raise UnusableReplyError('it does not say whether "approved" is true or false')
+        raise UnusableReplyError("no_approval")
     feedback = " ".join(texts(verdict.get("feedback"))) if verdict else reply
     return Reviewed(approved=decisions.pop(), feedback=feedback)
 

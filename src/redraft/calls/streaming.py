@@ -2,6 +2,7 @@
 
 from redraft.loop.live import Emit, Reset, Token, unheard
 from redraft.loop.steps import Call
+from redraft.messages import worded
 
 _TAGS = {f"<{name}>": f"</{name}>" for name in ("think", "thinking", "thought", "reasoning")}
 
@@ -22,7 +23,7 @@ class TokenRelay:
 
     def reset(self, reason: str) -> None:
         self._held, self._closing = "", ""
-        self._emit(Reset(step=self._step.id, reason=reason))
+        self._emit(Reset(step=self._step.id, reason=worded(reason, self._step.language)))
 
     def _after_reasoning(self, text: str) -> str:
         text = text if self._closing else text.lstrip()

@@ -138,5 +138,6 @@ def graph(
     """Print a recipe's routing as a Mermaid flowchart."""
     from redraft.files.recipes import load_recipe
     from redraft.loop.diagram import mermaid
+    from redraft.recipes import flow_of
 
-    put(mermaid(load_recipe(recipe).flow), output_file)
+    put(mermaid(flow_of(load_recipe(recipe))), output_file)

@@ -139,6 +139,6 @@ def _news(event: StreamEvent) -> list[str]:
             return [f"Score: {event.score:g}/10", *(f"- {fault}" for fault in event.weaknesses)]
         case e.Answered():
             return [f"{MARKS[a.yes]} {a.question} {a.fix}" for a in event.answers]
-        case e.Ruled() if event.reason != "the first draft":
+        case e.Ruled() if getattr(event.reason, "code", "") != "loop.ruling.first":
             return [f"{'Kept' if event.kept else 'Not kept'}: {event.reason}."]
     return []

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import accumulate
 
+from redraft import recipes
 from redraft.api.casting import Ensemble, cast_anew
 from redraft.api.history import state_of
 from redraft.api.options import Options
@@ -14,7 +15,6 @@ from redraft.errors import InputError, ModelError
 from redraft.evaluation.cases import Case
 from redraft.files.settings import suggestion
 from redraft.loop import report
-from redraft.loop.recipe import BUILT_IN
 from redraft.loop.task import Task
 from redraft.loop.usage import Usage
 from redraft.runs.together import for_each
@@ -50,17 +50,17 @@ class Arms:
         needed = {ONE_SHOT, *names, *([VERIFIED] if BEST_OF_N in names else [])}
         self.names = [name for name in ARMS if name in needed]
         self.setup = Setup.of(options)
-        if self.setup.recipe.flow != "verified":
+        if recipes.flow_of(self.setup.recipe) is not recipes.VERIFIED:
             raise InputError("--recipe stands in for `verified`, so it must extend that recipe.")
         self._options = options
         self._runs: dict[str, Repeatable] = {}
         self.attempts: dict[str, dict[str, Attempt]] = {name: {} for name in self.names}
 
     def open(self) -> None:
-        for name in (name for name in self.names if name in BUILT_IN):
+        for name in (name for name in self.names if name in recipes.FLOWS):
             setup = self.setup if name == VERIFIED else Setup.of(self._options | {"recipe": name})
             self._runs[name] = Repeatable(setup, cast_anew(setup.recipe, self._options))
-        bare = BUILT_IN["reflective"].but(name=ONE_SHOT, max_revisions=0)
+        bare = recipes.REFLECTIVE.recipe.but(name=ONE_SHOT, max_revisions=0)
         setup = replace(self.setup, recipe=bare, rules=replace(self.setup.rules, drop=()))
         alone = cast_anew(bare, self._options | {"critic_model": "none"})
         self._runs[ONE_SHOT] = Repeatable(setup, alone)

@@ -15,6 +15,7 @@ from redraft.checks.given import function_at
 from redraft.checks.run import run_checks
 from redraft.errors import InputError
 from redraft.files.limits import EVALUATION_ROWS
+from redraft.recipes import VERIFIED
 
 Grader = Callable[..., object]  # of a row's cells and a text
 
@@ -59,7 +60,7 @@ def read_cases(table: Path, template: str | None, setup: Setup) -> list[Case]:
         # A measure that quietly skipped rows would not be a measure of the table.
         if problem := rows.problem(row) or (None if brief else "The brief is empty. Fill it in."):
             raise InputError(f"{table}, row {row.number}: {problem}")
-        checks = setup.rules.checks_for(brief, derive=True)
+        checks = setup.rules.checks_for(brief, flow=VERIFIED)
         cases.append(Case(row_id(row), numbering(brief), brief, checks, row.cells))
     return cases
 

@@ -20,7 +20,7 @@ from redraft.frozen import Frozen
 from redraft.loop.events import Compared, Failed
 from redraft.loop.steps import Compare
 from redraft.loop.task import Task
-from redraft.loop.work import MOST_TRIES
+from redraft.loop.tries import MOST_TRIES
 from redraft.runs.perform import perform
 from redraft.runs.together import for_each
 

@@ -7,21 +7,24 @@ from pydantic import ValidationError
 
 from redraft.checks.given import as_check, glossary
 from redraft.errors import InputError
+from redraft.evaluators.questions import Questions
 from redraft.files.documents import read_document
 from redraft.files.settings import ensure_known, invalid, read_toml, suggestion
-from redraft.loop.recipe import BUILT_IN, Critic, Language, Recipe, Role
+from redraft.loop.recipe import Critic, Recipe, Role
+from redraft.messages import Language
+from redraft.recipes import FLOWS
 
 _KEYS = (*(key for key in Recipe.model_fields if key != "flow"), "extends", "glossary")
 _LANGUAGES, _ROLES = get_args(Language), get_args(Role)
 
 
 def load_recipe(name: str | Path) -> Recipe:
-    if name in BUILT_IN:
-        return BUILT_IN[str(name)]
+    if name in FLOWS:
+        return FLOWS[str(name)].recipe
     path = Path(name).expanduser()
     if not path.suffix and not path.is_file():
         raise InputError(
-            f"There is no recipe {str(name)!r}. {suggestion(str(name), BUILT_IN)} "
+            f"There is no recipe {str(name)!r}. {suggestion(str(name), FLOWS)} "
             "A recipe of your own is a .toml file."
         )
     table = read_toml(path)
@@ -46,18 +49,18 @@ def with_limits(recipe: Recipe, **limits: Any) -> Recipe:
 def _recipe(table: dict[str, Any], path: Path) -> Recipe:
     ensure_known(table, _KEYS, "A recipe")
     extends = str(table.pop("extends", "verified"))
-    if extends not in BUILT_IN:
-        raise InputError(
-            f"There is no recipe {extends!r} to extend. {suggestion(extends, BUILT_IN)}"
-        )
+    if extends not in FLOWS:
+        raise InputError(f"There is no recipe {extends!r} to extend. {suggestion(extends, FLOWS)}")
     checks = [as_check(check) for check in _shaped(table, "checks", list)]
     table["checks"] = (*checks, *glossary(_shaped(table, "glossary", dict)))
     table["prompts"] = _prompts(_shaped(table, "prompts", dict), path.parent)
     table.pop("glossary", None)
     for critic in _shaped(table, "critics", list):
         ensure_known(critic if isinstance(critic, dict) else (), Critic.model_fields, "A critic")
-    recipe = with_limits(BUILT_IN[extends], **{"name": path.stem} | table)
-    if recipe.critics and recipe.flow != "verified":
+    recipe = with_limits(FLOWS[extends].recipe, **{"name": path.stem} | table)
+    if recipe.critics and not any(
+        isinstance(each, Questions) for each in FLOWS[extends].evaluators
+    ):
         raise InputError('Only a recipe with extends = "verified" can have [[critics]].')
     if len({critic.name for critic in recipe.critics}) < len(recipe.critics):
         raise InputError("Two critics have the same name. Rename one.")

@@ -1,12 +1,12 @@
 """A recipe's routing as a Mermaid flowchart, drawn from the tables that `next_steps` walks."""
 
-from redraft.loop.policy import END, FLOWS, START
-from redraft.loop.recipe import Flow
+from redraft.loop.flow import Flow
+from redraft.loop.policy import END, START
 
 
 def mermaid(flow: Flow) -> str:
     lines = ["flowchart TD"]
-    for name, stage in FLOWS[flow].items():
+    for name, stage in flow.routing.items():
         for route in stage.routes:
             label = f"{route.label} ({route.stop})" if route.stop else route.label
             arrow = f'-->|"{label}"|' if label else "-->"

@@ -10,7 +10,8 @@ from redraft.checks.advice import fix_for_amount
 from redraft.checks.check import Check
 from redraft.checks.dictated import dictated
 from redraft.loop.plan import Piece
-from redraft.requirements import Finding, Verdict
+from redraft.messages import Message
+from redraft.requirements import Finding, Requirement, Verdict
 from redraft.text import structure
 from redraft.text.counting import count_words
 from redraft.text.spans import Span, covers, masked, merged
@@ -103,13 +104,13 @@ def supplies(
         if count_words(span.of(text)) >= _SHORTEST_HOME_WORDS and not covers(headings, span.start)
     }
     placed = []
-    for check, outcome in lacking:
+    for check, verdict in lacking:
         sign, wanted = (check.of or ("[",))[0].lower(), terms(check.quote)
         fit = [span for span in free if sign not in span.of(text).lower()]
-        count = (check.min or 0) - outcome.count
+        count = (check.min or 0) - verdict.count
         if len(fit) <= count:
             return []
-        one = outcome.findings[0].but(fix=fix_for_amount(just_one(check), 0, chinese=False))
+        one = verdict.findings[0].but(fix=fix_for_amount(just_one(check), 0, chinese=False))
         for n in range(count):
             stretch = fit[len(fit) * n // count : len(fit) * (n + 1) // count]
             middle = stretch[len(stretch) // 2].start
@@ -142,7 +143,7 @@ def terms(text: str) -> set[str]:
 
 
 def cuts(
-    text: str, paragraphs: Sequence[Span], excess: int, requirement: str
+    text: str, paragraphs: Sequence[Span], excess: int, requirement: Requirement
 ) -> dict[Finding, int]:
     """Spread a cut over the longest paragraphs, or give nothing if they cannot bear it.
 
@@ -157,9 +158,10 @@ def cuts(
         cut = min(length // 2, max(excess, length // 5))
         excess -= cut
         finding = Finding(
-            requirement=requirement,
-            message=f"This passage has {length} words",
-            fix=f"Shorten it to about {length - cut} words.",
+            requirement=requirement.description,
+            requirement_id=requirement.id,
+            message=Message("loop.cut.fault", length=length),
+            fix=Message("loop.cut.fix", wanted=length - cut),
             span=span,
         )
         planned[finding] = length - cut

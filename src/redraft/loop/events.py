@@ -11,15 +11,16 @@ from redraft.loop.plan import Plan
 from redraft.loop.result import StopReason
 from redraft.loop.task import Budget, Cast, Question, Task
 from redraft.loop.usage import Usage
+from redraft.messages import Text, Worded
 from redraft.requirements import Finding, Verdict
 from redraft.text.spans import Span
 
 
-class Record(Frozen):
+class Record(Worded):
     step: str = ""  # the id of the step that led to it
     usage: Usage | None = None  # set where a model was called
     elapsed: float = 0.0  # seconds of work since the run began
-    warnings: tuple[str, ...] = ()
+    warnings: tuple[Text, ...] = ()
 
 
 class Started(Record):
@@ -58,8 +59,8 @@ class Checked(Record):
 
     kind: Literal["checked"] = "checked"
     text: str
-    repairs: tuple[str, ...] = ()
-    outcomes: tuple[Verdict, ...] = ()  # one for each check, then any of the loop's own
+    repairs: tuple[Text, ...] = ()
+    outcomes: tuple[Verdict, ...] = ()  # of every evaluator that is code
     lapses: tuple[Finding, ...] = ()  # what the fidelity guard found
     sections: tuple[Span, ...] = ()  # the parts that a Critic reads, one at a time
     window: int | None = None  # the context that they were cut to fit
@@ -90,6 +91,13 @@ class Answered(Record):
     answers: tuple[Answer, ...]
 
 
+class Evaluated(Record):
+    """A Critic's verdicts, for an evaluator that has no event of its own."""
+
+    kind: Literal["evaluated"] = "evaluated"
+    verdicts: tuple[Verdict, ...]
+
+
 class Compared(Record):
     kind: Literal["compared"] = "compared"
     candidate_first: bool
@@ -101,21 +109,21 @@ class Ruled(Record):
 
     kind: Literal["ruled"] = "ruled"
     kept: bool
-    reason: str
+    reason: Text
 
 
 class Unusable(Record):
     """A reply was paid for and is not what was asked."""
 
     kind: Literal["unusable"] = "unusable"
-    reason: str
+    reason: Text
     starved: bool = False  # the token cap ran out before any answer
 
 
 class Failed(Record):
     kind: Literal["failed"] = "failed"
     cause: Literal["model", "overflow", "deadline"]
-    message: str
+    message: Text
     window: int | None = None  # after an overflow: the context to plan for from now on
 
 
@@ -132,7 +140,7 @@ class Stopped(Record):
     kind: Literal["stopped"] = "stopped"
     reason: StopReason
     passed: bool = False
-    error: str | None = None
+    error: Text | None = None
 
 
 class Resumed(Record):
@@ -150,6 +158,7 @@ Event = Annotated[
     | Checked
     | Reviewed
     | Answered
+    | Evaluated
     | Compared
     | Ruled
     | Unusable

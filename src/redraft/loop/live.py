@@ -6,25 +6,27 @@ from typing import Literal
 from redraft.frozen import Frozen
 from redraft.loop.events import Event
 from redraft.loop.result import Result
+from redraft.messages import Language, Text, Worded
 
 
-class Opened(Frozen):
+class Opened(Worded):
     """The first event of a stream."""
 
     kind: Literal["opened"] = "opened"
     run_id: str
     models: dict[str, str]  # by role
-    notices: tuple[str, ...] = ()  # about the choice of them
+    notices: tuple[Text, ...] = ()  # about the choice of them
+    language: Language = "en"  # of the run
 
 
-class Calling(Frozen):
+class Calling(Worded):
     """A model has been asked. Its tokens, and the event that it ends in, carry the same `step`."""
 
     kind: Literal["calling"] = "calling"
     step: str
     role: str
     round: int  # 0 for the first draft, then the number of the revision
-    job: str
+    job: Text
 
 
 class Token(Frozen):
@@ -34,12 +36,12 @@ class Token(Frozen):
     text: str
 
 
-class Reset(Frozen):
+class Reset(Worded):
     """A call broke and starts again: its tokens so far are void."""
 
     kind: Literal["reset"] = "reset"
     step: str
-    reason: str
+    reason: Text
 
 
 class Finished(Frozen):

@@ -16,12 +16,13 @@ routes that applies. Arriving at a stage that drafts begins a new round.
 from collections.abc import Callable
 from typing import NamedTuple
 
-from redraft.loop import remedies, verdicts, work
+from redraft.loop import tries, verdicts, work
 from redraft.loop.events import Stopped
-from redraft.loop.recipe import Flow
+from redraft.loop.flow import flow_of
 from redraft.loop.result import StopReason
 from redraft.loop.state import State
 from redraft.loop.steps import Call, Done, Step, Steps, Wait
+from redraft.messages import Message, worded
 
 START, END = "start", "end"
 _DRAFTING = ("writer", "reviser", "repair", "summary")
@@ -63,11 +64,11 @@ def _feedback_waits(state: State) -> bool:
 
 
 def _regressed(state: State) -> bool:
-    reviews = [round_.review for round_ in state.rounds[state.heard_at :] if round_.review]
-    if len(reviews) < 2 or state.feedback_owed or verdicts.revisions_owed(state):
+    given = (verdicts.score(state, round_) for round_ in state.rounds[state.heard_at :])
+    scores = [score for score in given if score is not None]
+    if len(scores) < 2 or state.feedback_owed or verdicts.revisions_owed(state):
         return False
-    fall = (reviews[-2].score or 0) - (reviews[-1].score or 0)
-    return round(fall, 9) >= state.task.recipe.regression
+    return round(scores[-2] - scores[-1], 9) >= state.task.recipe.regression
 
 
 def _fit_for_critic(state: State) -> bool:
@@ -77,7 +78,9 @@ def _fit_for_critic(state: State) -> bool:
 
 
 def _unread(state: State) -> bool:
-    return work.review_owed(state) or state.current.ruling is None
+    return state.current.ruling is None or (
+        bool(state.current.checked) and verdicts.awaited(state, state.current)
+    )
 
 
 def _repairable(state: State) -> bool:
@@ -87,7 +90,7 @@ def _repairable(state: State) -> bool:
 
 def _stalled(state: State) -> bool:
     owed = state.feedback_owed or verdicts.revisions_owed(state)
-    return not owed and remedies.untried(state) is None
+    return not owed and flow_of(state.task.recipe).remedies.exhausted(state)
 
 
 def _drafting(then: str) -> Stage:
@@ -100,79 +103,77 @@ _PASSED = Route("finalize", "meets the bar", verdicts.passes, "passed")
 _UNVERIFIED = Route("finalize", "nothing to verify", _unverifiable, "unverified")
 _SPENT = Route("finalize", "revisions spent", _spent, "max_revisions")
 _FINALIZE = Stage((), (Route(END),))
-_REVIEW = (work.inspect, work.rule, work.review)
+_REVIEW = (work.inspect, work.rule, work.evaluate)
 
-FLOWS: dict[Flow, dict[str, Stage]] = {
-    "writer-critic": {
-        START: Stage((), (Route("writer"),)),
-        "writer": _drafting(then="critic"),
-        "critic": Stage(
-            _REVIEW,
-            (
-                _NO_DRAFT,
-                _UNREAD,
-                Route("summary", "approved", verdicts.passes),
-                Route("summary", "nothing to verify", _unverifiable),
-                Route("summary", "revisions spent", _spent),
-                Route("writer", "rejected, or too early"),
-            ),
+APPROVE_THEN_POLISH = {
+    START: Stage((), (Route("writer"),)),
+    "writer": _drafting(then="critic"),
+    "critic": Stage(
+        _REVIEW,
+        (
+            _NO_DRAFT,
+            _UNREAD,
+            Route("summary", "approved", verdicts.passes),
+            Route("summary", "nothing to verify", _unverifiable),
+            Route("summary", "revisions spent", _spent),
+            Route("writer", "rejected, or too early"),
         ),
-        "summary": Stage(
-            (work.write, work.inspect, work.rule),
-            (
-                Route("writer", "a person's feedback", _feedback_waits),
-                _PASSED._replace(to=END, label="was approved"),
-                _UNVERIFIED._replace(to=END),
-                Route(END, "was not approved", stop="max_revisions"),
-            ),
+    ),
+    "summary": Stage(
+        (work.write, work.inspect, work.rule),
+        (
+            Route("writer", "a person's feedback", _feedback_waits),
+            _PASSED._replace(to=END, label="was approved"),
+            _UNVERIFIED._replace(to=END),
+            Route(END, "was not approved", stop="max_revisions"),
         ),
-    },
-    "reflective": {
-        START: Stage((), (Route("writer"),)),
-        "writer": _drafting(then="critic"),
-        "critic": Stage(
-            _REVIEW,
-            (
-                _NO_DRAFT,
-                _UNREAD,
-                _PASSED,
-                _UNVERIFIED,
-                _SPENT,
-                Route("finalize", "the score fell", _regressed, "regressed"),
-                Route("reviser", "otherwise"),
-            ),
+    ),
+}
+REVIEW_AND_REVISE = {
+    START: Stage((), (Route("writer"),)),
+    "writer": _drafting(then="critic"),
+    "critic": Stage(
+        _REVIEW,
+        (
+            _NO_DRAFT,
+            _UNREAD,
+            _PASSED,
+            _UNVERIFIED,
+            _SPENT,
+            Route("finalize", "the score fell", _regressed, "regressed"),
+            Route("reviser", "otherwise"),
         ),
-        "reviser": _drafting(then="critic"),
-        "finalize": _FINALIZE,
-    },
-    "verified": {
-        START: Stage((), (Route("checklist"),)),
-        "checklist": Stage((work.ask,), (Route("writer"),)),
-        "writer": _drafting(then="checks"),
-        "checks": Stage(
-            (work.inspect, work.rule),
-            (
-                _NO_DRAFT,
-                Route("critic", "no check fails", _fit_for_critic),
-                Route("ratchet", "otherwise"),
-            ),
+    ),
+    "reviser": _drafting(then="critic"),
+    "finalize": _FINALIZE,
+}
+CHECKS_THEN_CRITIC = {
+    START: Stage((), (Route("checklist"),)),
+    "checklist": Stage((work.read_brief,), (Route("writer"),)),
+    "writer": _drafting(then="checks"),
+    "checks": Stage(
+        (work.inspect, work.rule),
+        (
+            _NO_DRAFT,
+            Route("critic", "no check fails", _fit_for_critic),
+            Route("ratchet", "otherwise"),
         ),
-        "critic": Stage((work.examine, work.rule, work.compare), (_UNREAD, Route("ratchet"))),
-        "ratchet": Stage(
-            (),
-            (
-                _PASSED,
-                _UNVERIFIED,
-                Route("repair", "a given text fails a check", _repairable),
-                _SPENT,
-                Route("finalize", "every remedy tried", _stalled, "stalled"),
-                Route("reviser", "otherwise"),
-            ),
+    ),
+    "critic": Stage((work.evaluate, work.rule, work.compare), (_UNREAD, Route("ratchet"))),
+    "ratchet": Stage(
+        (),
+        (
+            _PASSED,
+            _UNVERIFIED,
+            Route("repair", "a given text fails a check", _repairable),
+            _SPENT,
+            Route("finalize", "every remedy tried", _stalled, "stalled"),
+            Route("reviser", "otherwise"),
         ),
-        "repair": _drafting(then="checks"),
-        "reviser": _drafting(then="checks"),
-        "finalize": _FINALIZE,
-    },
+    ),
+    "repair": _drafting(then="checks"),
+    "reviser": _drafting(then="checks"),
+    "finalize": _FINALIZE,
 }
 
 
@@ -185,7 +186,7 @@ def next_steps(state: State) -> Steps | Wait | Done:
         out_of_time = failure.cause == "deadline"
         return _done(state, "budget") if out_of_time else _done(state, "model_failed")
 
-    stages = FLOWS[state.task.recipe.flow]
+    stages = flow_of(state.task.recipe).routing
     name = state.current.plan.stage if state.rounds else START
     stop: StopReason | None = None
     while name != END:
@@ -219,12 +220,9 @@ def _done(state: State, reason: StopReason) -> Done:
     if reason == "model_failed" and state.failure:
         error = state.failure.message
     elif reason in ("model_failed", "critic_failed"):
-        who = (
-            "The Writer gave no draft" if reason == "model_failed" else "The Critic gave no verdict"
-        )
-        error = (
-            f"{who} in {work.MOST_TRIES} tries: {work.last_problem(state)}. "
-            "Resume to ask again, or name another model."
+        why = tries.last_problem(state)
+        error = worded(
+            Message(f"loop.error.{reason}", tries=tries.MOST_TRIES, why=why), state.task.language
         )
     passed = error is None and verdicts.passes(state)
     return Done(stopped=Stopped(reason=reason, passed=passed, error=error))

@@ -1,4 +1,4 @@
-"""A recipe is frozen data: which loop runs, what it asks for, and when it stops."""
+"""A recipe as it is stored: which flow runs, what it asks for, and when it stops."""
 
 from typing import Literal
 
@@ -6,9 +6,8 @@ from pydantic import Field
 
 from redraft.checks.check import Check
 from redraft.frozen import Frozen
+from redraft.messages import Language
 
-Flow = Literal["verified", "reflective", "writer-critic"]
-Language = Literal["en", "zh"]
 Role = Literal["writer", "critic", "reviser", "summary"]
 
 MOST_REVISIONS = 100
@@ -28,7 +27,7 @@ class Critic(Frozen):
 
 class Recipe(Frozen):
     name: str
-    flow: Flow
+    flow: str  # the declared recipe whose parts it has
     max_revisions: int = Field(ge=0, le=MOST_REVISIONS)
     min_revisions: int = Field(default=0, ge=0, le=MOST_REVISIONS)
     pass_score: float = Field(default=8, ge=1, le=10)
@@ -38,13 +37,3 @@ class Recipe(Frozen):
     criteria: tuple[str, ...] = ()  # what the Critic judges by; in `verified`, yes/no questions
     critics: tuple[Critic, ...] = ()
     checks: tuple[Check, ...] = ()
-
-
-BUILT_IN = {
-    recipe.name: recipe
-    for recipe in (
-        Recipe(name="verified", flow="verified", max_revisions=4),
-        Recipe(name="reflective", flow="reflective", max_revisions=3),
-        Recipe(name="writer-critic", flow="writer-critic", max_revisions=2, min_revisions=2),
-    )
-}

@@ -1,14 +1,15 @@
-"""Planning the next candidate: the cheapest remedy that fits and has not just failed."""
+"""Planning the next candidate: which remedy, and which parts of which draft it changes."""
 
 from collections.abc import Iterator
-from itertools import zip_longest
 from math import ceil
+from typing import ClassVar
 
 from redraft.checks.check import Check, Counted
 from redraft.loop import edits, sizes, verdicts
 from redraft.loop.plan import Piece, Plan, Remedy
 from redraft.loop.state import Round, State
-from redraft.requirements import Finding, Verdict
+from redraft.messages import Message
+from redraft.requirements import Finding, Requirement, Verdict
 from redraft.text import structure
 from redraft.text.counting import count_words
 from redraft.text.spans import Span
@@ -21,34 +22,67 @@ _SIZES = ("words", "characters", "sentences", "paragraphs", "lines", "items", "p
 _FIXED_SHAPES = ("json", "parts", "paragraphs", "lines", "answer")
 
 
-def plan(state: State, stage: str) -> Plan:
-    best = state.best_round
-    if best is None:
-        return _first(state)
-    if stage == "summary":
-        polish = Piece(ask="polish", span=Span(0, len(best.text)))
-        wanted = () if best.plan.remedy == "person" else (polish,)
-        return Plan(stage=stage, remedy="polish", base=state.best, pieces=wanted)
-    if stage == "repair":
-        return Plan(stage=stage, remedy="repair", base=state.best, may_drop=True)
-    if state.task.recipe.flow == "verified":
-        return untried(state) or _rewrite(state, stage, state.best)
-    return _rewrite(state, stage, state.best if state.feedback_owed else _latest_draft(state))
+class Remedies:
+    # Whether faults are mended where they lie: by repairs in code, by steering the model, and by
+    # edits of spans or sections. Otherwise a model only ever writes the whole text.
+    targeted: ClassVar[bool] = False
 
+    def plan(self, state: State, stage: str) -> Plan:
+        best = state.best_round
+        if best is None:
+            return _first(state)
+        if stage == "summary":
+            polish = Piece(ask="polish", span=Span(0, len(best.text)))
+            wanted = () if best.plan.remedy == "person" else (polish,)
+            return Plan(stage=stage, remedy="polish", base=state.best, pieces=wanted)
+        if stage == "repair":
+            return Plan(stage=stage, remedy="repair", base=state.best, may_drop=True)
+        return self.revision(state, stage)
 
-def sections_wanted(state: State) -> int:
-    """More than one where the target is too long for a single reply."""
-    task = state.task
-    if task.recipe.flow != "verified" or task.original is not None or _shape_is_fixed(task.checks):
+    def revision(self, state: State, stage: str) -> Plan:
+        raise NotImplementedError
+
+    def exhausted(self, state: State) -> bool:
+        """Whether every remedy that fits has been tried on the best draft."""
+        return False
+
+    def sections_wanted(self, state: State) -> int:
+        """More than one where the first draft is to be written from an outline."""
         return 1
-    low, _ = sizes.word_range(task.checks)
-    if low <= sizes.reply_words(task):
-        return 1
-    return min(_MOST_SECTIONS, ceil(2 * low / sizes.reply_words(task)))
 
 
-def untried(state: State) -> Plan | None:
-    """None is a stall: every remedy that fits has been tried on the best draft."""
+class Rewrites(Remedies):
+    """The latest draft is rewritten whole, or the best one after a person's feedback."""
+
+    def revision(self, state: State, stage: str) -> Plan:
+        latest = max(n for n, round_ in enumerate(state.rounds) if round_.checked)
+        return _rewrite(state, stage, state.best if state.feedback_owed else latest)
+
+
+class CheapestFirst(Remedies):
+    """The best draft gets the cheapest remedy that fits and has not just failed."""
+
+    targeted = True
+
+    def revision(self, state: State, stage: str) -> Plan:
+        return _untried(state) or _rewrite(state, stage, state.best)
+
+    def exhausted(self, state: State) -> bool:
+        return _untried(state) is None
+
+    def sections_wanted(self, state: State) -> int:
+        task = state.task
+        low, _ = sizes.word_range(task.checks)
+        if (
+            task.original is not None
+            or _shape_is_fixed(task.checks)
+            or low <= sizes.reply_words(task)
+        ):
+            return 1
+        return min(_MOST_SECTIONS, ceil(2 * low / sizes.reply_words(task)))
+
+
+def _untried(state: State) -> Plan | None:
     assert state.best is not None
     since = max(state.best + 1, state.heard_at)
     window = state.task.cast.window
@@ -89,15 +123,12 @@ def _from_scratch(state: State, stage: str, remedy: Remedy, faults: tuple[Findin
     return Plan(stage=stage, remedy=remedy, pieces=(draft,))
 
 
-def _latest_draft(state: State) -> int:
-    return max(n for n, round_ in enumerate(state.rounds) if round_.checked)
-
-
 def _rewrite(state: State, stage: str, base: int | None) -> Plan:
     assert base is not None
     draft, task = state.rounds[base], state.task
     if state.feedback_owed:
-        found: tuple[Finding, ...] = (Finding(requirement="Feedback", message=task.feedback[-1]),)
+        heard = Finding(requirement=Message("loop.note.feedback"), message=task.feedback[-1])
+        found: tuple[Finding, ...] = (heard,)
     else:
         found = verdicts.findings(state, draft)
     size = sizes.section_tokens(task)
@@ -132,7 +163,7 @@ def _local(state: State, best: Round) -> tuple[Plan | None, bool]:
 
     lacking = _lacking(best, "phrase", "placeholders")
     supplied = edits.supplies(text, best.checks, lacking)
-    absent = [f for answer in verdicts.answers(state, best) for f in answer.findings if not f.span]
+    absent = [f for answer in verdicts.judged(state, best) for f in answer.findings if not f.span]
     absent += [] if supplied else [o.findings[0] for c, o in lacking if c.count == "phrase"]
     placed += supplied + (edits.homes(text, body, absent) if len(body) > 2 else [])
 
@@ -140,35 +171,37 @@ def _local(state: State, best: Round) -> tuple[Plan | None, bool]:
     added: list[Piece] = []
     if length := _length_fault(best):
         missing = (sizes.word_target(best.checks) or 0) - length.count
-        cuts = edits.cuts(text, body, -missing, length.description)
+        cuts = edits.cuts(text, body, -missing, length)
         if missing > 0 and not _shape_is_fixed(best.checks):
             at_once = sizes.reply_words(state.task) // 2
             added = edits.insertions(body, missing, at_once, length.findings[0])
     placed += cuts
-    for check, outcome in _lacking(best, "postscripts")[:1]:
-        added.append(edits.postscript(text, check, outcome.findings[0]))
+    for check, verdict in _lacking(best, "postscripts")[:1]:
+        added.append(edits.postscript(text, check, verdict.findings[0]))
 
-    needs = {outcome.description: edits.just_one(check) for check, outcome in lacking}
-    edits = [
+    needs = {verdict.id: edits.just_one(check) for check, verdict in lacking}
+    changes = [
         edit.but(
-            needs=tuple(needs[f.requirement] for f in edit.findings if f.requirement in needs),
+            needs=tuple(
+                needs[f.requirement_id] for f in edit.findings if f.requirement_id in needs
+            ),
             cut_to=cuts.get(edit.findings[0]) if len(edit.findings) == 1 else None,
         )
         for edit in edits.replacements(text, placed)[:_MOST_EDITS]
     ]
-    seen_to = {f.requirement for f in (*placed, *(f for piece in added for f in piece.findings))}
-    mends_all = all(finding.requirement in seen_to for finding in unplaced)
-    if not (edits or added):
+    seen_to = {f.requirement_id for f in (*placed, *(f for piece in added for f in piece.findings))}
+    mends_all = all(finding.requirement_id in seen_to for finding in unplaced)
+    if not (changes or added):
         return None, False
     # Many edits that cover most of a short text cost more than one rewrite.
-    covered = sum(piece.span.end - piece.span.start for piece in edits)
-    if len(edits) > 2 and covered > len(text) * 0.7 and not state.task.own_text:
+    covered = sum(piece.span.end - piece.span.start for piece in changes)
+    if len(changes) > 2 and covered > len(text) * 0.7 and not state.task.own_text:
         mends_all = False
     return Plan(
         stage="reviser",
-        remedy="edit" if edits else "continuation",
+        remedy="edit" if changes else "continuation",
         base=state.best,
-        pieces=(*edits, *added),
+        pieces=(*changes, *added),
         may_drop=_too_much(best) or bool(cuts),
     ), mends_all
 
@@ -180,13 +213,13 @@ def _room_for(supplied: list[Finding], draft: Round, body: list[Span]) -> dict[F
         return {}
     excess = count_words(draft.text) + _WORDS_TO_WORK_ONE_IN * len(supplied) - most
     others = [span for span in body if not any(f.span and f.span.overlaps(span) for f in supplied)]
-    return edits.cuts(draft.text, others, excess, f"At most {most} words")
+    room = Requirement(id="room", description=Message("loop.cut.room", most=most))
+    return edits.cuts(draft.text, others, excess, room)
 
 
 def _failing_checks(draft: Round) -> Iterator[tuple[Check, Verdict]]:
-    for check, outcome in zip_longest(draft.checks, verdicts.outcomes(draft)):
-        if check and outcome and outcome.met is False:
-            yield check, outcome
+    failing = {verdict.id: verdict for verdict in verdicts.failing(draft)}
+    return ((check, failing[check.id]) for check in draft.checks if check.id in failing)
 
 
 def _length_fault(draft: Round) -> Verdict | None:
@@ -197,16 +230,16 @@ def _length_fault(draft: Round) -> Verdict | None:
 def _lacking(draft: Round, *kinds: Counted) -> list[tuple[Check, Verdict]]:
     """The checks of which the whole text has too little."""
     return [
-        (check, outcome)
-        for check, outcome in _failing_checks(draft)
-        if check.count in kinds and check.within is None and outcome.count < (check.min or 0)
+        (check, verdict)
+        for check, verdict in _failing_checks(draft)
+        if check.count in kinds and check.within is None and verdict.count < (check.min or 0)
     ]
 
 
 def _too_much(draft: Round) -> bool:
     return any(
-        check.count in _SIZES and check.max is not None and outcome.count > check.max
-        for check, outcome in _failing_checks(draft)
+        check.count in _SIZES and check.max is not None and verdict.count > check.max
+        for check, verdict in _failing_checks(draft)
     )
 
 

@@ -1,44 +1,31 @@
 """Finalize: a run's state, as the result that its user reads. No model is called."""
 
-from itertools import zip_longest
-
-from redraft.checks.describe import describe
 from redraft.loop import verdicts
 from redraft.loop.events import Stopped
+from redraft.loop.flow import flow_of
 from redraft.loop.result import Draft, Requirement, Result, Spent, StopReason
 from redraft.loop.state import Round, State
+from redraft.messages import Language, Message, plain
+from redraft.requirements import Verdict
 from redraft.text.counting import count_words
 from redraft.text.language import is_chinese
 
-_WHY: dict[StopReason, str] = {
-    "passed": "it met the recipe's bar",
-    "max_revisions": "the revisions were spent before it passed",
-    "regressed": "the score fell",
-    "stalled": "no remedy brought a gain",
-    "unverified": "nothing could be verified",
-    "budget": "the budget was spent",
-    "critic_failed": "the Critic gave no readable verdict",
-    "model_failed": "a model failed",
-    "needs_input": "it waits for a person",
-    "accepted": "a person accepted the text",
-    "cancelled": "it was interrupted or is still running",
-}
 
-
-def result(run_id: str, state: State) -> Result:
+def result(run_id: str, state: State, language: Language | None = None) -> Result:
+    """In the run's own language, unless another is named."""
     stopped = state.stopped or Stopped(reason="cancelled")
     rounds = drafted(state)
     best = next((n for n, round_ in enumerate(rounds) if round_ is state.best_round), None)
     drafts = tuple(_draft(state, round_) for round_ in rounds)
-    text, usage = shown_text(state), state.usage
-    return Result(
+    text, usage, language = shown_text(state), state.usage, language or state.task.language
+    made = Result(
         run_id=run_id,
         text=text,
         passed=stopped.passed,
         stop_reason=stopped.reason,
         best=best,
         drafts=drafts,
-        requirements=_requirements(state),
+        requirements=tuple(map(Requirement.of, final_verdicts(state))),
         usage=Spent(
             calls=usage.calls,
             input_tokens=None if usage.estimated else usage.input_tokens,
@@ -52,7 +39,9 @@ def result(run_id: str, state: State) -> Result:
         recipe=state.task.recipe.name,
         summary=_summary(state, drafts, best, text, stopped.reason),
         error=stopped.error,
+        language=language,
     )
+    return plain(made, language)
 
 
 def drafted(state: State) -> list[Round]:
@@ -72,6 +61,17 @@ def shown_text(state: State) -> str:
     return shown.text if shown else ""
 
 
+def final_verdicts(state: State) -> list[Verdict]:
+    """A polish is measured, and stands on the Critic's verdicts on the draft that it polishes."""
+    shown, best = _shown(state), state.best_round
+    if shown and best:
+        return [*verdicts.measured(shown), *verdicts.judged(state, best)]
+    evaluators = flow_of(state.task.recipe).evaluators
+    return [
+        each.decided(None) for evaluator in evaluators for each in evaluator.requirements(state)
+    ]
+
+
 def _shown(state: State) -> Round | None:
     last = state.current if state.rounds else None
     if last and last.plan.remedy == "polish" and last.ruling and last.ruling.kept:
@@ -83,78 +83,52 @@ def _draft(state: State, round_: Round) -> Draft:
     assert round_.checked
     return Draft(
         text=round_.text,
-        score=round_.review.score if round_.review else None,
+        score=verdicts.score(state, round_),
         approved=round_.review.approved if round_.review else None,
         findings=verdicts.findings(state, round_) + round_.checked.lapses,
         origin=round_.plan.remedy,
         kept=bool(round_.ruling and round_.ruling.kept),
-        reason=round_.ruling.reason if round_.ruling else "it was not judged",
+        reason=round_.ruling.reason if round_.ruling else Message("loop.ruling.none"),
         repairs=round_.checked.repairs,
     )
 
 
-def _requirements(state: State) -> tuple[Requirement, ...]:
-    shown, best = _shown(state), state.best_round
-    if not (shown and best):
-        checks = [(describe(check), "check", check.quote) for check in state.task.checks]
-        questions = [(question.text, "critic", question.quote) for question in state.questions]
-        return tuple(
-            Requirement.model_validate({"description": text, "by": by, "met": None, "quote": quote})
-            for text, by, quote in checks + questions
-        )
-    found = [
-        Requirement.from_outcome(outcome, check.quote if check else "")
-        for check, outcome in zip_longest(shown.checks, verdicts.outcomes(shown))
-    ]
-    found += [verdicts.answered(state, best, question) for question in state.questions]
-    return (*found, *_verdict(state, best))
-
-
-def _verdict(state: State, best: Round) -> list[Requirement]:
-    recipe, review = state.task.recipe, best.review
-    if recipe.flow == "verified":
-        return []
-    if recipe.flow == "reflective":
-        wanted = f"The Critic scores it {recipe.pass_score:g} or more"
-        met = review and (review.score or 0) >= recipe.pass_score
-        evidence = f"scored {review.score:g}" if review else ""
-    else:
-        wanted, met = "The Critic approves it", review and review.approved
-        evidence = review.feedback if review else ""
-    return [Requirement(description=wanted, by="critic", met=met, evidence=evidence)]
-
-
 def _warnings(state: State) -> tuple[str, ...]:
     warnings = [
-        f"The {round_.plan.remedy} was discarded: {round_.ruling.reason}."
+        Message(
+            "loop.warning.discarded", what=remedy_name(round_.plan.remedy), why=round_.ruling.reason
+        )
         for round_ in state.rounds
         if round_.ruling
         and not round_.ruling.kept
         and (round_.plan.remedy == "polish" or not round_.checked)
     ]
     if state.feedback_owed and state.stopped:
-        warnings.append("No kept draft answers the last feedback.")
+        warnings.append(Message("loop.warning.feedback_owed"))
     if state.usage.estimated and state.task.budget.tokens:
-        warnings.append("The server reported no usage, so the token budget ran on estimates.")
+        warnings.append(Message("loop.warning.estimated"))
     if state.usage.cost is None and state.task.budget.cost:
-        warnings.append("A call's cost was unknown, so the cost budget counts as spent.")
+        warnings.append(Message("loop.warning.cost_unknown"))
     return tuple(dict.fromkeys(warnings))
+
+
+def remedy_name(remedy: str) -> Message:
+    return Message(f"loop.remedy.{remedy.replace(' ', '_')}")
 
 
 def _summary(
     state: State, drafts: tuple[Draft, ...], best: int | None, text: str, reason: StopReason
 ) -> str:
-    why = f"Stopped because {_WHY[reason]}."
+    why = Message("loop.summary.stopped", why=Message(f"loop.stop.{reason}"))
     if best is None:
-        return f"No draft. {why}"
-    revisions = state.revisions()
+        return Message("loop.summary.whole", sentences=[Message("loop.summary.no_draft"), why])
     scores = " → ".join(f"{draft.score:g}" for draft in drafts if draft.score is not None)
     unit = "characters" if is_chinese(text) else "words"
     sentences = [
-        f"{revisions} revision{'' if revisions == 1 else 's'}.",
-        f"Scores: {scores}." if scores else "",
-        f"Length: {count_words(drafts[0].text)} → {count_words(text)} {unit}.",
-        f"Chose draft {best}.",
+        Message("loop.summary.revisions", n=state.revisions()),
+        Message("loop.summary.scores", scores=scores) if scores else "",
+        Message(f"loop.summary.{unit}", first=count_words(drafts[0].text), last=count_words(text)),
+        Message("loop.summary.chosen", best=best),
         why,
     ]
-    return " ".join(filter(None, sentences))
+    return Message("loop.summary.whole", sentences=sentences)

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from redraft.frozen import Frozen
+from redraft.messages import Language, Text
 from redraft.requirements import Finding, Verdict
 
 StopReason = Literal[
@@ -21,23 +22,19 @@ StopReason = Literal[
 
 
 class Requirement(Frozen):
-    description: str
+    """A verdict, as users see it. Checkpoints name the classes here by this module."""
+
+    description: Text
     by: Literal["check", "critic"]
     met: bool | None  # None where nothing verified it
-    evidence: str = ""
+    evidence: Text = ""
     quote: str = ""  # the words of the brief that it came from
     findings: tuple[Finding, ...] = ()
+    id: str = ""  # its findings carry this too
 
     @classmethod
-    def from_outcome(cls, outcome: Verdict, quote: str) -> "Requirement":
-        return cls(
-            description=outcome.description,
-            by="check",
-            met=outcome.met,
-            evidence=outcome.evidence,
-            quote=quote,
-            findings=outcome.findings,
-        )
+    def of(cls, verdict: Verdict) -> "Requirement":
+        return cls(**{name: getattr(verdict, name) for name in cls.model_fields})
 
 
 class Report(Frozen):
@@ -45,7 +42,7 @@ class Report(Frozen):
 
     passed: bool  # no check failed
     requirements: tuple[Requirement, ...]
-    warnings: tuple[str, ...] = ()
+    warnings: tuple[Text, ...] = ()
 
 
 class Draft(Frozen):
@@ -55,8 +52,8 @@ class Draft(Frozen):
     findings: tuple[Finding, ...] = ()  # their spans are places in this draft's text
     origin: str = "draft"  # how it was made: "draft", "original", "person" or a remedy
     kept: bool = True  # whether it became the best draft when it was made
-    reason: str = ""  # why it did or did not
-    repairs: tuple[str, ...] = ()
+    reason: Text = ""  # why it did or did not
+    repairs: tuple[Text, ...] = ()
 
 
 class Spent(Frozen):
@@ -79,8 +76,9 @@ class Result(Frozen):
     drafts: tuple[Draft, ...]
     requirements: tuple[Requirement, ...]
     usage: Spent
-    warnings: tuple[str, ...] = ()
+    warnings: tuple[Text, ...] = ()
     brief: str = ""
     recipe: str = ""
-    summary: str = ""  # rounds, scores, lengths, the draft chosen and why the run stopped
-    error: str | None = None
+    summary: Text = ""  # rounds, scores, lengths, the draft chosen and why the run stopped
+    error: Text | None = None
+    language: Language = "en"  # of the descriptions, findings, warnings and summary

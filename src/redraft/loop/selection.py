@@ -1,116 +1,134 @@
 """Whether a candidate replaces the best draft.
 
-Each rule gives None while it needs more evidence, and rules as soon as it has enough, so that no
+A selection gives None while it needs more evidence, and rules as soon as it has enough, so that no
 Critic is paid to judge what the checks have already decided.
 """
 
 from collections.abc import Sequence
+from typing import Any
 
-from redraft.loop import verdicts
+from redraft.loop import tries, verdicts
 from redraft.loop.events import Ruled
-from redraft.loop.result import Requirement
 from redraft.loop.state import Round, State
+from redraft.loop.steps import Compare, Step
+from redraft.messages import Message
 from redraft.requirements import Verdict
 
 
-def ruling(state: State) -> Ruled | None:
-    candidate, best = state.current, state.best_round
-    if best is None:
-        return _keep("the first draft")
-    if candidate.plan.remedy == "person":
-        return _keep("a person's own edit")
-    if candidate.plan.remedy == "polish":
-        return _lapse(candidate) or _broken_check(candidate, best) or _keep("a faithful polish")
-    match state.task.recipe.flow:
-        case "writer-critic":
-            return _keep("the latest whole draft")
-        case "reflective":
-            return _by_score(state, candidate, best)
-        case "verified":
-            return _by_evidence(state, candidate, best)
+class Selection:
+    def ruling(self, state: State) -> Ruled | None:
+        candidate, best = state.current, state.best_round
+        if best is None:
+            return _ruled(True, "first")
+        if candidate.plan.remedy == "person":
+            return _ruled(True, "person")
+        if candidate.plan.remedy == "polish":
+            return _harm(candidate, best) or _ruled(True, "polish")
+        return self.between(state, candidate, best)
+
+    def between(self, state: State, candidate: Round, best: Round) -> Ruled | None:
+        raise NotImplementedError
+
+    def steps(self, state: State) -> list[Step]:
+        """The calls that it needs in order to rule, beyond those of the evaluators."""
+        return []
 
 
-def _keep(reason: str) -> Ruled:
-    return Ruled(kept=True, reason=reason)
+class Latest(Selection):
+    def between(self, state: State, candidate: Round, best: Round) -> Ruled:
+        return _ruled(True, "latest")
 
 
-def _reject(reason: str) -> Ruled:
-    return Ruled(kept=False, reason=reason)
+class HighestScore(Selection):
+    """The draft that fails fewest checks, then the one that scores highest, then the later."""
+
+    def between(self, state: State, candidate: Round, best: Round) -> Ruled | None:
+        if state.feedback_owed:
+            return _ruled(True, "feedback")
+        if verdicts.awaited(state, candidate):
+            return None
+        new, old = _faults(candidate), _faults(best)
+        if new[0] != old[0]:
+            return _ruled(new < old, "fails", failed=new[0], before=old[0])
+        score, to_beat = verdicts.score(state, candidate), verdicts.score(state, best)
+        if score is None or to_beat is None:
+            return _ruled(new <= old, "gap")
+        return _ruled(score >= to_beat, "score", score=score, to_beat=to_beat)
 
 
-def _by_score(state: State, candidate: Round, best: Round) -> Ruled | None:
-    if state.feedback_owed:
-        return _keep("it answers a person's feedback")
-    if verdicts.has_critic(state) and candidate.review is None:
-        return None
-    new, old = (_faults(round_)[0] for round_ in (candidate, best))
-    if new != old:
-        return Ruled(kept=new < old, reason=f"it fails {new} of the checks, against {old}")
-    if not (candidate.review and best.review):
-        return Ruled(kept=_faults(candidate) <= _faults(best), reason="by how far the checks miss")
-    score, to_beat = candidate.review.score or 0, best.review.score or 0
-    return Ruled(kept=score >= to_beat, reason=f"it scores {score:g}, against {to_beat:g}")
+class Ratchet(Selection):
+    """A candidate has to gain something, and break nothing that held."""
+
+    def between(self, state: State, candidate: Round, best: Round) -> Ruled | None:
+        if candidate.text == best.text:
+            return _ruled(False, "unchanged")
+        if rejected := _harm(candidate, best):
+            return rejected
+        if state.feedback_owed and candidate.plan.remedy != "repair":
+            return _ruled(True, "feedback")
+        (failed, gap), (before, gap_before) = _faults(candidate), _faults(best)
+        if failed != before:
+            code = "fails" if failed else "fails_none"
+            return _ruled(failed < before, code, failed=failed, before=before)
+        if failed:
+            missed = [verdict.evidence for verdict in verdicts.failing(candidate)]
+            nearer = gap < gap_before
+            return _ruled(nearer, "nearer" if nearer else "no_nearer", missed=missed)
+        return None if verdicts.awaited(state, candidate) else _by_critic(state, candidate, best)
+
+    def steps(self, state: State) -> list[Step]:
+        """Judges favour what they read first, so the candidate must win in both places."""
+        round_, best = state.current, state.best_round
+        if round_.ruling or best is None or verdicts.awaited(state, round_):
+            return []
+        names = {first: f"compare.{'ab' if first else 'ba'}" for first in (True, False)}
+        return [
+            Compare(
+                **tries.call(state, name, state.task.critics[0]),
+                best=best.text,
+                candidate=round_.text,
+                candidate_first=first,
+            )
+            for first, name in names.items()
+            if first not in round_.wins and tries.may_try(state, name)
+        ]
 
 
-def _by_evidence(state: State, candidate: Round, best: Round) -> Ruled | None:
-    if candidate.text == best.text:
-        return _reject("it changes nothing")
-    if rejected := _lapse(candidate) or _broken_check(candidate, best):
-        return rejected
-    if state.feedback_owed and candidate.plan.remedy != "repair":
-        return _keep("it answers a person's feedback")
-    (failed, gap), (failed_before, gap_before) = _faults(candidate), _faults(best)
-    if failed != failed_before:
-        reason = f"it fails {failed or 'none'} of the checks, against {failed_before}"
-        return Ruled(kept=failed < failed_before, reason=reason)
-    if failed:
-        missed = "; ".join(outcome.evidence for outcome in verdicts.failing(candidate))
-        if gap < gap_before:
-            return _keep(f"it misses by less ({missed})")
-        return _reject(f"it comes no nearer ({missed})")
-    return _by_answers(state, candidate, best)
-
-
-def _by_answers(state: State, candidate: Round, best: Round) -> Ruled | None:
-    new, old = verdicts.answers(state, candidate), verdicts.answers(state, best)
-    if any(answer.met is None for answer in new):
-        return None
+def _by_critic(state: State, candidate: Round, best: Round) -> Ruled | None:
+    new, old = verdicts.judged(state, candidate), verdicts.judged(state, best)
     if broken := _broken(new, old):
         return broken
-    if sum(bool(answer.met) for answer in new) > sum(bool(answer.met) for answer in old):
-        return _keep("the Critic answers yes to more questions")
-    if not comparable(state) or False in candidate.wins.values():
-        return _reject("it is not clearly better")
-    return _keep("the Critic prefers it in both orders") if len(candidate.wins) == 2 else None
+    if sum(bool(verdict.met) for verdict in new) > sum(bool(verdict.met) for verdict in old):
+        return _ruled(True, "more_yes")
+    # A Critic can compare two drafts only if each takes well under half of its context.
+    short = all(r.checked and len(r.checked.sections) == 1 for r in (candidate, best))
+    if not (short and verdicts.has_critic(state)) or False in candidate.wins.values():
+        return _ruled(False, "not_better")
+    return _ruled(True, "preferred") if len(candidate.wins) == 2 else None
 
 
-def comparable(state: State) -> bool:
-    """A Critic can compare two drafts only if each takes well under half of its context."""
-    drafts = (round_.checked for round_ in (state.current, state.best_round) if round_)
-    return verdicts.has_critic(state) and all(d and len(d.sections) == 1 for d in drafts)
+def _ruled(kept: bool, code: str, **arguments: Any) -> Ruled:
+    return Ruled(kept=kept, reason=Message(f"loop.ruling.{code}", **arguments))
 
 
 def _faults(round_: Round) -> tuple[int, float]:
     failing = verdicts.failing(round_)
-    return len(failing), round(sum(outcome.gap for outcome in failing), 9)
+    return len(failing), round(sum(verdict.gap for verdict in failing), 9)
 
 
-def _lapse(candidate: Round) -> Ruled | None:
-    lapses = candidate.checked.lapses if candidate.checked else ()
-    return _reject("; ".join(lapse.message for lapse in lapses[:5])) if lapses else None
+def _harm(candidate: Round, best: Round) -> Ruled | None:
+    if lapses := candidate.checked.lapses if candidate.checked else ():
+        return _ruled(False, "lapses", lapses=[lapse.message for lapse in lapses[:5]])
+    return _broken(verdicts.measured(candidate), verdicts.measured(best))
 
 
-def _broken_check(candidate: Round, best: Round) -> Ruled | None:
-    return _broken(verdicts.outcomes(candidate), verdicts.outcomes(best))
-
-
-def _broken(
-    new: Sequence[Verdict | Requirement], old: Sequence[Verdict | Requirement]
-) -> Ruled | None:
-    held = {result.description for result in old if result.met}
+def _broken(new: Sequence[Verdict], old: Sequence[Verdict]) -> Ruled | None:
+    held = {verdict.id for verdict in old if verdict.met}
     broken = [
-        f"{result.description} ({result.evidence})" if result.evidence else result.description
-        for result in new
-        if not result.met and result.description in held
+        Message("loop.with_evidence", what=verdict.description, evidence=verdict.evidence)
+        if verdict.evidence
+        else verdict.description
+        for verdict in new
+        if verdict.blocking and not verdict.met and verdict.id in held
     ]
-    return _reject(f"it breaks what held: {'; '.join(broken)}") if broken else None
+    return _ruled(False, "breaks", broken=broken) if broken else None

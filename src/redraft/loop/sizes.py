@@ -1,6 +1,7 @@
 """How much text goes into one call, and how much is asked back."""
 
 from redraft.checks.check import Check
+from redraft.loop.flow import flow_of
 from redraft.loop.task import Task
 from redraft.text.counting import estimate_tokens
 
@@ -14,7 +15,7 @@ _WINDOW_TOKENS_PER_REPLY_WORD = 12
 
 def section_tokens(task: Task) -> int | None:
     """The largest section: one that fits twice, as draft and reply, beside brief and sources."""
-    if task.cast.window is None or task.recipe.flow != "verified":
+    if task.cast.window is None or not flow_of(task.recipe).remedies.targeted:
         return None
     fixed = sum(map(estimate_tokens, [task.brief, *(source.text for source in task.sources)]))
     free = task.cast.window - fixed - _INSTRUCTION_TOKENS

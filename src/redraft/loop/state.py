@@ -16,6 +16,8 @@ from redraft.loop import events as e
 from redraft.loop.plan import REVISIONS, Plan
 from redraft.loop.task import Question, Task
 from redraft.loop.usage import Usage
+from redraft.messages import Text
+from redraft.requirements import Verdict
 
 
 class Round(Frozen):
@@ -27,6 +29,7 @@ class Round(Frozen):
     written: dict[int, e.Wrote] = Field(default_factory=dict)
     checked: e.Checked | None = None  # None while there is no draft
     review: e.Reviewed | None = None
+    evaluated: dict[str, Verdict] = Field(default_factory=dict)  # by requirement
     wins: dict[bool, bool] = Field(default_factory=dict)  # by whether the candidate came first
     ruling: e.Ruled | None = None
 
@@ -54,7 +57,7 @@ class State(Frozen):
     stopped: e.Stopped | None = None
     usage: Usage = Field(default_factory=Usage)
     elapsed: float = 0.0
-    warnings: tuple[str, ...] = ()
+    warnings: tuple[Text, ...] = ()
 
     @property
     def current(self) -> Round:
@@ -120,6 +123,9 @@ def _changes(state: State, event: e.Event) -> dict[str, Any]:  # noqa: C901 - on
             return _this_round(state, review=event)
         case e.Answered():
             return _answered(state, event)
+        case e.Evaluated():
+            decided = {verdict.id: verdict for verdict in event.verdicts}
+            return _this_round(state, evaluated=state.current.evaluated | decided)
         case e.Compared():
             wins = state.current.wins | {event.candidate_first: event.candidate_won}
             return _this_round(state, wins=wins)

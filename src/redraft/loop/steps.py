@@ -6,16 +6,18 @@ from pydantic import Field
 
 from redraft.frozen import Frozen
 from redraft.loop.events import Planned, Ruled, Stopped
-from redraft.loop.plan import Piece
+from redraft.loop.plan import Piece, Remedy
 from redraft.loop.task import Question, Task
+from redraft.messages import Language, Text, Worded
 from redraft.requirements import Finding
 from redraft.text.spans import Span
 
 
-class Order(Frozen):
+class Order(Worded):
     id: str  # "job#try": the same state always gives the same ids
     round: int = 0
     elapsed: float = 0.0  # the run's clock when the step was asked for
+    language: Language = "en"  # in which its event is worded
 
 
 class Call(Order):
@@ -24,12 +26,18 @@ class Call(Order):
     task: Task
     role: str
     last_try: bool = False
-    problem: str = ""  # what was wrong with the last reply for this job
+    problem: Text = ""  # what was wrong with the last reply for this job
     room: int = 0  # how often this run's replies have run out of tokens before any answer
     variation: int = 0  # added to the seed, so that asking again does not give the same reply
 
 
-class Ask(Call):
+class Evaluate(Call):
+    """A call that an evaluator asks for, and whose reply it reads."""
+
+    evaluator: str
+
+
+class Ask(Evaluate):
     """Turn the brief into yes/no questions."""
 
     kind: Literal["ask"] = "ask"
@@ -50,23 +58,24 @@ class Write(Call):
     index: int
     piece: Piece
     base: str  # the draft being changed or, for a section, the sections before it
-    guarded: bool  # the fidelity guard applies
     may_drop: bool
     so_far: str = ""  # a reply that was cut off, to be continued
     outline: tuple[str, ...] = ()
     strengths: tuple[str, ...] = ()
-    setback: str = ""  # why the last candidate was rejected
+    setback: Text = ""  # why the last candidate was rejected
     history: tuple[PastDraft, ...] = ()
 
 
-class Review(Call):
+class Review(Evaluate):
+    """Judge a whole draft."""
+
     kind: Literal["review"] = "review"
     text: str
     findings: tuple[Finding, ...]  # of the checks
     revisions_owed: int  # before an approval counts
 
 
-class Examine(Call):
+class Examine(Evaluate):
     """Answer questions about one section of a draft."""
 
     kind: Literal["examine"] = "examine"
@@ -84,15 +93,16 @@ class Compare(Call):
 
 
 class Inspect(Order):
-    """Repair a candidate in code, run the checks and the fidelity guard."""
+    """Repair a candidate in code, and have the evaluators that are code decide it."""
 
     kind: Literal["inspect"] = "inspect"
     task: Task
     text: str
     whole: bool
     repair: bool
-    before: str | None  # the draft that it must be faithful to, if the guard applies
-    asked: tuple[Finding, ...]
+    remedy: Remedy
+    base: str  # the draft that it was made from
+    asked: tuple[Finding, ...]  # what it was to mend
     may_drop: bool
 
 

@@ -4,7 +4,8 @@ from pydantic import Field
 
 from redraft.checks.check import Check
 from redraft.frozen import Frozen
-from redraft.loop.recipe import Language, Recipe
+from redraft.loop.recipe import Recipe
+from redraft.messages import Language
 
 
 class Source(Frozen):

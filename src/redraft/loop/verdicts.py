@@ -1,92 +1,71 @@
 """How a draft stands against its requirements, read from what was recorded."""
 
-from redraft.loop.events import Answer
-from redraft.loop.result import Requirement
+from itertools import zip_longest
+
+from redraft.checks.check import Check
+from redraft.loop.flow import flow_of
 from redraft.loop.state import Round, State
-from redraft.loop.task import Question
 from redraft.requirements import Finding, Verdict
-from redraft.text.spans import Span
 
 
-def outcomes(round_: Round) -> tuple[Verdict, ...]:
-    return round_.checked.outcomes if round_.checked else ()
+def measured(round_: Round) -> tuple[Verdict, ...]:
+    """What code decided."""
+    stored = round_.checked.outcomes if round_.checked else ()
+    if stored and not stored[0].id:
+        return tuple(
+            _with_id(verdict, check) for verdict, check in zip_longest(stored, round_.checks)
+        )
+    return stored
+
+
+def _with_id(verdict: Verdict, check: Check | None) -> Verdict:
+    """Events from before requirements had ids hold a verdict for each check first, in order."""
+    id_ = check.id if check else verdict.description
+    findings = tuple(finding.but(requirement_id=id_) for finding in verdict.findings)
+    return verdict.but(id=id_, quote=check.quote if check else "", findings=findings)
+
+
+def judged(state: State, round_: Round) -> list[Verdict]:
+    """What Critics decided, or have yet to."""
+    evaluators = flow_of(state.task.recipe).by_model
+    return [verdict for evaluator in evaluators for verdict in evaluator.verdicts(state, round_)]
 
 
 def failing(round_: Round) -> list[Verdict]:
-    return [outcome for outcome in outcomes(round_) if outcome.met is False]
+    """What code found that keeps the draft from passing."""
+    return [verdict for verdict in measured(round_) if verdict.blocking and verdict.met is False]
 
 
-def asked(state: State) -> list[Question]:
-    """The questions that have a Critic to answer them."""
-    return [question for question in state.questions if question.role in state.task.cast.models]
+def awaited(state: State, round_: Round) -> bool:
+    """Whether a Critic has yet to give a verdict that the draft needs."""
+    return any(verdict.blocking and verdict.met is None for verdict in judged(state, round_))
 
 
-def answered(state: State, round_: Round, question: Question) -> Requirement:
-    """One answer from those of the sections: a fault shown anywhere outweighs a yes elsewhere."""
-    sections = round_.checked.sections if round_.checked else ()
-    found = [
-        (section, answer)
-        for section in sections
-        if (answer := state.answers.get(section.of(round_.text), {}).get(question.text))
-    ]
-    unverified = Requirement(description=question.text, by="critic", met=None, quote=question.quote)
-    if not found or len(found) < len(sections):
-        return unverified
-    faults = [(section, answer) for section, answer in found if answer.span and not answer.yes]
-    if not faults and (proofs := [pair for pair in found if pair[1].yes]):
-        return unverified.but(met=True, evidence=_finding(round_.text, *proofs[0]).quote)
-    findings = tuple(_finding(round_.text, *pair) for pair in faults or found[:1])
-    evidence = findings[0].quote or findings[0].fix
-    return unverified.but(met=False, evidence=evidence, findings=findings)
-
-
-def _finding(text: str, section: Span, answer: Answer) -> Finding:
-    span = answer.span and Span(section.start + answer.span.start, section.start + answer.span.end)
-    return Finding(
-        requirement=answer.question,
-        message="The Critic answered no" if span else "The Critic found this missing",
-        fix=answer.fix,
-        quote=span.of(text) if span else "",
-        span=span,
-    )
-
-
-def answers(state: State, round_: Round) -> list[Requirement]:
-    return [answered(state, round_, question) for question in asked(state)]
+def score(state: State, round_: Round) -> int | float | None:
+    return next((v.score for v in judged(state, round_) if v.score is not None), None)
 
 
 def findings(state: State, round_: Round) -> tuple[Finding, ...]:
-    """All that is known to be wrong with a draft, from checks and Critics."""
-    found = [finding for outcome in failing(round_) for finding in outcome.findings]
-    found += [finding for answer in answers(state, round_) for finding in answer.findings]
-    if review := round_.review:
-        found += [Finding(requirement="Weakness", message=text) for text in review.weaknesses]
-        found += [Finding(requirement="Suggestion", message=text) for text in review.suggestions]
-        if review.feedback:
-            found.append(Finding(requirement="Feedback", message=review.feedback))
-    return tuple(found)
+    """All that is known to be wrong with a draft, or that could be better."""
+    verdicts = (*measured(round_), *judged(state, round_))
+    return tuple(finding for verdict in verdicts for finding in verdict.findings + verdict.notes)
 
 
 def has_critic(state: State) -> bool:
-    if state.task.recipe.flow == "verified":
-        return bool(asked(state))
-    return bool(state.task.critics)
+    evaluators = flow_of(state.task.recipe).by_model
+    return any(each.blocking for evaluator in evaluators for each in evaluator.requirements(state))
 
 
 def verifiable(state: State) -> bool:
-    return bool(state.task.checks) or has_critic(state)
+    evaluators = flow_of(state.task.recipe).evaluators
+    return any(each.blocking for evaluator in evaluators for each in evaluator.requirements(state))
 
 
 def meets_bar(state: State, round_: Round) -> bool:
     """Whether this draft has all that its recipe asks. Silence is never a yes."""
-    recipe, review = state.task.recipe, round_.review
-    if not (round_.checked and verifiable(state) and all(o.met for o in outcomes(round_))):
+    if not (round_.checked and verifiable(state)):
         return False
-    if recipe.flow == "verified" or not has_critic(state):
-        return all(answer.met for answer in answers(state, round_))
-    if review is None:
-        return False
-    return bool(review.approved) if review.score is None else review.score >= recipe.pass_score
+    return all(v.met for v in (*measured(round_), *judged(state, round_)) if v.blocking)
 
 
 def revisions_owed(state: State) -> int:

@@ -1,66 +1,14 @@
 """The work of each stage: the steps that the current round still needs, or none."""
 
-from typing import Any
-
-from redraft.loop import remedies, selection, sizes, verdicts
+from redraft.loop import sizes, tries, verdicts
 from redraft.loop.events import Planned, Ruled
+from redraft.loop.flow import flow_of
 from redraft.loop.plan import REVISIONS, Piece
 from redraft.loop.state import State
-from redraft.loop.steps import (
-    Ask,
-    Compare,
-    Decide,
-    Examine,
-    Inspect,
-    Outline,
-    PastDraft,
-    Review,
-    Step,
-    Write,
-)
+from redraft.loop.steps import Decide, Inspect, Outline, PastDraft, Step, Write
+from redraft.messages import Message
 from redraft.text.counting import count_words
 from redraft.text.spans import spliced
-
-MOST_TRIES = 3  # calls for one job: the first, then asking again or continuing
-
-
-def _job(state: State, name: str) -> str:
-    return f"{len(state.rounds) - 1:03}.{name}" if state.rounds else name
-
-
-def _may_try(state: State, name: str) -> bool:
-    return state.tries.get(_job(state, name), 0) < MOST_TRIES
-
-
-def _order(state: State, name: str) -> dict[str, Any]:
-    job = _job(state, name)
-    return {
-        "id": f"{job}#{state.tries.get(job, 0)}",
-        "round": state.revisions(),
-        "elapsed": state.elapsed,
-    }
-
-
-def _call(state: State, name: str, role: str) -> dict[str, Any]:
-    job = _job(state, name)
-    tries = state.tries.get(job, 0)
-    setbacks = sum(bool(round_.ruling and not round_.ruling.kept) for round_ in state.rounds)
-    fresh = sum(round_.plan.remedy == "fresh draft" for round_ in state.rounds)
-    return _order(state, name) | {
-        "task": state.task,
-        "role": role,
-        "last_try": tries + 1 >= MOST_TRIES,
-        "problem": state.problems.get(job, ""),
-        "room": state.room,
-        "variation": tries + MOST_TRIES * (setbacks + fresh),
-    }
-
-
-def last_problem(state: State) -> str:
-    """Why this round's latest unusable reply was no use."""
-    prefix = _job(state, "")
-    problems = [why for job, why in state.problems.items() if job.startswith(prefix)]
-    return problems[-1] if problems else "the reply was cut off or incomplete"
 
 
 def over_budget(state: State) -> bool:
@@ -71,18 +19,19 @@ def over_budget(state: State) -> bool:
     return any(limit is not None and spent >= limit for limit, spent in limits)
 
 
-def ask(state: State) -> list[Step]:
-    wanted = state.task.derive_questions and not state.questioned
-    return [Ask(**_call(state, "questions", "critic"))] if wanted else []
+def read_brief(state: State) -> list[Step]:
+    evaluators = flow_of(state.task.recipe).by_model
+    return [step for evaluator in evaluators for step in evaluator.opening_steps(state)]
 
 
 def begin_round(state: State, stage: str) -> list[Step]:
+    remedies = flow_of(state.task.recipe).remedies
     if not state.rounds and state.outline is None:
         sections = remedies.sections_wanted(state)
         if sections > 1:
-            return [Outline(**_call(state, "outline", "writer"), sections=sections)]
+            return [Outline(**tries.call(state, "outline", "writer"), sections=sections)]
     decision = Planned(plan=remedies.plan(state, stage))
-    return [Decide(**_order(state, "next"), decision=decision)]
+    return [Decide(**tries.order(state, "next"), decision=decision)]
 
 
 def write(state: State) -> list[Step]:
@@ -96,7 +45,7 @@ def write(state: State) -> list[Step]:
         (index, piece)
         for index, piece in enumerate(round_.plan.pieces)
         if not (index in round_.written and round_.written[index].whole)
-        and _may_try(state, f"write.{index:03}")
+        and tries.may_try(state, f"write.{index:03}")
     ]
     # A section needs those before it; edits are independent.
     together = 1 if wanted and wanted[0][1].ask == "section" else len(wanted)
@@ -122,11 +71,10 @@ def _write(state: State, index: int, piece: Piece) -> Write:
     last = state.rounds[-2].ruling if len(state.rounds) > 1 else None
     earlier = [r for n, r in enumerate(state.rounds[:-1]) if r.checked and n != plan.base]
     return Write(
-        **_call(state, f"write.{index:03}", "writer" if plan.base is None else plan.stage),
+        **tries.call(state, f"write.{index:03}", "writer" if plan.base is None else plan.stage),
         index=index,
         piece=piece,
         base=base,
-        guarded=task.recipe.flow == "verified",
         may_drop=plan.may_drop,
         so_far=round_.written[index].text if index in round_.written else "",
         outline=state.outline or (),
@@ -157,19 +105,18 @@ def inspect(state: State) -> list[Step]:
     # Part of a text is better than nothing, but it never replaces a draft.
     usable = dict(sorted(round_.written.items())) if first and plan.base is None else done
     if plan.pieces and not (usable and (whole or first)):
-        reason = "it did not fit the model's context" if _outgrown(state) else last_problem(state)
+        reason = Message("loop.outgrown") if _outgrown(state) else tries.last_problem(state)
         rejected = Ruled(kept=False, reason=reason)
-        return [] if first else [Decide(**_order(state, "rule"), decision=rejected)]
+        return [] if first else [Decide(**tries.order(state, "rule"), decision=rejected)]
     edits = [(plan.pieces[n].span, plan.pieces[n].lead + w.text) for n, w in usable.items()]
-    verified = task.recipe.flow == "verified"
-    guarded = plan.remedy == "polish" or (verified and plan.remedy in REVISIONS)
     step = Inspect(
-        **_order(state, "inspect"),
+        **tries.order(state, "inspect"),
         task=task,
         text=spliced(base, edits),
         whole=whole,
-        repair=verified and not plan.given,
-        before=base if guarded else None,
+        repair=flow_of(task.recipe).remedies.targeted and not plan.given,
+        remedy=plan.remedy,
+        base=base,
         asked=tuple(finding for piece in plan.pieces for finding in piece.findings),
         may_drop=plan.may_drop,
     )
@@ -178,60 +125,14 @@ def inspect(state: State) -> list[Step]:
 
 def rule(state: State) -> list[Step]:
     undecided = state.current.checked and not state.current.ruling
-    decision = selection.ruling(state) if undecided else None
-    return [Decide(**_order(state, "rule"), decision=decision)] if decision else []
+    decision = flow_of(state.task.recipe).selection.ruling(state) if undecided else None
+    return [Decide(**tries.order(state, "rule"), decision=decision)] if decision else []
 
 
-def review_owed(state: State) -> bool:
-    round_ = state.current
-    if not (round_.checked and verdicts.has_critic(state)):
-        return False
-    if state.task.recipe.flow != "verified":
-        return round_.review is None
-    return any(answer.met is None for answer in verdicts.answers(state, round_))
-
-
-def review(state: State) -> list[Step]:
-    if not (review_owed(state) and _may_try(state, "review")):
-        return []
-    step = Review(
-        **_call(state, "review", "critic"),
-        text=state.current.text,
-        findings=verdicts.findings(state, state.current),
-        revisions_owed=verdicts.revisions_owed(state),
-    )
-    return [step]
-
-
-def examine(state: State) -> list[Step]:
-    checked = state.current.checked
-    assert checked, "only a draft reaches the Critic"
-    steps: list[Step] = []
-    for role in state.task.critics:
-        for index, section in enumerate(checked.sections):
-            known = state.answers.get(section.of(checked.text), {})
-            unanswered = tuple(q for q in state.questions if q.role == role and q.text not in known)
-            name = f"{role}.{index:03}"
-            if unanswered and _may_try(state, name):
-                call = _call(state, name, role)
-                parts = {"text": checked.text, "section": index, "sections": checked.sections}
-                steps.append(Examine(**call, **parts, questions=unanswered))
-    return steps
+def evaluate(state: State) -> list[Step]:
+    evaluators = flow_of(state.task.recipe).by_model if state.current.checked else ()
+    return [step for evaluator in evaluators for step in evaluator.steps(state)]
 
 
 def compare(state: State) -> list[Step]:
-    """Judges favour what they read first, so the candidate must win in both places."""
-    round_, best = state.current, state.best_round
-    if round_.ruling or best is None or review_owed(state):
-        return []
-    names = {first: f"compare.{'ab' if first else 'ba'}" for first in (True, False)}
-    return [
-        Compare(
-            **_call(state, name, state.task.critics[0]),
-            best=best.text,
-            candidate=round_.text,
-            candidate_first=first,
-        )
-        for first, name in names.items()
-        if first not in round_.wins and _may_try(state, name)
-    ]
+    return flow_of(state.task.recipe).selection.steps(state)

@@ -7,15 +7,15 @@ from time import monotonic
 from redraft.calls.exchange import Exchange
 from redraft.calls.reading import UnusableReplyError
 from redraft.calls.streaming import TokenRelay
+from redraft.checks.repairs import repair
 from redraft.checks.validation import OUTSIDE_CODE
 from redraft.errors import ModelError
-from redraft.evaluators import critic
-from redraft.evaluators.inspector import inspect
+from redraft.evaluators.base import CriticEvaluator
+from redraft.evaluators.comparison import compare
 from redraft.loop import sizes
-from redraft.loop.events import Event, Failed, Unusable
+from redraft.loop.events import Checked, Event, Failed, Unusable
 from redraft.loop.live import Calling, Emit
 from redraft.loop.steps import (
-    Ask,
     Call,
     Compare,
     Decide,
@@ -23,15 +23,18 @@ from redraft.loop.steps import (
     Inspect,
     ModelStep,
     Outline,
-    Review,
     Step,
     Write,
 )
 from redraft.loop.usage import Usage
+from redraft.messages import Message, in_language
 from redraft.models.hosted.failures import usage_of
 from redraft.models.protocol import ContextOverflowError, Model, Reply, Request, Traits
+from redraft.recipes import flow_of
 from redraft.runs import tracing
+from redraft.text import structure
 from redraft.text.counting import estimate_tokens
+from redraft.text.spans import Span
 from redraft.writing import writer
 from redraft.writing.unwrapping import without_reasoning
 
@@ -49,11 +52,28 @@ async def perform(step: Step, models: Mapping[str, Model], emit: Emit) -> Event:
         if isinstance(step, Decide):
             event = step.decision
         elif isinstance(step, Inspect):
-            event = await asyncio.to_thread(inspect, step) if _is_slow(step) else inspect(step)
+            event = await asyncio.to_thread(_inspect, step) if _is_slow(step) else _inspect(step)
         else:
             event = await _call(step, models[step.role], emit)
         ended(event)
-    return event.but(step=step.id, elapsed=step.elapsed + monotonic() - began)
+    return in_language(event, step.language).but(
+        step=step.id, elapsed=step.elapsed + monotonic() - began
+    )
+
+
+def _inspect(step: Inspect) -> Checked:
+    task, evaluators = step.task, flow_of(step.task.recipe).by_code
+    text, repairs = repair(step.text, task.checks) if step.repair else (step.text, ())
+    size = sizes.section_tokens(task)
+    return Checked(
+        text=text,
+        repairs=repairs,
+        outcomes=[verdict for each in evaluators for verdict in each.measure(step.but(text=text))],
+        # Of the text as the model wrote it, since each repair has passed the guard by itself.
+        lapses=[lapse for each in evaluators for lapse in each.lapses(step)],
+        sections=(size and structure.sections(text, size)) or (Span(0, len(text)),),
+        window=task.cast.window,
+    )
 
 
 def _is_slow(step: Inspect) -> bool:
@@ -74,30 +94,27 @@ async def _call(step: ModelStep, model: Model, emit: Emit) -> Event:
     except TimeoutError:
         if not deadline.expired():
             raise
-        note = "The time budget ran out during a call, whose tokens and cost are not counted."
+        note = Message("loop.warning.deadline")
         return Failed(cause="deadline", message=note, usage=Usage(calls=1), warnings=(note,))
     except ContextOverflowError as error:
         return _overflowed(step, exchange, error)
     except ModelError as error:
-        return Failed(cause="model", message=str(error), usage=usage_of(error))
+        return Failed(cause="model", message=error.message, usage=usage_of(error))
     event = _read(step, exchange, reply)
     return event.but(usage=reply.usage, warnings=reply.warnings + event.warnings)
 
 
 def _exchange(step: ModelStep, traits: Traits) -> Exchange:
     match step:
-        case Ask():
-            return critic.ask(step)
         case Outline():
             return writer.outline(step)
         case Write():
             return writer.write(step, traits)
-        case Review():
-            return critic.review(step)
-        case Examine():
-            return critic.examine(step)
         case Compare():
-            return critic.compare(step)
+            return compare(step)
+    (evaluator,) = (e for e in flow_of(step.task.recipe).evaluators if e.name == step.evaluator)
+    assert isinstance(evaluator, CriticEvaluator)
+    return evaluator.exchange(step)
 
 
 def _request(step: Call, exchange: Exchange) -> Request:
@@ -124,16 +141,16 @@ def _read(step: Call, exchange: Exchange, reply: Reply) -> Event:
     answer = without_reasoning(text)
     try:
         if reply.finish == "refusal":
-            raise UnusableReplyError("the model refused, or a content filter stopped it")
+            raise UnusableReplyError("filtered")
         if cut_off and not answer.strip():
-            raise UnusableReplyError("the token cap was used up before any answer")
+            raise UnusableReplyError("starved")
         # White space at the edges matters where a cut-off reply is continued.
         return exchange.read(text if answer.strip() == text.strip() else answer, not cut_off)
     except UnusableReplyError as problem:
         if step.last_try and exchange.last_resort:
             return exchange.last_resort
         starved = cut_off and (not answer.strip() or not isinstance(step, Write))
-        return Unusable(reason=str(problem).rstrip("."), starved=starved)
+        return Unusable(reason=problem.reason, starved=starved)
 
 
 def _overflowed(step: Call, exchange: Exchange, error: ContextOverflowError) -> Failed:
@@ -141,10 +158,9 @@ def _overflowed(step: Call, exchange: Exchange, error: ContextOverflowError) -> 
     task = step.task
     failed = Failed(
         cause="overflow",
-        message=f"The text does not fit the model's context. {error} "
-        "Shorten the brief or sources, or name a model with a larger context.",
+        message=Message("loop.error.overflow", cause=error.message),
         usage=usage_of(error),
-        warnings=(str(error),),
+        warnings=(error.message,),
     )
     divisible = isinstance(step, Examine | Compare) or (
         isinstance(step, Write) and step.piece.ask in ("rewrite", "replace")

@@ -12,9 +12,10 @@ from redraft.api.tasks import budget_of
 from redraft.checks.validation import OUTSIDE_CODE
 from redraft.errors import InputError
 from redraft.files.recipes import load_recipe
-from redraft.loop.recipe import BUILT_IN, Recipe
+from redraft.loop.recipe import Recipe
 from redraft.loop.task import Budget, Cast, Task
 from redraft.models.hosted.providers import PROVIDERS
+from redraft.recipes import FLOWS, flow_of
 from redraft.server.refusals import RefusalError
 from redraft.server.settings import Settings
 from redraft.server.sharing import SharedModels
@@ -28,7 +29,7 @@ class Offer:
         self._options: dict[str, Any] = dict(validated(options, Options))
         self._files: dict[str, Any] = {}  # what the `recipe` option takes, by the recipe's name
         self.recipes: dict[str, Recipe] = {}
-        for file in (options.get("recipe") or "verified", *BUILT_IN, *settings.allowed_recipes):
+        for file in (options.get("recipe") or "verified", *FLOWS, *settings.allowed_recipes):
             self._add_recipe(file)
 
         shared = SharedModels(self._options.get("rate_limit"))
@@ -59,7 +60,7 @@ class Offer:
         if "model" not in asked:
             options["model"] = self.models.get(cast.models["writer"], options["model"])
         writer = options["model"]
-        if task.recipe.flow == "verified" and not (self.remote or writer.traits.judges):
+        if flow_of(task.recipe).critic_is_optional and not (self.remote or writer.traits.judges):
             options.setdefault("critic_model", "none")
         for role in ("critic", "reviser", "summary"):
             model = options.pop(f"{role}_model", writer)

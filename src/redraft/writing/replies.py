@@ -27,7 +27,7 @@ def joined(so_far: str, reply: str, *, seamless: bool) -> str:
         return so_far + reply
     more = reply.lstrip()
     if not more:
-        raise UnusableReplyError("it was cut off and not continued")
+        raise UnusableReplyError("not_continued")
     if more.startswith(so_far[:_OPENING]):
         return more
     head = so_far.rstrip()
@@ -57,7 +57,7 @@ def prose(reply: str, step: Write, *, whole: bool) -> str:
         _ensure_faithful(text, old, step)
     needed = run_checks(step.piece.needs, text)
     if needed and not any(outcome.met for outcome in needed):
-        raise UnusableReplyError(f"it does not do what was asked. {needed[0].findings[0].fix}")
+        raise UnusableReplyError("not_done", fault=needed[0].findings[0].fix)
     return text
 
 
@@ -67,9 +67,9 @@ def _worth_continuing(text: str, step: Write) -> str:
     if step.last_try:
         return text[:stuck_at]
     if stuck_at is not None:
-        raise UnusableReplyError("it says the same thing over and over")
+        raise UnusableReplyError("loops")
     if most is not None and count_words(text) > 2 * most:
-        raise UnusableReplyError(f"it runs far past the limit of {most} words")
+        raise UnusableReplyError("runs_on", most=most)
     return text
 
 
@@ -85,7 +85,7 @@ def _without_surroundings(text: str, step: Write) -> str:
     last = next((n for n in ahead if after.lstrip().startswith(text[n:])), len(text))
     if own := text[first:last].strip():
         return own
-    raise UnusableReplyError("it only repeats the text around the place")
+    raise UnusableReplyError("surroundings")
 
 
 def _keeping_the_sense(text: str, old: str, step: Write) -> str:
@@ -93,17 +93,17 @@ def _keeping_the_sense(text: str, old: str, step: Write) -> str:
     if len(terms(old) & terms(text)) * 3 >= len(terms(old)):
         return text
     if step.task.own_text:
-        raise UnusableReplyError("it drops what the passage said")
+        raise UnusableReplyError("drops_sense")
     return f"{old}{'' if is_chinese(old) else ' '}{text}"
 
 
 def _ensure_faithful(text: str, old: str, step: Write) -> None:
     """Judged one by one, a bad edit costs a call and not the whole revision."""
     if text == old:
-        raise UnusableReplyError("the passage came back unchanged")
+        raise UnusableReplyError("unchanged")
     wanted = max(step.piece.words or 0, count_words(old))
     if count_words(text) > 2 * wanted + 40:
-        raise UnusableReplyError("it is much more than the one passage")
+        raise UnusableReplyError("too_much")
     known = step.task.known_facts
     lapses = fidelity_faults(
         old,
@@ -113,4 +113,4 @@ def _ensure_faithful(text: str, old: str, step: Write) -> None:
         allowed=None if known is None else f"{known}\n\n{step.base}",
     )
     if lapses:
-        raise UnusableReplyError("; ".join(lapse.message for lapse in lapses[:3]))
+        raise UnusableReplyError("unfaithful", lapses=[lapse.message for lapse in lapses[:3]])

@@ -10,6 +10,7 @@ from typing import Any
 
 from redraft.checks.check import Check
 from redraft.loop import sizes
+from redraft.loop.flow import flow_of
 from redraft.loop.steps import Write
 from redraft.models.protocol import Steering, Traits
 from redraft.requirements import Finding
@@ -38,7 +39,7 @@ def steering_for(step: Write, traits: Traits) -> Steering:
         favour=_FAVOUR_IN_A_PASSAGE + bool(step.problem) if step.piece.needs else _FAVOUR,
         no_repeats=(traits.loops or bool(step.problem)) and _has_nothing_to_copy(step),
     )
-    if not step.guarded or json_schema_for(step):
+    if not _is_steered(step) or json_schema_for(step):
         return loose
     piece, opening, enough = step.piece, "", None
     if piece.ask in _WHOLE_TEXT:
@@ -96,7 +97,7 @@ def _has_nothing_to_copy(step: Write) -> bool:
     to_quote = (phrase for check in to_work_in(step) for phrase in check.of)
     has_material = task.sources or count_words(task.brief) > _LONGEST_PLAIN_BRIEF
     quotes = has_material or any(count_words(phrase) > 3 for phrase in to_quote)
-    return bool(step.problem) or (step.guarded and not quotes and not json_schema_for(step))
+    return bool(step.problem) or (_is_steered(step) and not quotes and not json_schema_for(step))
 
 
 def _after_overrun(step: Write) -> int | None:
@@ -108,7 +109,11 @@ def _after_overrun(step: Write) -> int | None:
 
 
 def _steered(step: Write) -> list[Check]:
-    return [check for check in step.task.checks if step.guarded and check.within is None]
+    return [check for check in step.task.checks if check.within is None and _is_steered(step)]
+
+
+def _is_steered(step: Write) -> bool:
+    return flow_of(step.task.recipe).remedies.targeted
 
 
 def _banned_words(checks: list[Check], faults: Sequence[Finding]) -> tuple[str, ...]:

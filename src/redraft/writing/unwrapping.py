@@ -147,19 +147,19 @@ def _without_quotation_marks(text: str, brief: str, previous: str) -> str:
 def not_a_draft(text: str, *, brief: str, previous: str = "") -> str | None:
     """Why an unwrapped reply cannot stand as a draft, or None if it can."""
     if not text.strip():
-        return "the reply is empty"
+        return "empty"
     said = folded(text)
     if len(said) > _LONGEST_NON_DRAFT or said == folded(previous):
         return None
     if refusal := _REFUSAL.match(said):
         is_wanted = _ASKS_TO_DECLINE.search(brief) or refusal[0] in folded(f"{brief}\n{previous}")
-        return None if is_wanted else "the model refused"
+        return None if is_wanted else "refused"
     clauses = [clause.strip() for clause in _CLAUSE_END.split(said) if clause.strip()]
     remarks = [clause for clause in clauses if not _FILLER.fullmatch(clause)]
     is_remark = bool(remarks) and all(_REMARK.fullmatch(clause) for clause in remarks)
     # A brief may ask for just such words: "answer approved or rejected".
     if is_remark and not all(clause in folded(brief) for clause in remarks):
-        return "the reply is a remark about the text, not the text"
+        return "remark"
     if preamble_end(text.strip(), brief) == len(text.strip()):
-        return "the reply announces a text but has none"
+        return "announced"
     return None

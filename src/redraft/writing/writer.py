@@ -11,7 +11,9 @@ from redraft.loop import sizes
 from redraft.loop.events import Outlined, Wrote
 from redraft.loop.recipe import Role
 from redraft.loop.steps import Outline, Write
-from redraft.models.protocol import Message, Traits
+from redraft.messages import Message
+from redraft.models.protocol import Message as ChatMessage
+from redraft.models.protocol import Traits
 from redraft.requirements import Finding
 from redraft.text import structure
 from redraft.text.counting import estimate_tokens
@@ -31,16 +33,18 @@ def outline(step: Outline) -> Exchange:
         given = reading.json_object(reply, *keys)
         topics = tuple(" ".join(reading.texts(given.get(key))) for key in keys)
         if not all(topics):
-            raise UnusableReplyError(f"it does not give all {len(keys)} parts")
+            raise UnusableReplyError("no_outline", count=len(keys))
         return Outlined(topics=topics)
 
     last_resort = Outlined(
         topics=("",) * len(keys),
-        warnings=("The Writer gave no readable outline, so the parts were written without one.",),
+        warnings=(Message("loop.warning.no_outline"),),
     )
     schema = record(**dict.fromkeys(keys, TEXT))
     prompt = messages(step, "outline", step)
-    return Exchange("outline", prompt, read, 100 * len(keys), schema, last_resort=last_resort)
+    return Exchange(
+        Message("loop.job.outline"), prompt, read, 100 * len(keys), schema, last_resort=last_resort
+    )
 
 
 def write(step: Write, traits: Traits) -> Exchange:
@@ -63,7 +67,7 @@ def write(step: Write, traits: Traits) -> Exchange:
         steering, schema = replace(steering, after=after, opening="", aside="", grammar=""), None
     elif step.so_far:
         go_on = wording(step.task.language, "go_on")
-        prompt += (Message("assistant", step.so_far), Message("user", go_on))
+        prompt += (ChatMessage("assistant", step.so_far), ChatMessage("user", go_on))
 
     def read(reply: str, whole: bool) -> Wrote:
         text = replies.joined(step.so_far, reply, seamless=traits.steerable)
@@ -83,14 +87,12 @@ def _restates(step: Write, opening: str) -> bool:
 
 
 def _job(step: Write) -> str:
-    if step.so_far:
-        return "continue"
-    if step.piece.ask == "section":
-        return f"part {step.index + 1} of {len(step.outline)}"
-    return {"replace": "edit", "insert": "extend"}.get(step.piece.ask, step.piece.ask)
+    job = "continue" if step.so_far else step.piece.ask
+    place = {"number": step.index + 1, "count": len(step.outline)} if job == "section" else {}
+    return Message(f"loop.job.{job}", **place)
 
 
-def _prompt(step: Write, traits: Traits) -> tuple[Message, ...]:
+def _prompt(step: Write, traits: Traits) -> tuple[ChatMessage, ...]:
     role = instruction(step.task, cast(Role, step.role))
     findings = _distinct(step.piece.findings)
     match step.piece.ask:

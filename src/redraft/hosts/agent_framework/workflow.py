@@ -11,7 +11,7 @@ from redraft.hosts.agent_framework.chat_clients import adapt
 from redraft.hosts.agent_framework.messages import Decision
 from redraft.hosts.shared.layout import Layout
 from redraft.hosts.shared.turns import Loop
-from redraft.loop.policy import FLOWS
+from redraft.recipes import flow_of
 
 _EXECUTORS: dict[str, type[executors.Stage]] = {
     "checklist": executors.Checklist,
@@ -39,8 +39,8 @@ def build_workflow(
     Storage lists checkpoints by the workflow's `name`.
     """
     loop = Loop(options, adapt)
-    flow = loop.setup.recipe.flow
-    last = "summary" if "summary" in FLOWS[flow] else "finalize"
+    flow = flow_of(loop.setup.recipe)
+    last = "summary" if "summary" in flow.routing else "finalize"
     layout = Layout.of(flow, last=last, review=loop.setup.review)
     stages = {stage: _EXECUTORS[stage](stage, loop, layout) for stage in layout.edges}
     builder = WorkflowBuilder(

@@ -18,6 +18,7 @@ from redraft.hosts.langgraph.state import Input, RunState, WritingState, opening
 from redraft.hosts.langgraph.tasks import Tasks
 from redraft.hosts.shared.layout import Layout
 from redraft.hosts.shared.turns import Loop, Turn
+from redraft.recipes import flow_of
 
 
 class Answer(Frozen):
@@ -52,7 +53,7 @@ def build_graph(
 class _Nodes:
     def __init__(self, loop: Loop) -> None:
         self._loop = loop
-        layout = Layout.of(loop.setup.recipe.flow, last="finalize", review=loop.setup.review)
+        layout = Layout.of(flow_of(loop.setup.recipe), last="finalize", review=loop.setup.review)
         # The first node starts a new run, so it must be one that no run comes back to.
         if any(layout.first in targets for targets in layout.edges.values()):
             layout = replace(layout, first="brief", edges={"brief": (layout.first,)} | layout.edges)

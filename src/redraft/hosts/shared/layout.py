@@ -7,8 +7,8 @@ that leads there. A node on the way that has no work passes the run on.
 from collections import deque
 from dataclasses import dataclass
 
-from redraft.loop.policy import END, FLOWS, START
-from redraft.loop.recipe import Flow
+from redraft.loop.flow import Flow
+from redraft.loop.policy import END, START
 
 # A failure is raised where it happens, so that the framework resumes there. It needs no edge.
 _FAILURES = ("model_failed", "critic_failed")
@@ -30,7 +30,7 @@ class Layout:
                     if route.stop not in _FAILURES
                 )
             )
-            for name, stage in FLOWS[flow].items()
+            for name, stage in flow.routing.items()
         }
         (first,) = edges.pop(START)
         # A person's edit is judged like any draft, and their feedback goes to whoever revises.

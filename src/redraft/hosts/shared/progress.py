@@ -6,6 +6,7 @@ from redraft.loop import report, verdicts
 from redraft.loop.policy import next_steps
 from redraft.loop.state import Round, State
 from redraft.loop.steps import Inspect, Steps
+from redraft.messages import plain
 
 _JUDGING = ("checks", "critic")
 
@@ -46,6 +47,7 @@ def _judged(state: State) -> list[Round]:
 
 def _critique(state: State, round_: Round) -> Critique:
     review, found = round_.review, verdicts.findings(state, round_.but(review=None))
+    found = plain(found, state.task.language)
     weaknesses = [f"{finding.requirement}: {finding.message}" for finding in found]
     fixes = [finding.fix for finding in found if finding.fix]
     return Critique(

@@ -11,7 +11,8 @@ from redraft.api.writing import stream
 from redraft.brief import read_brief
 from redraft.checks.check import Check
 from redraft.checks.contradictions import contradictions
-from redraft.loop.recipe import Language
+from redraft.messages import Language
+from redraft.recipes import flow_of
 from redraft.server.offer import Offer
 from redraft.server.openings import task_of
 from redraft.server.refusals import RefusalError
@@ -107,10 +108,10 @@ def answering(offer: Offer, request: ChatRequest) -> Run:
     if not (turns and turns[-1].role == "user" and turns[-1].text):
         raise _invalid("messages", "The last turn must be the user's, and say what to write.")
     brief, json_checks = turns[-1].text, _json_checks(request)
-    verified = offer.recipes[request.model].flow == "verified"
+    reads_rules = flow_of(offer.recipes[request.model]).reader
     asked = {
         "recipe": request.model,
-        "checks": [*json_checks, *(_standing_checks(system, brief) if verified else ())],
+        "checks": [*json_checks, *(_standing_checks(system, brief) if reads_rules else ())],
         "temperature": request.temperature,
         "max_tokens": request.max_completion_tokens or request.max_tokens,
         "seed": None if request.seed is None else request.seed % 2**31,

@@ -1,7 +1,7 @@
 """What an agent may say in a call: no path, address, command, function or model."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, ClassVar, Self, get_args
+from typing import Annotated, Any, ClassVar, Literal, Self, get_args
 
 from mcp.types import Tool, ToolAnnotations
 from pydantic import Field, ValidationError, WithJsonSchema
@@ -11,9 +11,10 @@ from redraft.checks.validation import OUTSIDE_CODE
 from redraft.errors import InputError
 from redraft.files.settings import ensure_known, invalid
 from redraft.frozen import Frozen
-from redraft.loop.recipe import MOST_REVISIONS, Flow
+from redraft.loop.recipe import MOST_REVISIONS
 from redraft.loop.result import Report, Result
 from redraft.loop.task import Source
+from redraft.recipes import FLOWS
 from redraft.server.vetting import few_enough, harmless_check
 
 # Written out, because several clients cannot follow a $ref in a tool's input.
@@ -90,7 +91,7 @@ class _Call(Frozen):
 
 class _RunCall(_Call):
     sources: list[_Source] = Field([], description="Facts must come from these. Give their text.")
-    recipe: Flow | None = Field(None, description="The loop to run. Usually left out.")
+    recipe: Literal[*FLOWS] | None = Field(None, description="The loop to run. Usually left out.")
     max_revisions: int | None = Field(None, ge=0, le=MOST_REVISIONS)
 
     def changes(self, operators: Mapping[str, Any]) -> dict[str, Any]:

@@ -11,7 +11,9 @@ from redraft.checks.contradictions import contradictions
 from redraft.checks.describe import describe
 from redraft.checks.validation import OUTSIDE_CODE, PROPERTIES
 from redraft.frozen import Frozen
-from redraft.loop.recipe import Language, Recipe
+from redraft.loop.recipe import Recipe
+from redraft.messages import Language
+from redraft.recipes import flow_of
 from redraft.server.page import chinese
 from redraft.server.schemas import Body
 from redraft.text.language import is_chinese
@@ -64,7 +66,7 @@ def checklist(asked: Asked, recipe: Recipe) -> Checklist:
     by_line = [read_brief(line) for line in asked.added]
     added = [check for checks in by_line for check in checks]
     lines = {_key(check): number for number, checks in enumerate(by_line) for check in checks}
-    derived = read_brief(brief) if recipe.flow == "verified" else ()
+    derived = flow_of(recipe).checks_in(brief)
     listed = distinct([*derived, *recipe.checks, *added])
     corrected = [_corrected(check, asked.corrections) for check in listed]
     kept = distinct([check for check in corrected if check])
@@ -90,7 +92,7 @@ def checklist(asked: Asked, recipe: Recipe) -> Checklist:
         ),
         unread=tuple(number for number, checks in enumerate(by_line) if not checks),
         conflicts=contradictions(kept),
-        derives=recipe.flow == "verified",
+        derives=bool(flow_of(recipe).reader),
         brief=brief,
         checks=(*added, *(check for check in kept if check not in listed)),
         drop=_drops(listed, kept, brief),

@@ -6,8 +6,8 @@ from typing import Literal
 from redraft.checks.check import Check
 from redraft.checks.run import run_checks
 from redraft.frozen import Frozen
-from redraft.loop.recipe import Language
 from redraft.loop.result import Requirement
+from redraft.messages import Language
 from redraft.requirements import Verdict
 from redraft.server.page import chinese
 from redraft.text.spans import Span

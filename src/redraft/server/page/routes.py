@@ -13,8 +13,8 @@ from fastapi.responses import FileResponse
 from redraft.api.checking import ensure_text
 from redraft.errors import InputError
 from redraft.frozen import Frozen
-from redraft.loop.recipe import Language
 from redraft.loop.task import Source
+from redraft.messages import Language
 from redraft.server.page import views
 from redraft.server.page.checklist import Asked, Checklist, checklist
 from redraft.server.page.story import Story, story_of

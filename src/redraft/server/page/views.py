@@ -6,9 +6,9 @@ from redraft.checks.validation import OUTSIDE_CODE
 from redraft.errors import InputError
 from redraft.frozen import Frozen
 from redraft.loop import verdicts
-from redraft.loop.recipe import Language
 from redraft.loop.result import Requirement
 from redraft.loop.usage import Usage
+from redraft.messages import Language
 from redraft.requirements import Verdict
 from redraft.server.page import chinese
 from redraft.server.page.evidence import Standing, standings
@@ -68,7 +68,7 @@ def timeline(story: Story, language: Language) -> Timeline:
 def draft(story: Story, number: int, language: Language) -> Sheet:
     version = version_of(story, number)
     round_, review = version.round, version.round.review
-    measured = list(zip(round_.checks, verdicts.outcomes(round_), strict=False))
+    measured = list(zip(round_.checks, verdicts.measured(round_), strict=False))
     sheet = _sheet(round_.text, standings(version.requirements, measured, round_.text, language))
     return sheet.but(
         notes=(*review.weaknesses, *review.suggestions) if review else (),
@@ -122,7 +122,7 @@ def _unjudged(story: Story, text: str | None, language: Language) -> tuple[Stand
         else (check, run_checks([check], text)[0])
         for check in task.checks
     ]
-    requirements = [Requirement.from_outcome(outcome, check.quote) for check, outcome in measured]
+    requirements = [Requirement.of(verdict).but(quote=check.quote) for check, verdict in measured]
     requirements += [
         Requirement(description=question.text, by="critic", met=None, quote=question.quote)
         for question in story.state.questions

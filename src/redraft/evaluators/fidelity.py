@@ -1,0 +1,42 @@
+"""The fidelity guard in the loop: what a change must keep, and where figures must come from."""
+
+from collections.abc import Iterable, Iterator
+
+from redraft.fidelity.guard import fidelity_faults
+from redraft.loop.evaluator import CodeEvaluator
+from redraft.loop.plan import Remedy
+from redraft.loop.steps import Inspect
+from redraft.messages import Message
+from redraft.requirements import Finding, Requirement, Verdict
+
+
+class Fidelity(CodeEvaluator):
+    """Rejects a candidate of these remedies if it loses or alters what its base had."""
+
+    name = "fidelity"
+
+    def __init__(self, *remedies: Remedy) -> None:
+        self._remedies = remedies
+
+    def lapses(self, step: Inspect) -> Iterable[Finding]:
+        if step.remedy not in self._remedies:
+            return ()
+        task = step.task
+        # A polish may add nothing, even where the Writer was free to invent.
+        allowed = task.known_facts or (task.brief if step.remedy == "polish" else None)
+        return fidelity_faults(
+            step.base, step.text, asked=step.asked, shortening=step.may_drop, allowed=allowed
+        )
+
+
+class SourcedFigures(CodeEvaluator):
+    """A first draft has no earlier one to be rejected for, so an invented figure fails it."""
+
+    name = "sourced"
+
+    def measure(self, step: Inspect) -> Iterator[Verdict]:
+        if step.task.sources:
+            known = step.task.known_facts
+            found = fidelity_faults("", step.text, asked=(), shortening=False, allowed=known)
+            wanted = Requirement(id=self.name, description=Message("loop.sourced"))
+            yield wanted.unless([fault.but(requirement="") for fault in found])
