@@ -42,10 +42,6 @@ class Finding(Worded):
     requirement_id: str = ""
 
 
-# Agent Framework checkpoints name a class by its module, and load only the name that it has now.
-Finding.__module__ = "redraft.checks.algebra"
-
-
 class Verdict(Requirement):
     """A requirement, decided for one text. Selection, planning and reports read nothing else."""
 

@@ -6,9 +6,9 @@ from math import ceil
 
 import regex
 
-from redraft.checks.advice import fix_for_amount
 from redraft.checks.check import Check
 from redraft.checks.dictated import dictated
+from redraft.checks.kinds import kind_of
 from redraft.loop.plan import Piece
 from redraft.messages import Message
 from redraft.requirements import Finding, Requirement, Verdict
@@ -110,7 +110,7 @@ def supplies(
         count = (check.min or 0) - verdict.count
         if len(fit) <= count:
             return []
-        one = verdict.findings[0].but(fix=fix_for_amount(just_one(check), 0, chinese=False))
+        one = verdict.findings[0].but(fix=kind_of(check).fix_for_amount(just_one(check), 0, False))
         for n in range(count):
             stretch = fit[len(fit) * n // count : len(fit) * (n + 1) // count]
             middle = stretch[len(stretch) // 2].start

@@ -5,6 +5,7 @@ from math import ceil
 from typing import ClassVar
 
 from redraft.checks.check import Check, Counted
+from redraft.checks.kinds import kind_of
 from redraft.loop import edits, sizes, verdicts
 from redraft.loop.plan import Piece, Plan, Remedy
 from redraft.loop.state import Round, State
@@ -17,9 +18,6 @@ from redraft.text.spans import Span
 _MOST_EDITS = 100  # in one revision
 _MOST_SECTIONS = 200
 _WORDS_TO_WORK_ONE_IN = 6
-_SIZES = ("words", "characters", "sentences", "paragraphs", "lines", "items", "parts")
-# Where the brief fixes one of these, a new paragraph or a joined section would break it.
-_FIXED_SHAPES = ("json", "parts", "paragraphs", "lines", "answer")
 
 
 class Remedies:
@@ -238,13 +236,11 @@ def _lacking(draft: Round, *kinds: Counted) -> list[tuple[Check, Verdict]]:
 
 def _too_much(draft: Round) -> bool:
     return any(
-        check.count in _SIZES and check.max is not None and verdict.count > check.max
+        kind_of(check).is_size and check.max is not None and verdict.count > check.max
         for check, verdict in _failing_checks(draft)
     )
 
 
 def _shape_is_fixed(checks: tuple[Check, ...]) -> bool:
-    return any(
-        check.count in _FIXED_SHAPES and (check.max is not None or check.count == "json")
-        for check in checks
-    )
+    """Whether a new paragraph or a joined section would break a check."""
+    return any(kind_of(check).fixes_shape(check) for check in checks)

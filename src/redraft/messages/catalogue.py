@@ -44,7 +44,7 @@ def filled(language: Language, code: str, arguments: Mapping[str, Any]) -> str:
     if isinstance(wording, list):
         wording = wording[arguments["n"] != 1]
     return "".join(
-        literal + (_formatted(arguments[name], spec, language) if name else "")
+        literal + (_formatted(arguments[name], spec or "", language) if name else "")
         for literal, name, spec, _ in _parse(wording)
     )
 

@@ -7,8 +7,8 @@ from time import monotonic
 from redraft.calls.exchange import Exchange
 from redraft.calls.reading import UnusableReplyError
 from redraft.calls.streaming import TokenRelay
+from redraft.checks.kinds import kind_of
 from redraft.checks.repairs import repair
-from redraft.checks.validation import OUTSIDE_CODE
 from redraft.errors import ModelError
 from redraft.evaluators.base import CriticEvaluator
 from redraft.evaluators.comparison import compare
@@ -78,8 +78,7 @@ def _inspect(step: Inspect) -> Checked:
 
 def _is_slow(step: Inspect) -> bool:
     """Whether checking could hold up the other runs on this event loop."""
-    outside = any(check.count in (*OUTSIDE_CODE, "pattern") for check in step.task.checks)
-    return outside or len(step.text) > _LONG_TEXT
+    return any(kind_of(check).is_slow for check in step.task.checks) or len(step.text) > _LONG_TEXT
 
 
 async def _call(step: ModelStep, model: Model, emit: Emit) -> Event:

@@ -46,6 +46,8 @@ class Answer:
     text: str | None = None
 
 
+# A class is loaded only by the name that it is registered under, so this keeps its old one.
+Finding.__module__ = "redraft.checks.algebra"
 # File storage reads back only registered types. To an outer workflow a `Result` is a message too.
 _RESULT = (result.Result, result.Draft, result.Requirement, result.Spent, Finding, Span)
 for _kind in (Draft, Decision, Question, Answer, *_RESULT):

@@ -74,7 +74,8 @@ class Engine:
         connection = HTTPConnection(urlsplit(self._server().listening_address).netloc, timeout=300)
         try:
             key = {"Authorization": f"Bearer {self._key}"}
-            connection.request("POST" if body else "GET", route, body and json.dumps(body), key)
+            method, sent = ("POST", json.dumps(body)) if body else ("GET", None)
+            connection.request(method, route, sent, key)
             answer = json.load(connection.getresponse())
         finally:
             connection.close()

@@ -91,7 +91,9 @@ class _Call(Frozen):
 
 class _RunCall(_Call):
     sources: list[_Source] = Field([], description="Facts must come from these. Give their text.")
-    recipe: Literal[*FLOWS] | None = Field(None, description="The loop to run. Usually left out.")
+    recipe: Literal[*FLOWS] | None = Field(  # type: ignore[valid-type]
+        None, description="The loop to run. Usually left out."
+    )
     max_revisions: int | None = Field(None, ge=0, le=MOST_REVISIONS)
 
     def changes(self, operators: Mapping[str, Any]) -> dict[str, Any]:
