@@ -57,6 +57,7 @@ class Task(Frozen):
     sources: tuple[Source, ...] = ()
     original: str | None = None  # draft 0, where a text is improved or a run is forked
     own_text: bool = False  # the original is a user's, so it is mended and never started afresh
+    markup: str = ""  # the original's, if it is one that we do not parse: code then repairs nothing
     feedback: tuple[str, ...] = ()  # from a person, oldest first
     review: bool = False  # wait for a person before finishing
     sampling: Sampling = Field(default_factory=Sampling)

@@ -114,7 +114,7 @@ def inspect(state: State) -> list[Step]:
         task=task,
         text=spliced(base, edits),
         whole=whole,
-        repair=flow_of(task.recipe).remedies.targeted and not plan.given,
+        repair=flow_of(task.recipe).remedies.targeted and not (plan.given or task.markup),
         remedy=plan.remedy,
         base=base,
         asked=tuple(finding for piece in plan.pieces for finding in piece.findings),
