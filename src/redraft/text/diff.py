@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
 from functools import cache
 from itertools import accumulate
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from redraft.text.spans import Span
 
@@ -17,7 +18,6 @@ _SYMBOL = r".(?:[\ufe0f\U0001f3fb-\U0001f3ff]|\u200d.)*"  # a composed emoji sta
 _WINDOW = 8_000
 # A match of this many bytes (ten Han, about five English words) is never taken for chance.
 _REAL_MATCH = 30
-_CONTEXT_LINES = 3
 
 
 class Change(NamedTuple):
@@ -30,6 +30,20 @@ class _Edit(NamedTuple):
 
     old: Span
     new: Span
+
+
+class _LineMatcher(SequenceMatcher[str]):
+    """difflib on our alignment, since its own takes quadratic time when many lines change."""
+
+    a: list[str]
+    b: list[str]
+
+    def get_opcodes(self) -> list[Any]:
+        opcodes, i, j = [], 0, 0
+        for old, new in _edits(self.a, self.b):
+            opcodes += [("equal", i, old.start, j, new.start), ("replace", *old, *new)]
+            i, j = old.end, new.end
+        return [*opcodes, ("equal", i, len(self.a), j, len(self.b))]
 
 
 def changes(before: str, after: str) -> list[Change]:
@@ -50,12 +64,7 @@ def changes(before: str, after: str) -> list[Change]:
 def unified(before: str, after: str, before_name: str, after_name: str) -> str:
     """A patch from `before` to `after`, or "" where they are equal."""
     old, new = _lines(before), _lines(after)
-    hunks: list[list[_Edit]] = []
-    for edit in _edits(old, new):
-        if hunks and edit.old.start - hunks[-1][-1].old.end <= 2 * _CONTEXT_LINES:
-            hunks[-1].append(edit)
-        else:
-            hunks.append([edit])
+    hunks = list(_LineMatcher(a=old, b=new).get_grouped_opcodes())
     if not hunks:
         return ""
     # Without a tab after it, `patch` ends a name at its first space.
@@ -195,20 +204,12 @@ def _lines(text: str) -> list[str]:
     return re.findall(r"[^\n]*\n|[^\n]+", text)
 
 
-def _hunk_lines(hunk: list[_Edit], old: list[str], new: list[str]) -> Iterator[str]:
-    first, last = hunk[0], hunk[-1]
-    lead = min(_CONTEXT_LINES, first.old.start)
-    trail = min(_CONTEXT_LINES, len(old) - last.old.end)
-    old_range = _line_range(first.old.start - lead, last.old.end + trail)
-    new_range = _line_range(first.new.start - lead, last.new.end + trail)
-    yield f"@@ -{old_range} +{new_range} @@\n"
-    done = first.old.start - lead
-    for edit in hunk:
-        yield from (f" {line}" for line in old[done : edit.old.start])
-        yield from (f"-{line}" for line in old[slice(*edit.old)])
-        yield from (f"+{line}" for line in new[slice(*edit.new)])
-        done = edit.old.end
-    yield from (f" {line}" for line in old[done : done + trail])
+def _hunk_lines(hunk: Sequence[Any], old: list[str], new: list[str]) -> Iterator[str]:
+    (_, old_start, _, new_start, _), (_, _, old_end, _, new_end) = hunk[0], hunk[-1]
+    yield f"@@ -{_line_range(old_start, old_end)} +{_line_range(new_start, new_end)} @@\n"
+    for kind, i, i_end, j, j_end in hunk:
+        yield from (f"{' ' if kind == 'equal' else '-'}{line}" for line in old[i:i_end])
+        yield from (f"+{line}" for line in new[j:j_end] if kind != "equal")
 
 
 def _line_range(start: int, end: int) -> str:
