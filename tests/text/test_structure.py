@@ -69,6 +69,7 @@ def test_plain_text_habits():
         ["all lowercase.", "still splits."],
         ["See example.com/a.b or `x. y` now.", "**Bold.**", "It isn't.", "Next."],
         ["P.S. Call me."],
+        ["So 5! = 120.", "他读了《你好吗？》这本书。"],
         ["It rose (Fig. 3b) and fell (Fig. S1).", "See Eq. (2)."],
         ["他说：“走吧！”", "我们就走了。", "价格是3.5元？"],
     ],

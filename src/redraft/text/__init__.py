@@ -1,1 +1,1 @@
-"""Counting, sentences, Markdown blocks, spans and diffs. Pure functions of a string."""
+"""Prose and markup, counting, sentences, spans and diffs. Pure functions of a string."""

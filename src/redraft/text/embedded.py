@@ -104,7 +104,7 @@ _HTML = re.compile(
 # A model's reasoning is taken out of its reply, so those tags are not markup to keep.
 _REASONING = re.compile(r"think|thinking|thought|reasoning", re.IGNORECASE)
 _PROGRAM = re.compile(
-    r"[$%]|\{\{|\{\s*+[\w.]++\s*+(?:,\s*+(?:plural|select|selectordinal)\s*+,|\(|&&|\? |={2,3} )"
+    r"[$%]|\{\{|\{\s*+[\w.]++(?:\s*+,\s*+(?:plural|select|selectordinal)\s*+,|\(| (?:&&|\?|===?) )"
 )
 _DATA = re.compile(r"""\{\s*+(?:"[^"\n]*+"\s*+:|'[^'\n]*+'\s*+:|\w++:\s*+["'])""")
 _MOST_WORDS_IN_A_NAME = 6

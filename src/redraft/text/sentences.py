@@ -13,7 +13,8 @@ _END = re.compile(
 )
 _LAST_WORD = re.compile(r"[\w.]*$")
 _NEXT_WORD = re.compile(r"[\s\0\"'“‘(\[]*+(\w*)")
-_CONTINUES = re.compile(r"[，、；的地]")
+_CONTINUES = re.compile(r"[，、；的地]|(?<=》)")  # a title, 《你好吗？》, ends no sentence
+_OPERATOR = re.compile(r"\s*+[=×÷≈]")  # 5! = 120
 _NEVER_LAST = re.compile(
     r"mr|mrs|ms|mx|dr|prof|rev|hon|gen|col|capt|lt|sgt|sen|gov|mt|messrs|"
     r"e\.g|i\.e|vs|cf|viz|approx|(?:p\.)+s"
@@ -47,6 +48,8 @@ def _ends_sentence(prose: str, end: re.Match[str], start: int, limit: int) -> bo
         return not _CONTINUES.match(prose, end.end())
     following = _NEXT_WORD.match(prose, end.end(), limit)
     next_word = following[1] if following else ""
+    if _OPERATOR.match(prose, end.end()) and end["stop"] == "!":
+        return False
     if end["stop"] != ".":
         # '"Stop!" she said' and "well... maybe" go on.
         may_go_on = end["closers"].strip("\0") or end["stop"][-1] in ".…"
