@@ -17,7 +17,8 @@ from support.temporal import free_port, new_queue
 
 import redraft
 from redraft.api.batch import open_batch
-from redraft.hosts.temporal import TemporalRunner, pages
+from redraft.hosts.temporal import TemporalRunner
+from redraft.hosts.temporal import payloads as pages
 from redraft.loop.events import Wrote
 
 temporal = support.temporal  # the fixture
@@ -165,7 +166,7 @@ def test_a_step_that_an_earlier_release_ordered_is_planned_anew(runner, fake_ser
         return orders.model_dump_json().replace('"kind":"write"', '"kind":"scribble"')
 
     cast, monkeypatch = fake_server(writer=[A]), pytest.MonkeyPatch()
-    monkeypatch.setattr(pages.Orders, "packed", as_before)
+    monkeypatch.setattr(pages.StepBatch, "packed", as_before)
     assert redraft.write(BRIEF, runner=runner, **cast.options).text == A
     assert len(cast.requests) == 1
 
@@ -186,13 +187,13 @@ def test_a_rate_limit_holds_across_workers(temporal, fake_server, tmp_path, whos
     rows, per_second, times, queue = 12, 2, [], new_queue()
     cast = fake_server(writer=lambda _: times.append(time.monotonic()) or A)
     limit = {"rate_limit": 60 * per_second}
-    offer, asked = (limit, {}) if whose == "operator" else ({}, limit)
+    allowlist, asked = (limit, {}) if whose == "operator" else ({}, limit)
     table = tmp_path / "in.csv"
     table.write_text("brief\n" + "Describe tea.\n" * rows)
     with (
-        temporal.worker(queue=queue, concurrency=2, **offer),
-        temporal.worker(queue=queue, concurrency=2, **offer),
-        temporal.worker(queue=queue, concurrency=2, **offer) as runner,
+        temporal.worker(queue=queue, concurrency=2, **allowlist),
+        temporal.worker(queue=queue, concurrency=2, **allowlist),
+        temporal.worker(queue=queue, concurrency=2, **allowlist) as runner,
     ):
         options = cast.options | asked | {"runner": runner}
         with open_batch(table, tmp_path / "out.csv", None, rows, **options) as batch:

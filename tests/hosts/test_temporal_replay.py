@@ -12,8 +12,8 @@ from temporalio import workflow
 from temporalio.client import WorkflowHistory
 from temporalio.worker import Replayer
 
-from redraft.hosts.temporal.pages import events_of
-from redraft.hosts.temporal.workflows import WORKFLOWS, Leg, RunWorkflow
+from redraft.hosts.temporal.payloads import events_of
+from redraft.hosts.temporal.workflows import WORKFLOWS, RunInput, RunWorkflow
 from redraft.loop import flow, report
 from redraft.loop.state import fold
 
@@ -51,9 +51,9 @@ def test_it_replays_whatever_the_routing_rules_have_become(recorded, monkeypatch
 @workflow.defn(name="redraft.run", sandboxed=False)
 class Changed(RunWorkflow):
     @workflow.run
-    async def run(self, leg: Leg) -> None:
+    async def run(self, given: RunInput) -> None:
         await workflow.sleep(1)
-        await super().run(leg)
+        await super().run(given)
 
 
 def test_a_changed_workflow_would_be_caught(recorded):

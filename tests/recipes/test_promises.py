@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from pydantic import TypeAdapter
 
 import redraft
-from redraft.api.casting import cast_anew
+from redraft.api.models import open_models
 from redraft.api.tasks import Setup, started
 from redraft.loop import report
 from redraft.loop.events import Event, Heard, Resumed
@@ -72,8 +72,8 @@ async def hosted(given_options, seed, text):
     model, chance = erratic_model(seed), random.Random(seed)
     given_options = given_options | {"model": model}
     task = Setup.of(given_options).task("Write about tea.", text)
-    ensemble = cast_anew(task.recipe, given_options)
-    events = [started(task, ensemble)]
+    models = open_models(task.recipe, given_options)
+    events = [started(task, models)]
     state, performed, answers_left = fold(events), [], 2
     while True:
         todo = next_steps(state)
@@ -82,7 +82,7 @@ async def hosted(given_options, seed, text):
             assert all(STEPS.validate_json(s.model_dump_json()) == s for s in todo.steps)
             performed += [step.id for step in todo.steps]
             assert len(performed) == len(set(performed)) < 500
-            new = [await perform(step, ensemble.models, lambda _: None) for step in todo.steps]
+            new = [await perform(step, models.by_role, lambda _: None) for step in todo.steps]
         elif not state.stopped:
             new = [todo.stopped]
         elif isinstance(todo, Wait) and answers_left:
@@ -90,7 +90,7 @@ async def hosted(given_options, seed, text):
             action = chance.choice(["accept", "feedback", "edit"])
             new = [
                 Heard(action=action, text="Tea suits rain."),
-                Resumed(cast=ensemble.cast, budget=task.budget),
+                Resumed(cast=models.cast, budget=task.budget),
             ]
         else:
             return model, events, state

@@ -8,8 +8,8 @@ from support.chat_server import Fail, KeepAlive, Say
 from support.command import redraft, started, wait_until
 
 from redraft import ScriptedModel
-from redraft.api.casting import cast_anew
-from redraft.api.repeatable import Repeatable
+from redraft.api.idempotent import IdempotentRuns
+from redraft.api.models import open_models
 from redraft.api.tasks import Setup
 
 
@@ -49,7 +49,9 @@ def test_a_sheet_as_people_save_it_keeps_its_columns_and_bad_rows_stop_nothing(
 def test_what_names_a_row_s_run_never_changes_or_an_upgrade_would_pay_again():
     options = {"model": ScriptedModel([]), "max_words": 9, "seed": 1}
     setup = Setup.of(options)
-    assert Repeatable(setup, cast_anew(setup.recipe, options)).identity == "e9bd776acc0ecc7f035c"
+    assert (
+        IdempotentRuns(setup, open_models(setup.recipe, options)).identity == "e9bd776acc0ecc7f035c"
+    )
 
 
 def test_a_template_builds_briefs_and_no_cell_becomes_a_formula(fake_server, tmp_path):

@@ -26,8 +26,8 @@ from support.programs import program
 
 from redraft.api.running import watched
 from redraft.hosts.temporal import TemporalRunner
-from redraft.hosts.temporal.link import Link
-from redraft.hosts.temporal.offer import Offer
+from redraft.hosts.temporal.allowlist import Allowlist
+from redraft.hosts.temporal.connection import Connection
 from redraft.hosts.temporal.worker import working
 
 PATIENCE = 120
@@ -45,13 +45,15 @@ class Temporal:
         return TemporalRunner(self.address, task_queue=queue, patience=PATIENCE)
 
     @contextmanager
-    def worker(self, *models, queue=None, **offer):
+    def worker(self, *models, queue=None, **allowlist):
         """A worker on a thread, and a runner for its queue, which is new unless it is named."""
         queue = queue or new_queue()
-        offer = Offer(**{"model": "openai:writer"} | offer, ready={m.name: m for m in models})
+        allowlist = Allowlist(
+            **{"model": "openai:writer"} | allowlist, ready={m.name: m for m in models}
+        )
 
         async def work(put):
-            async with working(Link(self.address, queue, PATIENCE), offer, grace=0):
+            async with working(Connection(self.address, queue, PATIENCE), allowlist, grace=0):
                 put("started")
                 await asyncio.Future()
 
@@ -63,7 +65,7 @@ class Temporal:
         """The result of `await question(client)`."""
 
         async def asking():
-            return await question(await Link(self.address, None, PATIENCE).client())
+            return await question(await Connection(self.address, None, PATIENCE).client())
 
         return asyncio.run(asking())
 

@@ -9,10 +9,10 @@ from typing import Unpack
 
 from redraft.api import batch_rows
 from redraft.api.batch_rows import Rows
-from redraft.api.casting import cast_anew
 from redraft.api.history import show
+from redraft.api.idempotent import IdempotentRuns, Numbering
+from redraft.api.models import open_models
 from redraft.api.options import Options, validated
-from redraft.api.repeatable import Numbering, Repeatable
 from redraft.api.running import watched
 from redraft.api.tasks import Setup
 from redraft.errors import InputError, ModelError, StorageError
@@ -20,8 +20,8 @@ from redraft.files.atomic import ensure_spared
 from redraft.files.tables import Row, ensure_table_path, write_table
 from redraft.loop.result import Result, StopReason
 from redraft.loop.task import Task
+from redraft.runs.concurrency import for_each
 from redraft.runs.journal import RunEntry, open_journal
-from redraft.runs.together import for_each
 
 # So many model failures in a row are an outage or a bad key, and no fault of the rows.
 _FAILURES_IN_A_ROW = 20
@@ -57,9 +57,9 @@ def open_batch(
             spool.flush()
         except OSError as error:
             raise StorageError(f"Cannot copy {table}: {error.strerror}. Free some space.") from None
-        ensemble = cast_anew(setup.recipe, options)
-        ensemble.ensure_priced(setup.budget)
-        work = Batch(rows, out, Repeatable(setup, ensemble, options.get("runner")), concurrency)
+        models = open_models(setup.recipe, options)
+        models.ensure_priced(setup.budget)
+        work = Batch(rows, out, IdempotentRuns(setup, models, options.get("runner")), concurrency)
         try:
             yield work
         finally:
@@ -67,7 +67,7 @@ def open_batch(
 
 
 class Batch:
-    def __init__(self, rows: Rows, out: Path, runs: Repeatable, at_once: int) -> None:
+    def __init__(self, rows: Rows, out: Path, runs: IdempotentRuns, at_once: int) -> None:
         self._rows, self._out, self._runs, self._at_once = rows, out, runs, at_once
         self._journal, self.count = runs.journal, rows.count
         self._errors: dict[int, str] = {}
@@ -84,7 +84,7 @@ class Batch:
         try:
             await for_each(self._with_ids(), one, self._at_once)
         finally:
-            await self._runs.ensemble.aclose()
+            await self._runs.models.aclose()
 
     def write(self) -> None:
         as_json = self._out.suffix.lower() in (".jsonl", ".ndjson")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from time import monotonic
 from typing import Unpack
 
-from redraft.api.casting import cast_anew
+from redraft.api.models import open_models
 from redraft.api.options import ModelOptions, validated
 from redraft.calls.exchange import record
 from redraft.calls.reading import UnusableReplyError, json_object
@@ -39,9 +39,9 @@ class _Unwatched:
 
 def diagnose(**options: Unpack[ModelOptions]) -> Iterator[Diagnosis]:
     patient: ModelOptions = {"timeout": _PATIENCE_SECONDS}
-    ensemble = cast_anew(REFLECTIVE.recipe, patient | validated(options, ModelOptions))
-    for model in dict.fromkeys(ensemble.models.values()):
-        roles = tuple(role for role, its in ensemble.models.items() if its is model)
+    models = open_models(REFLECTIVE.recipe, patient | validated(options, ModelOptions))
+    for model in dict.fromkeys(models.by_role.values()):
+        roles = tuple(role for role, its in models.by_role.items() if its is model)
         began = monotonic()
         try:
             reply = asyncio.run(_probe(model))

@@ -2,10 +2,10 @@
 
 from typing import Unpack
 
-from redraft.api.casting import Ensemble, cast_again, cast_anew
 from redraft.api.checking import ensure_text
-from redraft.api.hosting import RemoteRunner, Whereabouts, runner_for
+from redraft.api.models import RunModels, open_models, reopen_models
 from redraft.api.options import Options, ResumeOptions, validated
+from redraft.api.remote import RemoteMarker, RemoteRunner, runner_for
 from redraft.api.running import Run, Stream, new_run_id
 from redraft.api.tasks import Setup, budget_of, started, with_feedback
 from redraft.errors import InputError
@@ -32,7 +32,7 @@ def show(run_id: str) -> Result:
 
 def delete(run_id: str) -> None:
     open_journal().delete(ensure_text(run_id, "The run's id"))
-    Whereabouts(run_id).forget()
+    RemoteMarker(run_id).forget()
 
 
 def resume(
@@ -74,12 +74,12 @@ def resuming(
             runner.catch_up(run_id)
         state = state_of(run_id)
         opening: tuple[Event, ...] = answer_of(run_id, state, feedback, text, accept)
-        budget, ensemble = budget_of(given, state.task.budget), Ensemble(state.task.cast, {})
+        budget, models = budget_of(given, state.task.budget), RunModels(state.task.cast, {})
         if (opening and not accept) or can_go_on(state, new_budget=budget != state.task.budget):
-            ensemble = cast_again(state.task.cast, given)
-            ensemble.ensure_priced(budget)
-            opening += (Resumed(cast=ensemble.cast, budget=budget),)
-        return Run(run_id, opening, ensemble, runner)
+            models = reopen_models(state.task.cast, given)
+            models.ensure_priced(budget)
+            opening += (Resumed(cast=models.cast, budget=budget),)
+        return Run(run_id, opening, models, runner)
 
     return Stream(prepare)
 
@@ -110,12 +110,12 @@ def forking(
         if feedback is not None:
             task = task.but(feedback=(feedback,), checks=with_feedback(task, feedback))
         if same_flow and setup.recipe.critics == parent.recipe.critics:
-            ensemble = cast_again(parent.cast, given)
+            models = reopen_models(parent.cast, given)
         else:  # other roles are to be played
             remembered: Options = {"model": parent.cast.models["writer"]}
             remembered["base_url"] = parent.cast.base_url
-            ensemble = cast_anew(setup.recipe, remembered | given)
-        return Run(run_id, (started(task, ensemble),), ensemble, runner_for(run_id, given))
+            models = open_models(setup.recipe, remembered | given)
+        return Run(run_id, (started(task, models),), models, runner_for(run_id, given))
 
     return Stream(prepare)
 

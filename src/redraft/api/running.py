@@ -12,7 +12,7 @@ from datetime import date
 from queue import SimpleQueue
 from typing import Generic, TypeVar
 
-from redraft.api.casting import Ensemble
+from redraft.api.models import RunModels
 from redraft.errors import InputError, ModelError
 from redraft.loop import report
 from redraft.loop.events import Event
@@ -28,17 +28,17 @@ _Work = Callable[[Callable[[_Item], None]], Awaitable[object]]
 class Run:
     run_id: str
     opening: tuple[Event, ...]
-    ensemble: Ensemble
+    models: RunModels
     runner: Runner
 
     async def go(self, emit: Emit) -> Result:
-        notices = dict.fromkeys(model.traits.notice for model in self.ensemble.opened)
-        models = self.ensemble.cast.models
+        notices = dict.fromkeys(model.traits.notice for model in self.models.opened)
+        models = self.models.cast.models
         emit(Opened(run_id=self.run_id, models=models, notices=tuple(filter(None, notices))))
         try:
-            state = await self.runner.advance(self.run_id, self.opening, self.ensemble.models, emit)
+            state = await self.runner.advance(self.run_id, self.opening, self.models.by_role, emit)
         finally:
-            await self.ensemble.aclose()
+            await self.models.aclose()
         result = report.result(self.run_id, state)
         emit(Finished(result=result))
         if result.error:

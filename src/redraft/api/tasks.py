@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from redraft.api.casting import Ensemble
 from redraft.api.checking import Rules, distinct, ensure_text
+from redraft.api.models import RunModels
 from redraft.api.options import BudgetOptions, Options
 from redraft.calls.prompting import wording
 from redraft.checks.check import Check
@@ -81,12 +81,12 @@ class Setup:
         )
 
 
-def started(task: Task, ensemble: Ensemble) -> Started:
-    ensemble.ensure_priced(task.budget)
-    task = task.but(cast=ensemble.cast)
+def started(task: Task, models: RunModels) -> Started:
+    models.ensure_priced(task.budget)
+    task = task.but(cast=models.cast)
     for evaluator in flow_of(task.recipe).evaluators:
         task = evaluator.prepare(task)
-    warnings = ensemble.warnings + _language_warning(task, ensemble)
+    warnings = models.warnings + _language_warning(task, models)
     return Started(task=task, warnings=in_language(warnings, task.language))
 
 
@@ -126,10 +126,10 @@ def _source(value: object) -> Source:
     return source
 
 
-def _language_warning(task: Task, ensemble: Ensemble) -> tuple[str, ...]:
+def _language_warning(task: Task, models: RunModels) -> tuple[str, ...]:
     named = [check.of[0] for check in task.checks if check.count == "language"]
     chinese = "zh" in named if named else task.language == "zh" or is_chinese(task.original or "")
-    unable = [model.name for model in ensemble.models.values() if not model.traits.writes_chinese]
+    unable = [model.name for model in models.by_role.values() if not model.traits.writes_chinese]
     if not (chinese and unable):
         return ()
     return (

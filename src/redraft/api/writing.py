@@ -3,9 +3,9 @@
 import asyncio
 from typing import Unpack
 
-from redraft.api.casting import cast_anew
-from redraft.api.hosting import runner_for
+from redraft.api.models import open_models
 from redraft.api.options import Options, validated
+from redraft.api.remote import runner_for
 from redraft.api.running import Run, Stream, new_run_id
 from redraft.api.tasks import Setup, started
 from redraft.errors import ModelError
@@ -43,15 +43,15 @@ def questions_for(brief: str, **options: Unpack[Options]) -> tuple[Question, ...
     """The yes/no questions that `verified` would put to its Critics. No run is started."""
     options = validated(options, Options) | {"runner": None}  # its one call is made here
     task = Setup.of(options).task(brief)
-    ensemble = cast_anew(task.recipe, options)
+    models = open_models(task.recipe, options)
 
     async def derive() -> tuple[Question, ...]:
-        state = start(started(task, ensemble))
+        state = start(started(task, models))
         try:
             while not state.failure and (steps := work.read_brief(state)):
-                state = apply(state, await perform(steps[0], ensemble.models, lambda _: None))
+                state = apply(state, await perform(steps[0], models.by_role, lambda _: None))
         finally:
-            await ensemble.aclose()
+            await models.aclose()
         if state.failure:
             raise ModelError(state.failure.message)
         return state.questions
@@ -63,5 +63,5 @@ def _prepare(brief: str, text: str | None, options: Options) -> Run:
     run_id = new_run_id(options.get("run_id"))
     task = Setup.of(options).task(brief, text)
     runner = runner_for(run_id, options)
-    ensemble = cast_anew(task.recipe, options)
-    return Run(run_id, (started(task, ensemble),), ensemble, runner)
+    models = open_models(task.recipe, options)
+    return Run(run_id, (started(task, models),), models, runner)

@@ -96,14 +96,14 @@ def resume(
 ) -> None:
     """Go on with a run that was interrupted, or answer one that waits for you."""
     from redraft.api.history import resuming
-    from redraft.api.hosting import Whereabouts
-    from redraft.cli import driving
+    from redraft.api.remote import RemoteMarker
+    from redraft.cli import running
 
     if options["temporal"] is None:
-        options["temporal"] = Whereabouts(run).address
+        options["temporal"] = RemoteMarker(run).address
     text = document_at(edited).text if edited else None
     start = partial(resuming, run, feedback=feedback, text=text, accept=accept)
-    driving.run(start, options, as_json, output, quiet)
+    running.run(start, options, as_json, output, quiet)
 
 
 @taking(flags.ALL | flags.RUN_ID | flags.HOSTS)
@@ -118,10 +118,10 @@ def fork(
 ) -> None:
     """Start a new run from a draft of another, with new feedback, limits or models."""
     from redraft.api.history import forking
-    from redraft.cli import driving
+    from redraft.cli import running
 
     start = partial(forking, run, draft=draft, feedback=feedback)
-    driving.run(start, options, as_json, output, quiet)
+    running.run(start, options, as_json, output, quiet)
 
 
 def export(
@@ -148,10 +148,10 @@ def export(
 def delete(run_ids: Annotated[list[str], Argument(metavar="RUN...", help="Runs' ids.")]) -> None:
     """Remove runs, with their texts, from the journal."""
     from redraft.api import history
-    from redraft.api.hosting import Whereabouts
+    from redraft.api.remote import RemoteMarker
 
     for run_id in run_ids:
-        address = Whereabouts(run_id).address
+        address = RemoteMarker(run_id).address
         history.delete(run_id)
         tell(f"Deleted {run_id}.")
         if address:

@@ -66,6 +66,6 @@ def serve(
                 max_body_bytes=round(max_body_mb * 1e6),
             )
             server = Server(settings)
-        model = next(iter(server.desk.offer.models))
+        model = next(iter(server.queue.allowlist.models))
         tell(f"Serving {address_of(listener)} with {model}. Ctrl-C stops it.")
         server.run([listener])

@@ -11,8 +11,8 @@ from typer import Option
 from redraft.cli.output import tell
 
 if TYPE_CHECKING:
-    from redraft.hosts.temporal.link import Link
-    from redraft.hosts.temporal.offer import Offer
+    from redraft.hosts.temporal.allowlist import Allowlist
+    from redraft.hosts.temporal.connection import Connection
 
 _PATIENCE, _GRACE = 30, 60  # seconds: for the server to answer, and for calls to finish at a stop
 
@@ -48,12 +48,12 @@ def worker(
     from redraft.api.options import ModelOptions, validated
     from redraft.files.config import read_config
     from redraft.files.recipes import load_recipe
-    from redraft.hosts.temporal.link import Link
-    from redraft.hosts.temporal.offer import Offer
+    from redraft.hosts.temporal.allowlist import Allowlist
+    from redraft.hosts.temporal.connection import Connection
 
     validated(ModelOptions(rate_limit=rate_limit), ModelOptions)
-    link, config = Link(temporal, None, _PATIENCE), read_config()
-    offer = Offer(
+    connection, config = Connection(temporal, None, _PATIENCE), read_config()
+    allowlist = Allowlist(
         model=model or os.environ.get("REDRAFT_MODEL") or config.get("model", "local"),
         base_url=base_url or os.environ.get("OPENAI_BASE_URL") or config.get("base_url"),
         other_urls=tuple(allow_base_url or ()),
@@ -61,12 +61,12 @@ def worker(
         rate_limit=rate_limit,
         concurrency=concurrency,
     )
-    offer.ensure_sound()
+    allowlist.ensure_sound()
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
-    asyncio.run(_work(link, offer))
+    asyncio.run(_work(connection, allowlist))
 
 
-async def _work(link: "Link", offer: "Offer") -> None:
+async def _work(connection: "Connection", allowlist: "Allowlist") -> None:
     import asyncio
     from concurrent.futures import ThreadPoolExecutor
 
@@ -74,13 +74,13 @@ async def _work(link: "Link", offer: "Offer") -> None:
 
     loop, stopping = asyncio.get_running_loop(), asyncio.Event()
     # Each call may wait on a thread for a download, and each check for a command.
-    loop.set_default_executor(ThreadPoolExecutor(2 * offer.concurrency + 4))
+    loop.set_default_executor(ThreadPoolExecutor(2 * allowlist.concurrency + 4))
     stops = (signal.SIGINT, signal.SIGTERM)
-    async with working(link, offer, grace=_GRACE):
+    async with working(connection, allowlist, grace=_GRACE):
         with suppress(NotImplementedError):  # on Windows, where Ctrl-C cancels this task
             for stop in stops:
                 loop.add_signal_handler(stop, stopping.set)
-        tell(f"Working on the queue {link.task_queue!r} of Temporal at {link.address}.")
+        tell(f"Working on the queue {connection.task_queue!r} of Temporal at {connection.address}.")
         await stopping.wait()
         for stop in stops:
             signal.signal(stop, signal.SIG_DFL)

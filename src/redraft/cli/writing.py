@@ -27,7 +27,7 @@ def write(
 ) -> None:
     """Write a text that meets a brief."""
     from redraft.api.writing import stream
-    from redraft.cli.driving import run
+    from redraft.cli.running import run
 
     run(partial(stream, brief_from(brief, brief_file)), options, as_json, output, quiet)
 
@@ -46,7 +46,7 @@ def improve(
 ) -> None:
     """Mend an existing text, touching only what is wrong."""
     from redraft.api.writing import stream
-    from redraft.cli.driving import deliver, drive
+    from redraft.cli.running import deliver, run_to_end
 
     if diff and as_json:
         raise InputError("--diff and --json both choose what is printed. Give one.")
@@ -58,7 +58,7 @@ def improve(
         if diff or as_json or document.format != "text":  # none of these could stand in for it
             ensure_spared(file, output)
     start = partial(stream, brief_from(brief, brief_file), text=document.text)
-    result, status = drive(start, options, quiet=quiet)
+    result, status = run_to_end(start, options, quiet=quiet)
     new = result.text or document.text
     if in_place and status in (PASSED, NOT_PASSED):
         _save(document, result)

@@ -6,10 +6,10 @@ from functools import partial
 from itertools import accumulate
 
 from redraft import recipes
-from redraft.api.casting import Ensemble, cast_anew
 from redraft.api.history import state_of
+from redraft.api.idempotent import IdempotentRuns, digest
+from redraft.api.models import RunModels, open_models
 from redraft.api.options import Options
-from redraft.api.repeatable import Repeatable, digest
 from redraft.api.tasks import Setup
 from redraft.errors import InputError, ModelError
 from redraft.evaluation.cases import Case
@@ -17,7 +17,7 @@ from redraft.files.settings import suggestion
 from redraft.loop import report
 from redraft.loop.task import Task
 from redraft.loop.usage import Usage
-from redraft.runs.together import for_each
+from redraft.runs.concurrency import for_each
 
 ONE_SHOT, BEST_OF_N, VERIFIED = "one-shot", "best-of-n", "verified"
 ARMS = (ONE_SHOT, BEST_OF_N, "reflective", "writer-critic", VERIFIED)
@@ -53,21 +53,21 @@ class Arms:
         if recipes.flow_of(self.setup.recipe) is not recipes.VERIFIED:
             raise InputError("--recipe stands in for `verified`, so it must extend that recipe.")
         self._options = options
-        self._runs: dict[str, Repeatable] = {}
+        self._runs: dict[str, IdempotentRuns] = {}
         self.attempts: dict[str, dict[str, Attempt]] = {name: {} for name in self.names}
 
     def open(self) -> None:
         for name in (name for name in self.names if name in recipes.FLOWS):
             setup = self.setup if name == VERIFIED else Setup.of(self._options | {"recipe": name})
-            self._runs[name] = Repeatable(setup, cast_anew(setup.recipe, self._options))
+            self._runs[name] = IdempotentRuns(setup, open_models(setup.recipe, self._options))
         bare = recipes.REFLECTIVE.recipe.but(name=ONE_SHOT, max_revisions=0)
         setup = replace(self.setup, recipe=bare, rules=replace(self.setup.rules, drop=()))
-        alone = cast_anew(bare, self._options | {"critic_model": "none"})
-        self._runs[ONE_SHOT] = Repeatable(setup, alone)
+        alone = open_models(bare, self._options | {"critic_model": "none"})
+        self._runs[ONE_SHOT] = IdempotentRuns(setup, alone)
 
     @property
-    def ensembles(self) -> list[Ensemble]:
-        return [runs.ensemble for runs in self._runs.values()]
+    def all_models(self) -> list[RunModels]:
+        return [runs.models for runs in self._runs.values()]
 
     async def run(self, cases: Sequence[Case], at_once: int, emit: Callable[[str], None]) -> None:
         """Emits an arm's name for each brief that it has done."""
@@ -83,8 +83,8 @@ class Arms:
             if BEST_OF_N in self.names:
                 await self._best_of_n(cases, at_once, emit)
         finally:
-            for ensemble in self.ensembles:
-                await ensemble.aclose()
+            for models in self.all_models:
+                await models.aclose()
 
     async def _sample(self, case: Case, number: int) -> Attempt:
         runs = self._runs[ONE_SHOT]
@@ -100,7 +100,7 @@ class Arms:
     async def _loop(self, name: str, case: Case) -> Attempt:
         runs, first = self._runs[name], self.attempts[ONE_SHOT][case.key]
         # Where checks steer the Writer, its first draft is part of what is being measured.
-        steered = name == VERIFIED and runs.ensemble.models["writer"].traits.steerable
+        steered = name == VERIFIED and runs.models.by_role["writer"].traits.steerable
         shared = None if steered or not first.text else first.text
         key = digest(runs.identity, case.key, shared)
         attempt = await _attempt(
@@ -141,7 +141,7 @@ def _tokens(attempts: dict[str, Attempt]) -> int:
     return sum(attempt.usage.tokens for attempt in attempts.values())
 
 
-async def _attempt(runs: Repeatable, key: str, task: Callable[[], Task]) -> Attempt:
+async def _attempt(runs: IdempotentRuns, key: str, task: Callable[[], Task]) -> Attempt:
     run_id = f"eval-{key}"
     state = state_of(run_id) if runs.journal.entry(run_id) else None
     # A model that gave nothing usable has had its turn. Only an outage earns another.

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from redraft.api.batch_rows import Rows, row_id
-from redraft.api.repeatable import Numbering
+from redraft.api.idempotent import Numbering
 from redraft.api.tasks import Setup
 from redraft.checks.check import Check
 from redraft.checks.given import function_at

@@ -32,12 +32,12 @@ def evaluate(
             on_progress(name, len(cases))
 
     graded = tuple(scores.graded(case, arms.attempts, grader) for case in cases)
-    warnings = [warning for ensemble in arms.ensembles for warning in ensemble.warnings]
+    warnings = [warning for models in arms.all_models for warning in models.warnings]
     if left_out := len(listed) - len(cases):
         warnings.append(f"Briefs that state no check were left out: {left_out} of {len(listed)}.")
     own_checks = "Redraft's own checks, which favours the arms that use them"
     return scores.Evaluation(
-        model=arms.ensembles[0].cast.models["writer"],
+        model=arms.all_models[0].cast.models["writer"],
         measure="an outside grader" if grader else own_checks,
         arms=tuple(
             scores.arm_score(name, graded, list(made.values()), outside=grader is not None)

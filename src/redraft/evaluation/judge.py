@@ -5,9 +5,9 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
-from redraft.api.casting import cast_anew
+from redraft.api.idempotent import IdempotentRuns, digest
+from redraft.api.models import open_models
 from redraft.api.options import Options, validated
-from redraft.api.repeatable import Repeatable, digest
 from redraft.api.running import watched
 from redraft.api.tasks import Setup
 from redraft.errors import InputError, ModelError
@@ -21,8 +21,8 @@ from redraft.loop.events import Compared, Failed
 from redraft.loop.steps import Compare
 from redraft.loop.task import Task
 from redraft.loop.tries import MOST_TRIES
+from redraft.runs.concurrency import for_each
 from redraft.runs.perform import perform
-from redraft.runs.together import for_each
 
 _COLUMNS = ("input", "output_1", "output_2", "label")
 _RIGHT, _WRONG, _UNREAD = "right", "wrong", "unread"
@@ -51,7 +51,7 @@ def score_judge(table: Path, at_once: int, options: Options, on_progress: OnProg
         raise InputError("There is no Critic to test. Name one with --critic-model.")
     if "critic_model" in options:  # the Writer is not needed, and may be a download
         options["model"] = options["critic_model"]
-    judge = _Judge(Repeatable(setup, cast_anew(setup.recipe, options)))
+    judge = _Judge(IdempotentRuns(setup, open_models(setup.recipe, options)))
     found: list[tuple[str, str]] = []
 
     async def run(emit: Callable[[tuple[str, str]], None]) -> None:
@@ -61,13 +61,13 @@ def score_judge(table: Path, at_once: int, options: Options, on_progress: OnProg
         try:
             await for_each(pairs, one, at_once)
         finally:
-            await judge.runs.ensemble.aclose()
+            await judge.runs.models.aclose()
 
     with closing(watched(run)) as verdicts:
         for both in verdicts:
             found.append(both)
             on_progress("pairs", len(pairs))
-    return _score(judge.runs.ensemble.cast.models["critic"], found)
+    return _score(judge.runs.models.cast.models["critic"], found)
 
 
 def _score(model: str, found: list[tuple[str, str]]) -> JudgeScore:
@@ -86,7 +86,7 @@ def _score(model: str, found: list[tuple[str, str]]) -> JudgeScore:
 
 
 class _Judge:
-    def __init__(self, runs: Repeatable) -> None:
+    def __init__(self, runs: IdempotentRuns) -> None:
         self.runs = runs
         # A comparison is no run, so its one-word result is kept beside the journal.
         self._kept = runs.journal.path.with_name("judged")
@@ -95,7 +95,7 @@ class _Judge:
     async def verdict(self, pair: Pair, better_first: bool) -> str:
         path = self._kept / digest(self.runs.identity, pair, better_first)
         if not path.exists():
-            task = self.runs.setup.task(pair.brief).but(cast=self.runs.ensemble.cast)
+            task = self.runs.setup.task(pair.brief).but(cast=self.runs.models.cast)
             write_atomically(path, (await self._ask(task, pair, better_first)).encode())
         return path.read_text()
 
@@ -113,7 +113,7 @@ class _Judge:
                 candidate=pair.better,
                 candidate_first=better_first,
             )
-            event = await perform(step, self.runs.ensemble.models, lambda _: None)
+            event = await perform(step, self.runs.models.by_role, lambda _: None)
             if isinstance(event, Failed):
                 raise ModelError(event.message)
             if isinstance(event, Compared):

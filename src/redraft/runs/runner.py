@@ -14,10 +14,10 @@ from redraft.loop.state import State, apply, fold
 from redraft.loop.steps import Step, Steps
 from redraft.models.protocol import Model
 from redraft.runs import tracing
-from redraft.runs.commits import append_together
+from redraft.runs.concurrency import for_each
+from redraft.runs.group_commit import append_together
 from redraft.runs.journal import Journal
 from redraft.runs.perform import perform
-from redraft.runs.together import for_each
 
 
 class Runner(Protocol):

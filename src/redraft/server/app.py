@@ -10,10 +10,10 @@ from fastapi.security import HTTPBearer
 from starlette.types import ASGIApp
 
 from redraft.server.chat import routes as chat
-from redraft.server.desk import Desk
 from redraft.server.guards import Guard
 from redraft.server.page import routes as page
 from redraft.server.refusals import Problem, explain_errors
+from redraft.server.run_queue import RunQueue
 from redraft.server.runs import routes as runs
 from redraft.server.schemas import Health, Limits, Offered
 
@@ -23,12 +23,12 @@ _PROBLEMS: dict[int | str, dict[str, Any]] = {
 }
 
 
-def create_app(desk: Desk) -> ASGIApp:
+def create_app(queue: RunQueue) -> ASGIApp:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        await desk.open()
+        await queue.open()
         yield
-        await desk.close()
+        await queue.close()
 
     app = FastAPI(
         title="Redraft",
@@ -40,11 +40,11 @@ def create_app(desk: Desk) -> ASGIApp:
         # FastAPI's own spans and logs would carry the words of a search and of errors.
         telemetry={"tracing": False, "metrics": False, "logs": False},
     )
-    app.state.desk = desk
+    app.state.queue = queue
     explain_errors(app)
     # The guard checks the token. This only tells OpenAPI of it.
-    token = [Depends(HTTPBearer(auto_error=False))] if desk.settings.token else []
-    for router in (runs.router, chat.router, _about(desk)):
+    token = [Depends(HTTPBearer(auto_error=False))] if queue.settings.token else []
+    for router in (runs.router, chat.router, _about(queue)):
         app.include_router(router, dependencies=token, responses=_PROBLEMS)
     app.include_router(page.router)
 
@@ -52,20 +52,20 @@ def create_app(desk: Desk) -> ASGIApp:
     async def health() -> Health:
         return Health()
 
-    return Guard(app, desk.settings)
+    return Guard(app, queue.settings)
 
 
-def _about(desk: Desk) -> APIRouter:
-    router, offer, settings = APIRouter(tags=["server"]), desk.offer, desk.settings
+def _about(queue: RunQueue) -> APIRouter:
+    router, allowlist, settings = APIRouter(tags=["server"]), queue.allowlist, queue.settings
     offered = Offered(
         version=version("redraft"),
-        recipes=list(offer.recipes),
-        models=list(offer.models),
+        recipes=list(allowlist.recipes),
+        models=list(allowlist.models),
         limits=Limits(
             max_runs=settings.max_runs,
             max_queue=settings.max_queue,
             max_body_bytes=settings.max_body_bytes,
-            **offer.budgets,
+            **allowlist.budgets,
         ),
     )
 

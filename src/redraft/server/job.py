@@ -13,10 +13,10 @@ class Job:
     status: Status = "queued"
     work: asyncio.Task[None] = field(init=False)
     ending: asyncio.Task[None] = field(init=False)  # done once the journal has the last word
-    called_off: bool = False
+    cancelled: bool = False
 
     def cancel(self) -> None:
-        self.called_off = True
+        self.cancelled = True
         self.interrupt()
 
     def interrupt(self) -> None:

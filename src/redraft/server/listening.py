@@ -4,9 +4,9 @@ import socket
 
 import uvicorn
 
+from redraft.server.allowlist import Allowlist
 from redraft.server.app import create_app
-from redraft.server.desk import Desk
-from redraft.server.offer import Offer
+from redraft.server.run_queue import RunQueue
 from redraft.server.settings import Settings
 
 _GRACE_SECONDS = 3  # for clients that have stopped reading, at shutdown
@@ -14,9 +14,9 @@ _GRACE_SECONDS = 3  # for clients that have stopped reading, at shutdown
 
 class Server(uvicorn.Server):
     def __init__(self, settings: Settings) -> None:
-        self.desk = Desk(settings, Offer(settings))
+        self.queue = RunQueue(settings, Allowlist(settings))
         config = uvicorn.Config(
-            create_app(self.desk),
+            create_app(self.queue),
             lifespan="on",
             ws="none",
             log_config=None,
@@ -27,5 +27,5 @@ class Server(uvicorn.Server):
         super().__init__(config)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        await self.desk.close()  # first, as uvicorn waits for streams that end with their runs
+        await self.queue.close()  # first, as uvicorn waits for streams that end with their runs
         await super().shutdown(sockets)

@@ -11,7 +11,7 @@ from starlette.exceptions import HTTPException
 from redraft.errors import InputError, ModelError, RedraftError
 from redraft.files.settings import NOT_BLANK
 from redraft.runs.journal import RunEntry
-from redraft.runs.ledger import Ledger
+from redraft.runs.queue_store import QueueStore
 
 BUG = "Redraft has a bug. The server's log shows where."
 _TYPES = {401: "authentication_error", 403: "permission_error", 429: "rate_limit_error"}
@@ -54,8 +54,8 @@ def no_such_run(run_id: str) -> RefusalError:
     return RefusalError(404, "run_not_found", message)
 
 
-def known_run(ledger: Ledger, run_id: str) -> RunEntry:
-    if not (entry := ledger.entry(run_id)):
+def known_run(store: QueueStore, run_id: str) -> RunEntry:
+    if not (entry := store.entry(run_id)):
         raise no_such_run(run_id)
     return entry
 

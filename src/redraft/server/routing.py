@@ -4,14 +4,14 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 
-from redraft.server.desk import Desk
+from redraft.server.run_queue import RunQueue
 
 UNBUFFERED = {"X-Accel-Buffering": "no"}  # or nginx holds a stream back
 
 
-async def _desk(request: Request) -> Desk:
-    desk: Desk = request.app.state.desk
-    return desk
+async def _queue(request: Request) -> RunQueue:
+    queue: RunQueue = request.app.state.queue
+    return queue
 
 
-TheDesk = Annotated[Desk, Depends(_desk)]
+TheQueue = Annotated[RunQueue, Depends(_queue)]

@@ -9,7 +9,7 @@ from redraft.loop.recipe import MOST_REVISIONS
 from redraft.loop.result import Result, StopReason
 from redraft.loop.task import Source
 from redraft.runs.journal import RunEntry
-from redraft.server.vetting import few_enough, harmless_check, well_formed
+from redraft.server.validation import few_enough, harmless_check, well_formed
 
 Status = Literal["queued", "running", "waiting", "finished"]
 

@@ -4,10 +4,10 @@ import logging
 from contextlib import suppress
 from typing import Any
 
-from redraft.api.hosting import Whereabouts, runner_for
+from redraft.api.remote import RemoteMarker, runner_for
 from redraft.errors import InputError, RedraftError
 from redraft.loop.events import Stopped
-from redraft.runs.ledger import Ledger
+from redraft.runs.queue_store import QueueStore
 from redraft.server.refusals import BUG, RefusalError, known_run
 
 log = logging.getLogger("redraft.server")
@@ -17,13 +17,13 @@ def at_work(run_id: str, remedy: str) -> RefusalError:
     return RefusalError(409, "run_at_work", f"Run {run_id} is at work. {remedy}")
 
 
-def ensure_idle(ledger: Ledger, run_id: str, server: str) -> None:
-    known_run(ledger, run_id)
-    if ledger.owed_by(run_id) not in (None, server) or ledger.is_owned(f"run {run_id}"):
+def ensure_idle(store: QueueStore, run_id: str, server: str) -> None:
+    known_run(store, run_id)
+    if store.claimed_by(run_id) not in (None, server) or store.is_owned(f"run {run_id}"):
         raise at_work(run_id, "Another process has it: wait for it, or stop it there.")
 
 
-def settle(ledger: Ledger, run_id: str, error: BaseException | None) -> None:
+def settle(store: QueueStore, run_id: str, error: BaseException | None) -> None:
     """After a run's work, however that ended. It may have broken down, or never left the queue."""
     message = None
     if isinstance(error, RedraftError):
@@ -31,27 +31,27 @@ def settle(ledger: Ledger, run_id: str, error: BaseException | None) -> None:
     elif error:
         log.error("Run %s broke down.", run_id, exc_info=error)
         message = BUG
-    entry = ledger.entry(run_id)
+    entry = store.entry(run_id)
     # A run on other machines may be going on, and its events would clash with one of ours.
-    if entry and entry.stop_reason is None and not Whereabouts(run_id).address:
+    if entry and entry.stop_reason is None and not RemoteMarker(run_id).address:
         with suppress(InputError):  # another process has taken it up
-            _record_stop(ledger, run_id, message)
-    ledger.release(run_id)
+            _record_stop(store, run_id, message)
+    store.release(run_id)
 
 
-def call_off(ledger: Ledger, run_id: str, runner: Any) -> None:
+def cancel_idle(store: QueueStore, run_id: str, runner: Any) -> None:
     """End a run that is not at work here: it may wait for a person, or a dead server may owe it."""
-    if Whereabouts(run_id).address:
+    if RemoteMarker(run_id).address:
         runner_for(run_id, {"runner": runner})  # refuses unless this server can reach it
         runner.terminate(run_id)
         runner.catch_up(run_id)
-    entry = ledger.entry(run_id)
+    entry = store.entry(run_id)
     if entry and entry.stop_reason in (None, "needs_input"):
-        _record_stop(ledger, run_id, None)
-    ledger.release(run_id)
+        _record_stop(store, run_id, None)
+    store.release(run_id)
 
 
-def _record_stop(ledger: Ledger, run_id: str, error: str | None) -> None:
-    with ledger.owning(f"run {run_id}"):
-        position = max(ledger.events(run_id)) + 1
-        ledger.append(run_id, position, Stopped(reason="cancelled", error=error))
+def _record_stop(store: QueueStore, run_id: str, error: str | None) -> None:
+    with store.owning(f"run {run_id}"):
+        position = max(store.events(run_id)) + 1
+        store.append(run_id, position, Stopped(reason="cancelled", error=error))

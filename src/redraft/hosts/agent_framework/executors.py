@@ -22,11 +22,11 @@ from redraft.errors import InputError
 from redraft.hosts.agent_framework.messages import Answer, Decision, Draft, Question
 from redraft.hosts.shared import progress
 from redraft.hosts.shared.layout import Layout
-from redraft.hosts.shared.turns import Loop, Turn
+from redraft.hosts.shared.node_run import Loop, NodeRun
 from redraft.loop.live import Emit, StreamEvent, Token
 from redraft.loop.result import Result
 from redraft.loop.steps import Step
-from redraft.runs.together import for_each
+from redraft.runs.concurrency import for_each
 
 _Context = WorkflowContext[Any, Any]
 # "intermediate" would be the framework's word, but it cannot come from the executor of the output.
@@ -38,17 +38,17 @@ class Stage(Executor):
         super().__init__(id)
         self._loop, self._layout = loop, layout
 
-    def _begin(self, request: str | Message, ctx: _Context) -> Turn:
-        turn = self._loop.begin(request if isinstance(request, str) else request.text)
-        ctx.set_state("redraft_run", turn.run_id)
+    def _begin(self, request: str | Message, ctx: _Context) -> NodeRun:
+        node_run = self._loop.begin(request if isinstance(request, str) else request.text)
+        ctx.set_state("redraft_run", node_run.run_id)
         ctx.set_state("redraft_events", [])
         ctx.set_state("history", [])
-        return turn
+        return node_run
 
-    def _take_up(self, ctx: _Context) -> Turn:
+    def _take_up(self, ctx: _Context) -> NodeRun:
         return self._loop.take_up(ctx.get_state("redraft_run"), ctx.get_state("redraft_events"))
 
-    async def _work(self, turn: Turn, ctx: _Context) -> None:
+    async def _work(self, node_run: NodeRun, ctx: _Context) -> None:
         sending: list[asyncio.Task[None]] = []
 
         def emit(event: StreamEvent) -> None:
@@ -57,23 +57,23 @@ class Stage(Executor):
                 sending.append(asyncio.create_task(ctx.add_event(shown)))
 
         try:
-            for steps in turn.work(self.id):
-                turn.record(await _perform_all(turn, steps, emit))
+            for steps in node_run.work(self.id):
+                node_run.record(await _perform_all(node_run, steps, emit))
         finally:
             await asyncio.gather(*sending)
 
-    def _save(self, turn: Turn, ctx: _Context) -> None:
-        judged = progress.newly_judged(turn.before, turn.state)
+    def _save(self, node_run: NodeRun, ctx: _Context) -> None:
+        judged = progress.newly_judged(node_run.before, node_run.state)
         entries = [{"draft": text, **critique} for text, critique in judged]
         ctx.set_state("history", ctx.get_state("history") + entries)
-        ctx.set_state("iteration", turn.state.revisions())
-        ctx.set_state("redraft_events", ctx.get_state("redraft_events") + turn.added)
+        ctx.set_state("iteration", node_run.state.revisions())
+        ctx.set_state("redraft_events", ctx.get_state("redraft_events") + node_run.added)
 
-    async def _decide(self, turn: Turn, ctx: WorkflowContext[Decision, Any]) -> None:
-        await self._work(turn, ctx)
-        self._save(turn, ctx)
-        to = self._layout.towards(self.id, turn.stage)
-        if judged := progress.newly_judged(turn.before, turn.state):
+    async def _decide(self, node_run: NodeRun, ctx: WorkflowContext[Decision, Any]) -> None:
+        await self._work(node_run, ctx)
+        self._save(node_run, ctx)
+        to = self._layout.towards(self.id, node_run.stage)
+        if judged := progress.newly_judged(node_run.before, node_run.state):
             _, said = judged[-1]
             feedback = "\n".join(filter(None, [*said["weaknesses"], said["feedback"]]))
             await ctx.send_message(Decision(to, said["approved"], said["score"], feedback))
@@ -92,11 +92,11 @@ class Reviser(Stage):
     async def revise(self, decision: Decision, ctx: WorkflowContext[Draft]) -> None:
         await self._write(self._take_up(ctx), ctx)
 
-    async def _write(self, turn: Turn, ctx: WorkflowContext[Draft]) -> None:
-        await self._work(turn, ctx)
-        self._save(turn, ctx)
-        *_, text = "", *progress.drafts(turn.state)
-        await ctx.send_message(Draft(self._layout.towards(self.id, turn.stage), text))
+    async def _write(self, node_run: NodeRun, ctx: WorkflowContext[Draft]) -> None:
+        await self._work(node_run, ctx)
+        self._save(node_run, ctx)
+        *_, text = "", *progress.drafts(node_run.state)
+        await ctx.send_message(Draft(self._layout.towards(self.id, node_run.stage), text))
 
 
 class Writer(Reviser):
@@ -120,42 +120,42 @@ class Summary(Stage):
 
     @handler
     async def present(self, decision: Decision, ctx: WorkflowContext[Decision, Result]) -> None:
-        turn = self._take_up(ctx)
-        await self._work(turn, ctx)
-        await self._conclude(turn, ctx)
+        node_run = self._take_up(ctx)
+        await self._work(node_run, ctx)
+        await self._conclude(node_run, ctx)
 
     @response_handler
     async def hear(
         self, question: Question, answer: Answer, ctx: WorkflowContext[Decision, Result]
     ) -> None:
-        turn = self._take_up(ctx)
-        if question.result["run_id"] != turn.run_id:
+        node_run = self._take_up(ctx)
+        if question.result["run_id"] != node_run.run_id:
             raise InputError(
                 "That answer is for an earlier run of this workflow. Give it together with the "
                 "checkpoint_id at which that run waits."
             )
         try:
-            turn.hear(answer.feedback, answer.text, answer.accept)
+            node_run.hear(answer.feedback, answer.text, answer.accept)
         except InputError as error:  # the request is spent, so the run would be lost with it
             await ctx.request_info(Question(question.text, question.result, str(error)), Answer)
         else:
-            await self._conclude(turn, ctx)
+            await self._conclude(node_run, ctx)
 
-    async def _conclude(self, turn: Turn, ctx: WorkflowContext[Decision, Result]) -> None:
-        if turn.stage:
-            await ctx.send_message(Decision(self._layout.towards(self.id, turn.stage)))
-        elif (result := turn.stop()).stop_reason == "needs_input":
+    async def _conclude(self, node_run: NodeRun, ctx: WorkflowContext[Decision, Result]) -> None:
+        if node_run.stage:
+            await ctx.send_message(Decision(self._layout.towards(self.id, node_run.stage)))
+        elif (result := node_run.stop()).stop_reason == "needs_input":
             await ctx.request_info(Question(result.text, result.model_dump(mode="json")), Answer)
         else:
             await ctx.yield_output(result)
-        self._save(turn, ctx)
+        self._save(node_run, ctx)
 
 
-async def _perform_all(turn: Turn, steps: Sequence[Step], emit: Emit) -> list[str]:
+async def _perform_all(node_run: NodeRun, steps: Sequence[Step], emit: Emit) -> list[str]:
     records: dict[str, str] = {}
 
     async def one(step: Step) -> None:
-        records[step.id] = await turn.perform(step, emit)
+        records[step.id] = await node_run.perform(step, emit)
 
     await for_each(steps, one, at_once=len(steps))
     return [records[step.id] for step in steps]

@@ -10,7 +10,7 @@ from redraft.hosts.agent_framework import executors
 from redraft.hosts.agent_framework.chat_clients import adapt
 from redraft.hosts.agent_framework.messages import Decision
 from redraft.hosts.shared.layout import Layout
-from redraft.hosts.shared.turns import Loop
+from redraft.hosts.shared.node_run import Loop
 from redraft.recipes import flow_of
 
 _EXECUTORS: dict[str, type[executors.Stage]] = {

@@ -17,7 +17,7 @@ from redraft.hosts.langgraph.chat_models import adapt
 from redraft.hosts.langgraph.state import Input, RunState, WritingState, opening_update, update
 from redraft.hosts.langgraph.tasks import Tasks
 from redraft.hosts.shared.layout import Layout
-from redraft.hosts.shared.turns import Loop, Turn
+from redraft.hosts.shared.node_run import Loop, NodeRun
 from redraft.recipes import flow_of
 
 
@@ -61,56 +61,56 @@ class _Nodes:
 
     def stage(self, name: str) -> Runnable[RunState, dict[str, Any]]:
         def work(state: RunState) -> dict[str, Any]:
-            turn = self._turn(name, state)
-            if turn.stage == name:
-                Tasks(turn, name).do()
-            return self._update(name, turn, state)
+            node_run = self._turn(name, state)
+            if node_run.stage == name:
+                Tasks(node_run, name).do()
+            return self._update(name, node_run, state)
 
         async def awork(state: RunState) -> dict[str, Any]:
-            turn = self._turn(name, state)
-            if turn.stage == name:
-                await Tasks(turn, name).ado()
-            return self._update(name, turn, state)
+            node_run = self._turn(name, state)
+            if node_run.stage == name:
+                await Tasks(node_run, name).ado()
+            return self._update(name, node_run, state)
 
         return RunnableLambda(work, awork, name=f"redraft_{name}")
 
     def finalize(self, state: RunState) -> dict[str, Any]:
-        turn = self._take_up(state)
-        if turn.stop().stop_reason == "needs_input":
-            _ask_a_person(turn)
-            if not turn.stage:
-                turn.stop()
-        return update(turn)
+        node_run = self._take_up(state)
+        if node_run.stop().stop_reason == "needs_input":
+            _ask_a_person(node_run)
+            if not node_run.stage:
+                node_run.stop()
+        return update(node_run)
 
     def router(self, name: str) -> Runnable[RunState, str]:
         def route(state: RunState) -> str:
-            turn = self._take_up(state)
-            return END if turn.state.stopped else self.layout.towards(name, turn.stage)
+            node_run = self._take_up(state)
+            return END if node_run.state.stopped else self.layout.towards(name, node_run.stage)
 
         return RunnableLambda(route)
 
-    def _turn(self, name: str, state: RunState) -> Turn:
+    def _turn(self, name: str, state: RunState) -> NodeRun:
         if name != self.layout.first:
             return self._take_up(state)
         if "topic" not in state:
             raise InputError('The graph was given no topic. Pass the brief as {"topic": ...}.')
         return self._loop.begin(state["topic"])
 
-    def _take_up(self, state: RunState) -> Turn:
+    def _take_up(self, state: RunState) -> NodeRun:
         return self._loop.take_up(state["redraft_run"], state["redraft_events"])
 
-    def _update(self, name: str, turn: Turn, state: RunState) -> dict[str, Any]:
-        return opening_update(turn, state) if name == self.layout.first else update(turn)
+    def _update(self, name: str, node_run: NodeRun, state: RunState) -> dict[str, Any]:
+        return opening_update(node_run, state) if name == self.layout.first else update(node_run)
 
 
-def _ask_a_person(turn: Turn) -> None:
+def _ask_a_person(node_run: NodeRun) -> None:
     """LangGraph keeps every answer, so raising at a bad one would leave the thread stuck on it."""
-    result = turn.result()
+    result = node_run.result()
     question = {"text": result.text, "result": result.model_dump(mode="json"), "problem": ""}
     while True:
         try:
             answer = _read(interrupt(question, response_schema=Answer.model_json_schema()))
-            turn.hear(answer.feedback, answer.text, answer.accept)
+            node_run.hear(answer.feedback, answer.text, answer.accept)
         except InputError as error:
             question = question | {"problem": str(error)}
         else:

@@ -7,8 +7,8 @@ from langgraph.types import Overwrite
 from typing_extensions import TypedDict
 
 from redraft.hosts.shared import progress
+from redraft.hosts.shared.node_run import NodeRun
 from redraft.hosts.shared.progress import Critique
-from redraft.hosts.shared.turns import Turn
 
 
 class Input(TypedDict):
@@ -58,42 +58,44 @@ _BLANK: dict[str, Any] = {
 _APPENDED = ("revision_history", "critique_history", "redraft_events")
 
 
-def update(turn: Turn) -> dict[str, Any]:
+def update(node_run: NodeRun) -> dict[str, Any]:
     """What a node's turn changed."""
-    changes = _drafted(turn) | _judged(turn) | {"redraft_events": turn.added}
-    if turn.state.stopped:
-        result = turn.result()
+    changes = _drafted(node_run) | _judged(node_run) | {"redraft_events": node_run.added}
+    if node_run.state.stopped:
+        result = node_run.result()
         changes |= {"final_article": result.text, "summary": result.summary}
         changes |= {"passed": result.passed, "result": result.model_dump(mode="json")}
     return changes
 
 
-def opening_update(turn: Turn, earlier: RunState) -> dict[str, Any]:
+def opening_update(node_run: NodeRun, earlier: RunState) -> dict[str, Any]:
     """The first node's, which also clears what an earlier topic left on the thread."""
-    changes = _BLANK | update(turn) | {"redraft_run": turn.run_id}
+    changes = _BLANK | update(node_run) | {"redraft_run": node_run.run_id}
     stale = (name for name in _APPENDED if earlier.get(name))
     return changes | {name: Overwrite(changes.get(name, [])) for name in stale}
 
 
-def _drafted(turn: Turn) -> dict[str, Any]:
-    before, after = progress.drafts(turn.before), progress.drafts(turn.state)
+def _drafted(node_run: NodeRun) -> dict[str, Any]:
+    before, after = progress.drafts(node_run.before), progress.drafts(node_run.state)
     if after == before:
         return {}
     changes: dict[str, Any] = {
         "current_draft": after[-1],
         "revision_history": after[len(before) :],
-        "reflection_round": turn.state.revisions(),
+        "reflection_round": node_run.state.revisions(),
     }
     return changes if before else changes | {"initial_draft": after[0]}
 
 
-def _judged(turn: Turn) -> dict[str, Any]:
+def _judged(node_run: NodeRun) -> dict[str, Any]:
     changes: dict[str, Any] = {}
-    if judged := progress.newly_judged(turn.before, turn.state):
+    if judged := progress.newly_judged(node_run.before, node_run.state):
         critiques = [critique for _, critique in judged]
-        scores = [None, None, *(r.review.score for r in turn.state.rounds if r.review)]
+        scores = [None, None, *(r.review.score for r in node_run.state.rounds if r.review)]
         changes |= {"critique": critiques[-1], "critique_history": critiques}
         changes |= {"score": scores[-1], "prev_score": scores[-2]}
-    if (best := turn.state.best_round) and (judged or turn.state.best != turn.before.best):
+    if (best := node_run.state.best_round) and (
+        judged or node_run.state.best != node_run.before.best
+    ):
         changes |= {"best_draft": best.text, "best_score": best.review and best.review.score}
     return changes

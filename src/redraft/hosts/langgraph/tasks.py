@@ -21,7 +21,7 @@ from langgraph.constants import TAG_HIDDEN
 from langgraph.func import entrypoint, task
 from langgraph.graph.message import push_message
 
-from redraft.hosts.shared.turns import Turn
+from redraft.hosts.shared.node_run import NodeRun
 from redraft.loop.live import Reset, StreamEvent, Token
 from redraft.loop.steps import Step
 
@@ -32,9 +32,9 @@ _WORKERS = 8  # more than the policy ever asks for at once
 
 
 class Tasks:
-    def __init__(self, turn: Turn, stage: str) -> None:
-        self._turn, self._stage = turn, stage
-        self._earlier = len(turn.added)
+    def __init__(self, node_run: NodeRun, stage: str) -> None:
+        self._turn, self._stage = node_run, stage
+        self._earlier = len(node_run.added)
         # In the node's context, tokens and a chat model's callbacks are credited to the node.
         self._node = copy_context()
         self._message_ids: dict[str, str] = defaultdict(lambda: str(uuid4()))  # by step

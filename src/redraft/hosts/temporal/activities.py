@@ -9,22 +9,22 @@ from temporalio import activity
 from temporalio.exceptions import ApplicationError
 from temporalio.service import RPCError
 
-from redraft.api.hosting import Booking
+from redraft.api.remote import ModelConfig
 from redraft.errors import InputError, ModelError, RedraftError
 from redraft.hosts.temporal import workflows
-from redraft.hosts.temporal.booking import BOOKED_MODEL, BOOKING
-from redraft.hosts.temporal.link import alongside, log
-from redraft.hosts.temporal.offer import Offer
-from redraft.hosts.temporal.pages import (
+from redraft.hosts.temporal.allowlist import Allowlist
+from redraft.hosts.temporal.connection import alongside, log
+from redraft.hosts.temporal.model_pool import ModelPool
+from redraft.hosts.temporal.payloads import (
     MOST_IN_A_MESSAGE,
-    Orders,
     Page,
+    StepBatch,
     UnreadablePageError,
     events_of,
 )
-from redraft.hosts.temporal.repertory import Repertory
+from redraft.hosts.temporal.remote_model import MODEL_CONFIG, REMOTE_MODEL
 from redraft.hosts.temporal.tokens import Recorder
-from redraft.hosts.temporal.workflows import Job, Turn
+from redraft.hosts.temporal.workflows import Job, Plan
 from redraft.loop.events import Event
 from redraft.loop.live import unheard
 from redraft.loop.policy import next_steps
@@ -37,11 +37,11 @@ BEAT_WATCHED, _BEAT = 0.4, 3.0
 
 
 class Activities:
-    def __init__(self, offer: Offer, repertory: Repertory) -> None:
-        self._offer, self._repertory = offer, repertory
+    def __init__(self, allowlist: Allowlist, pool: ModelPool) -> None:
+        self._allowlist, self._pool = allowlist, pool
 
     @activity.defn(name=workflows.PLAN)
-    async def plan(self, pages: list[str], answer: str | None) -> Turn:
+    async def plan(self, pages: list[str], answer: str | None) -> Plan:
         """Apply the events, make the decisions that follow, and name the steps after those."""
         with _reported():
             past = await asyncio.to_thread(events_of, pages)
@@ -55,16 +55,16 @@ class Activities:
             if min(heard, default=None) == position:  # else another answer came first
                 for event in heard.values():
                     record(event)
-            self._offer.ensure_runnable(state.task)
+            self._allowlist.ensure_runnable(state.task)
             while isinstance(todo := await asyncio.to_thread(next_steps, state), Steps):
                 if not all(isinstance(step, Decide) for step in todo.steps):
                     steps = dict(enumerate(todo.steps, start=position))
-                    return await asyncio.to_thread(_turn, new, steps)
+                    return await asyncio.to_thread(_plan, new, steps)
                 for step in todo.steps:
                     record(await perform(step, {}, unheard))
             if not state.stopped:
                 record(todo.stopped)
-            return Turn(Page(events=new).packed(), waiting=isinstance(todo, Wait))
+            return Plan(Page(events=new).packed(), waiting=isinstance(todo, Wait))
 
     @activity.defn(name=workflows.BIND)
     async def bind(self, pages: list[str]) -> str:
@@ -86,22 +86,22 @@ class Activities:
     @activity.defn(name=workflows.BOOK)
     async def book(self, wanted: str) -> str:
         with _reported():
-            booking = asyncio.to_thread(self._repertory.book, BOOKING.validate_json(wanted))
-            return BOOKED_MODEL.dump_json(await alongside(booking, _heartbeats(None))).decode()
+            booking = asyncio.to_thread(self._pool.book, MODEL_CONFIG.validate_json(wanted))
+            return REMOTE_MODEL.dump_json(await alongside(booking, _heartbeats(None))).decode()
 
     async def _perform(self, job: Job, recorder: Recorder) -> str:
         try:
-            step = (await asyncio.to_thread(Orders.read, job.orders)).steps[job.position]
+            step = (await asyncio.to_thread(StepBatch.read, job.orders)).steps[job.position]
         except UnreadablePageError:
             return Page().packed()  # another release ordered it; with no event, it is planned anew
-        self._offer.ensure_runnable(step)
+        self._allowlist.ensure_runnable(step)
         models = {}
         if isinstance(step, Call):
             cast, rate = step.task.cast, job.terms.rate_limit
-            wanted = Booking(
+            wanted = ModelConfig(
                 cast.models[step.role], cast.fallback, cast.base_url, cast.timeout, rate
             )
-            models[step.role] = await asyncio.to_thread(self._repertory.open, wanted)
+            models[step.role] = await asyncio.to_thread(self._pool.open, wanted)
         event = await perform(step, models, recorder)
         transcript = recorder.transcript if job.terms.watched else None
         return await asyncio.to_thread(
@@ -109,13 +109,13 @@ class Activities:
         )
 
 
-def _turn(decided: dict[int, Event], steps: dict[int, Step]) -> Turn:
-    page, orders = Page(events=decided).packed(), Orders(steps=steps).packed()
+def _plan(decided: dict[int, Event], steps: dict[int, Step]) -> Plan:
+    page, orders = Page(events=decided).packed(), StepBatch(steps=steps).packed()
     # One message holds the turn and each job. Steps that it has no room for are asked for again.
     room = max(1, (MOST_IN_A_MESSAGE - len(page)) // len(orders) - 1)
     positions = list(steps)[:room]
     calls = [position for position in positions if isinstance(steps[position], Call)]
-    return Turn(page, orders, calls, [position for position in positions if position not in calls])
+    return Plan(page, orders, calls, [position for position in positions if position not in calls])
 
 
 async def _heartbeats(details: Callable[[], str] | None) -> NoReturn:

@@ -10,14 +10,14 @@ from functools import lru_cache
 from temporalio.service import RPCError
 
 from redraft.api.history import can_go_on
-from redraft.api.hosting import Booking, Whereabouts
+from redraft.api.remote import ModelConfig, RemoteMarker
 from redraft.api.running import watched
 from redraft.errors import ModelError, RedraftError
-from redraft.hosts.temporal.booking import BOOKED_MODEL, BOOKING, BookedModel
-from redraft.hosts.temporal.link import Link
-from redraft.hosts.temporal.mirror import Mirror
-from redraft.hosts.temporal.visit import Visit, terminate_workflow
-from redraft.hosts.temporal.workflows import BookingWorkflow, Terms
+from redraft.hosts.temporal.connection import Connection
+from redraft.hosts.temporal.history_sync import HistorySync
+from redraft.hosts.temporal.remote_model import MODEL_CONFIG, REMOTE_MODEL, RemoteModel
+from redraft.hosts.temporal.run_handle import RunHandle, terminate_workflow
+from redraft.hosts.temporal.workflows import CallOptions, OpenModelWorkflow
 from redraft.loop import report
 from redraft.loop.events import Event
 from redraft.loop.live import Emit, unheard
@@ -25,7 +25,7 @@ from redraft.loop.state import State
 from redraft.models.protocol import Model
 from redraft.runs.journal import open_journal
 
-_LONGEST_BOOKING = timedelta(hours=2)  # the worker may have a model to download
+_LONGEST_OPENING = timedelta(hours=2)  # the worker may have a model to download
 
 
 class TemporalRunner:
@@ -38,20 +38,20 @@ class TemporalRunner:
     def __init__(
         self, address: str, *, task_queue: str | None = None, patience: float = 15
     ) -> None:
-        self._link = Link(address, task_queue, patience)
+        self._connection = Connection(address, task_queue, patience)
         self._booked = lru_cache(maxsize=256)(self._book)
 
-    def book(self, wanted: Booking) -> tuple[Booking, Model]:
+    def book(self, wanted: ModelConfig) -> tuple[ModelConfig, Model]:
         model = self._booked(wanted)
         return model.booking, model
 
     def catch_up(self, run_id: str) -> None:
         async def work(_: object) -> None:
             journal = open_journal()
-            with journal.owning(f"run {run_id}"), self._link.explained():
-                client = await self._link.client()
-                mirror = Mirror(self._link, client, journal, run_id, unheard)
-                await Visit(self._link, client, run_id, mirror).catch_up()
+            with journal.owning(f"run {run_id}"), self._connection.explained():
+                client = await self._connection.client()
+                sync = HistorySync(self._connection, client, journal, run_id, unheard)
+                await RunHandle(self._connection, client, run_id, sync).catch_up()
 
         list(watched(work))
 
@@ -59,50 +59,52 @@ class TemporalRunner:
         """End the run's workflow, if it is at work or waits for a person."""
 
         async def work(_: object) -> None:
-            with self._link.explained():
-                await terminate_workflow(await self._link.client(), run_id)
+            with self._connection.explained():
+                await terminate_workflow(await self._connection.client(), run_id)
 
         list(watched(work))
 
     async def advance(
         self, run_id: str, opening: Sequence[Event], models: Mapping[str, Model], emit: Emit
     ) -> State:
-        limits = (m.booking.rate_limit for m in models.values() if isinstance(m, BookedModel))
-        terms = Terms(rate_limit=next(limits, None), watched=emit is not unheard)
+        limits = (m.booking.rate_limit for m in models.values() if isinstance(m, RemoteModel))
+        terms = CallOptions(rate_limit=next(limits, None), watched=emit is not unheard)
         journal = open_journal()
         with journal.owning(f"run {run_id}"):
-            client = await self._link.client()
-            mirror = Mirror(self._link, client, journal, run_id, emit)
-            visit = Visit(self._link, client, run_id, mirror)
-            with self._link.explained():
-                running, opening = await visit.arrive(opening)
+            client = await self._connection.client()
+            sync = HistorySync(self._connection, client, journal, run_id, emit)
+            handle = RunHandle(self._connection, client, run_id, sync)
+            with self._connection.explained():
+                running, opening = await handle.attach(opening)
             try:
-                with self._link.explained():
-                    await visit.to_its_stop(opening, terms, running=running)
+                with self._connection.explained():
+                    await handle.to_its_stop(opening, terms, running=running)
             except asyncio.CancelledError:
-                await visit.interrupt()
+                await handle.interrupt()
                 raise
             except RedraftError as error:
-                error.result = report.result(run_id, mirror.state)
+                error.result = report.result(run_id, sync.state)
                 raise
-            state = mirror.state
+            state = sync.state
             waiting = state.stopped and state.stopped.reason == "needs_input"
             if not (waiting or can_go_on(state, new_budget=True)):
-                Whereabouts(run_id).forget()
+                RemoteMarker(run_id).forget()
             return state
 
-    def _book(self, wanted: Booking) -> BookedModel:
-        async def work(put: Callable[[BookedModel], None]) -> None:
-            with self._link.explained():
-                handle = await (await self._link.client()).start_workflow(
-                    BookingWorkflow.run,
-                    BOOKING.dump_json(wanted).decode(),
+    def _book(self, wanted: ModelConfig) -> RemoteModel:
+        async def work(put: Callable[[RemoteModel], None]) -> None:
+            with self._connection.explained():
+                handle = await (await self._connection.client()).start_workflow(
+                    OpenModelWorkflow.run,
+                    MODEL_CONFIG.dump_json(wanted).decode(),
                     id=f"redraft/booking/{secrets.token_hex(8)}",
-                    task_queue=self._link.task_queue,
-                    execution_timeout=_LONGEST_BOOKING,
+                    task_queue=self._connection.task_queue,
+                    execution_timeout=_LONGEST_OPENING,
                 )
                 try:
-                    put(BOOKED_MODEL.validate_json(await self._link.attended(handle.result())))
+                    put(
+                        REMOTE_MODEL.validate_json(await self._connection.attended(handle.result()))
+                    )
                 except ModelError:
                     with suppress(RPCError):
                         await handle.terminate()

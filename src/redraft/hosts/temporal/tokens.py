@@ -1,6 +1,6 @@
 """Live tokens. They ride on heartbeats, which Temporal keeps out of the history."""
 
-from redraft.hosts.temporal.pages import Transcript
+from redraft.hosts.temporal.payloads import Transcript
 from redraft.loop.live import Calling, Emit, Reset, StreamEvent, Token
 
 

@@ -11,10 +11,10 @@ from temporalio.worker import Worker
 
 from redraft.calls.prompting import wording
 from redraft.hosts.temporal.activities import BEAT_WATCHED, Activities
-from redraft.hosts.temporal.link import Link
-from redraft.hosts.temporal.offer import Offer
-from redraft.hosts.temporal.pages import Orders, Page
-from redraft.hosts.temporal.repertory import Repertory
+from redraft.hosts.temporal.allowlist import Allowlist
+from redraft.hosts.temporal.connection import Connection
+from redraft.hosts.temporal.model_pool import ModelPool
+from redraft.hosts.temporal.payloads import Page, StepBatch
 from redraft.hosts.temporal.workflows import WORKFLOWS, calls_queue
 
 _CACHED_RUNS = 500
@@ -23,35 +23,37 @@ _WAIT_FOR_THE_SAME_WORKER = timedelta(seconds=3)
 
 
 @asynccontextmanager
-async def working(link: Link, offer: Offer, *, grace: float) -> AsyncIterator[None]:
+async def working(
+    connection: Connection, allowlist: Allowlist, *, grace: float
+) -> AsyncIterator[None]:
     """Work for the length of the block. Calls in flight then have `grace` seconds to finish."""
-    client = await link.client()
-    with link.explained():
+    client = await connection.client()
+    with connection.explained():
         request = DescribeNamespaceRequest(namespace=client.namespace)
         await client.workflow_service.describe_namespace(request)
     _warm_up()
-    repertory = Repertory(offer, link.task_queue)
-    activities = Activities(offer, repertory)
+    pool = ModelPool(allowlist, connection.task_queue)
+    activities = Activities(allowlist, pool)
     worker = partial(
         Worker,
         client,
-        max_concurrent_activities=offer.concurrency,
+        max_concurrent_activities=allowlist.concurrency,
         max_heartbeat_throttle_interval=timedelta(seconds=BEAT_WATCHED),
         graceful_shutdown_timeout=timedelta(seconds=grace),
     )
     loop = worker(
-        task_queue=link.task_queue,
+        task_queue=connection.task_queue,
         workflows=WORKFLOWS,
         activities=[activities.plan, activities.bind, activities.perform, activities.book],
         max_cached_workflows=_CACHED_RUNS,
         sticky_queue_schedule_to_start_timeout=_WAIT_FOR_THE_SAME_WORKER,
     )
     calls = worker(
-        task_queue=calls_queue(link.task_queue),
+        task_queue=calls_queue(connection.task_queue),
         activities=[activities.perform],
-        max_task_queue_activities_per_second=offer.rate_limit and offer.rate_limit / 60,
+        max_task_queue_activities_per_second=allowlist.rate_limit and allowlist.rate_limit / 60,
     )
-    async with aclosing(repertory), loop, calls:
+    async with aclosing(pool), loop, calls:
         yield
 
 
@@ -59,6 +61,6 @@ def _warm_up() -> None:
     """What loads on first use takes seconds, in which no other call could send a heartbeat."""
     for module in ("openai", "genai_prices"):
         import_module(module)
-    for kind in (Page, Orders):
+    for kind in (Page, StepBatch):
         kind.model_rebuild()
     wording("en", "system")

@@ -30,7 +30,7 @@ _WAIT_FOR_A_PERSON = timedelta(days=30)  # a later answer starts a new execution
 
 
 @dataclass(frozen=True)
-class Terms:
+class CallOptions:
     """What a client asks of the calls, beyond what the run's events say."""
 
     rate_limit: float | None = None
@@ -38,15 +38,15 @@ class Terms:
 
 
 @dataclass(frozen=True)
-class Leg:
+class RunInput:
     """Events to go on from: all of a run's so far or, in a signal, a person's answer."""
 
     page: str
-    terms: Terms
+    terms: CallOptions
 
 
 @dataclass(frozen=True)
-class Turn:
+class Plan:
     page: str  # what was decided
     orders: str = ""  # the steps to perform now
     calls: list[int] = field(default_factory=list)  # the positions of those that call a model
@@ -58,7 +58,7 @@ class Turn:
 class Job:
     orders: str
     position: int
-    terms: Terms
+    terms: CallOptions
 
 
 def calls_queue(task_queue: str) -> str:
@@ -71,50 +71,50 @@ class RunWorkflow:
     """A run, until it stops. Resuming it starts another execution under the same id."""
 
     def __init__(self) -> None:
-        self._answers: list[Leg] = []
+        self._answers: list[RunInput] = []
 
     @workflow.signal
-    def answer(self, answer: Leg) -> None:
+    def answer(self, answer: RunInput) -> None:
         self._answers.append(answer)
 
     @workflow.run
-    async def run(self, leg: Leg) -> None:
-        pages, terms, heard = [leg.page], leg.terms, None
+    async def run(self, given: RunInput) -> None:
+        pages, terms, heard = [given.page], given.terms, None
         while True:
-            turn: Turn = await workflow.execute_local_activity(
-                PLAN, args=[pages, heard], result_type=Turn, **_LOCAL
+            plan: Plan = await workflow.execute_local_activity(
+                PLAN, args=[pages, heard], result_type=Plan, **_LOCAL
             )
-            pages.append(turn.page)
+            pages.append(plan.page)
             heard = None
-            if turn.calls or turn.checks:
-                pages += await self._perform(turn, terms)
+            if plan.calls or plan.checks:
+                pages += await self._perform(plan, terms)
                 if workflow.info().is_continue_as_new_suggested():
                     page = await workflow.execute_local_activity(BIND, pages, **_LOCAL)
-                    workflow.continue_as_new(Leg(page, terms))
-            elif turn.waiting and (answer := await self._next_answer()):
+                    workflow.continue_as_new(RunInput(page, terms))
+            elif plan.waiting and (answer := await self._next_answer()):
                 heard, terms = answer.page, answer.terms
             else:
                 return
 
-    async def _perform(self, turn: Turn, terms: Terms) -> list[str]:
+    async def _perform(self, plan: Plan, terms: CallOptions) -> list[str]:
         own = workflow.info().task_queue
-        queues = dict.fromkeys(turn.calls, calls_queue(own)) | dict.fromkeys(turn.checks, own)
+        queues = dict.fromkeys(plan.calls, calls_queue(own)) | dict.fromkeys(plan.checks, own)
         started = [
             workflow.start_activity(
-                PERFORM, Job(turn.orders, position, terms), task_queue=queue, **_REMOTE
+                PERFORM, Job(plan.orders, position, terms), task_queue=queue, **_REMOTE
             )
             for position, queue in queues.items()
         ]
         return list(await asyncio.gather(*started))
 
-    async def _next_answer(self) -> Leg | None:
+    async def _next_answer(self) -> RunInput | None:
         with suppress(TimeoutError):
             await workflow.wait_condition(lambda: bool(self._answers), timeout=_WAIT_FOR_A_PERSON)
         return self._answers.pop(0) if self._answers else None
 
 
 @workflow.defn(name="redraft.booking", sandboxed=False)
-class BookingWorkflow:
+class OpenModelWorkflow:
     """Has a worker open a model, for a client that has neither its key nor its weights."""
 
     @workflow.run
@@ -124,7 +124,7 @@ class BookingWorkflow:
 
 
 @workflow.defn(name="redraft.roll-call", sandboxed=False)
-class RollCallWorkflow:
+class PingWorkflow:
     """Ends if any worker lives. The server's own list keeps dead ones for minutes."""
 
     @workflow.run
@@ -160,4 +160,4 @@ class PaceWorkflow:
                 workflow.continue_as_new(self._next)
 
 
-WORKFLOWS = (RunWorkflow, BookingWorkflow, RollCallWorkflow, PaceWorkflow)
+WORKFLOWS = (RunWorkflow, OpenModelWorkflow, PingWorkflow, PaceWorkflow)

@@ -13,11 +13,11 @@ from redraft.checks.check import Check
 from redraft.checks.contradictions import contradictions
 from redraft.messages import Language
 from redraft.recipes import flow_of
-from redraft.server.offer import Offer
-from redraft.server.openings import task_of
+from redraft.server.allowlist import Allowlist
+from redraft.server.preparation import task_of
 from redraft.server.refusals import RefusalError
 from redraft.server.schemas import Body, Positive, Temperature
-from redraft.server.vetting import few_enough, harmless_check
+from redraft.server.validation import few_enough, harmless_check
 
 _CALLS_NO_TOOLS = "Redraft writes text and calls no tools."
 # Fields that would change what a reply is. Others that Redraft has no use for are ignored.
@@ -99,7 +99,7 @@ class ChatRequest(Body):
         return self.response_format is not None and self.response_format.type != "text"
 
 
-def answering(offer: Offer, request: ChatRequest) -> Run:
+def answering(allowlist: Allowlist, request: ChatRequest) -> Run:
     """The checklist is read before the context joins the brief, so earlier turns add nothing."""
     _ensure_honourable(request)
     _ensure_text_only(request.messages)
@@ -108,7 +108,7 @@ def answering(offer: Offer, request: ChatRequest) -> Run:
     if not (turns and turns[-1].role == "user" and turns[-1].text):
         raise _invalid("messages", "The last turn must be the user's, and say what to write.")
     brief, json_checks = turns[-1].text, _json_checks(request)
-    reads_rules = flow_of(offer.recipes[request.model]).reader
+    reads_rules = flow_of(allowlist.recipes[request.model]).reader
     asked = {
         "recipe": request.model,
         "checks": [*json_checks, *(_standing_checks(system, brief) if reads_rules else ())],
@@ -116,7 +116,7 @@ def answering(offer: Offer, request: ChatRequest) -> Run:
         "max_tokens": request.max_completion_tokens or request.max_tokens,
         "seed": None if request.seed is None else request.seed % 2**31,
     }
-    options = offer.for_new_run({n: value for n, value in asked.items() if value is not None})
+    options = allowlist.for_new_run({n: value for n, value in asked.items() if value is not None})
     run = stream(brief, **options).prepare()
 
     task = task_of(run)

@@ -14,9 +14,9 @@ from starlette.types import Receive, Scope, Send
 from redraft.errors import RedraftError
 from redraft.server.chat.reply import Completion, Reply
 from redraft.server.chat.request import ChatRequest, answering
-from redraft.server.desk import Desk
 from redraft.server.refusals import RefusalError, refusal_of
-from redraft.server.routing import UNBUFFERED, TheDesk
+from redraft.server.routing import UNBUFFERED, TheQueue
+from redraft.server.run_queue import RunQueue
 
 # A keep-alive commits the status to 200. So a reply that is not streamed lets this many go by,
 # within which most failures have shown themselves and can have a status of their own.
@@ -39,26 +39,26 @@ class ModelCards(BaseModel):
 
 
 @router.get("/models")
-async def list_models(desk: TheDesk) -> ModelCards:
-    return ModelCards(data=[ModelCard(id=name) for name in desk.offer.recipes])
+async def list_models(queue: TheQueue) -> ModelCards:
+    return ModelCards(data=[ModelCard(id=name) for name in queue.allowlist.recipes])
 
 
 @router.get("/models/{model:path}")
-async def get_model(desk: TheDesk, model: str) -> ModelCard:
-    if model not in desk.offer.recipes:
-        choices = ", ".join(desk.offer.recipes)
+async def get_model(queue: TheQueue, model: str) -> ModelCard:
+    if model not in queue.allowlist.recipes:
+        choices = ", ".join(queue.allowlist.recipes)
         message = f"There is no model {model[:200]!r}. Here it names a recipe: one of {choices}."
         raise RefusalError(404, "model_not_found", message, "model")
     return ModelCard(id=model)
 
 
 @router.post("/chat/completions", response_model=Completion, responses=_STREAMED)
-async def create_chat_completion(desk: TheDesk, asked: ChatRequest, request: Request) -> Response:
+async def create_chat_completion(queue: TheQueue, asked: ChatRequest, request: Request) -> Response:
     """The final text of a run on the last user message, with the verdict in `redraft`."""
-    await get_model(desk, asked.model)
+    await get_model(queue, asked.model)
     # Not lasting: after a restart, nobody would be waiting for the reply.
-    run_id = await desk.start(partial(answering, desk.offer, asked), lasting=False)
-    call = _Call(desk, run_id, Reply(run_id, asked))
+    run_id = await queue.start(partial(answering, queue.allowlist, asked), lasting=False)
+    call = _Call(queue, run_id, Reply(run_id, asked))
     if asked.stream:
         return _Attended(call, call.streamed(), "text/event-stream")
     if await call.ends_soon(request.receive):
@@ -67,9 +67,9 @@ async def create_chat_completion(desk: TheDesk, asked: ChatRequest, request: Req
 
 
 class _Call:
-    def __init__(self, desk: Desk, run_id: str, reply: Reply) -> None:
-        self._desk, self._run_id, self._reply = desk, run_id, reply
-        self._interval = desk.settings.keep_alive_seconds
+    def __init__(self, queue: RunQueue, run_id: str, reply: Reply) -> None:
+        self._queue, self._run_id, self._reply = queue, run_id, reply
+        self._interval = queue.settings.keep_alive_seconds
 
     async def ends_soon(self, receive: Receive) -> bool:
         async def abandon_with_the_client() -> None:
@@ -78,18 +78,18 @@ class _Call:
 
         watching = asyncio.create_task(abandon_with_the_client())
         try:
-            return await self._desk.wait(self._run_id, _SILENT_KEEP_ALIVES * self._interval)
+            return await self._queue.wait(self._run_id, _SILENT_KEEP_ALIVES * self._interval)
         finally:
             watching.cancel()
 
     async def completion(self) -> Completion:
-        if self._desk.closing:
+        if self._queue.closing:
             raise RefusalError(503, "shutting_down", "The server is shutting down. Try again.")
         return await asyncio.to_thread(self._reply.whole)
 
     async def streamed(self) -> AsyncIterator[bytes]:
         yield format_sse_event(data_str=self._reply.first_chunk())
-        while not await self._desk.wait(self._run_id, self._interval):
+        while not await self._queue.wait(self._run_id, self._interval):
             yield KEEPALIVE_COMMENT
         try:
             chunks = list(self._reply.last_chunks(await self.completion()))
@@ -99,7 +99,7 @@ class _Call:
 
     async def padded(self) -> AsyncIterator[bytes]:
         yield b"\n"  # JSON may open with any amount of white space
-        while not await self._desk.wait(self._run_id, self._interval):
+        while not await self._queue.wait(self._run_id, self._interval):
             yield b"\n"
         try:
             yield (await self.completion()).model_dump_json().encode()
@@ -107,7 +107,7 @@ class _Call:
             yield refusal_of(error, 400).body
 
     def abandon(self) -> None:
-        if job := self._desk.jobs.get(self._run_id):
+        if job := self._queue.jobs.get(self._run_id):
             job.cancel()
 
 

@@ -21,7 +21,7 @@ from redraft.loop.result import Report, Result
 from redraft.server.mcp.progress import Progress
 from redraft.server.mcp.replies import failure, reply
 from redraft.server.mcp.tools import TOOLS, CheckCall, ImproveCall, WriteCall
-from redraft.server.sharing import SharedModels
+from redraft.server.model_pool import ModelPool
 
 MOST_RUNNING, MOST_WAITING = 4, 32
 
@@ -56,8 +56,8 @@ class _Tools:
     def __init__(self, options: Options) -> None:
         self._options = validated(options, Options)
         Setup.of(self._options)  # a bad recipe or source is for the operator to hear of, now
-        self._models = SharedModels(self._options.get("rate_limit"))
-        self._turns = asyncio.Semaphore(MOST_RUNNING)
+        self._models = ModelPool(self._options.get("rate_limit"))
+        self._locks = asyncio.Semaphore(MOST_RUNNING)
         self._runs = 0  # at work or waiting
 
     async def listing(self, *_: object) -> types.ListToolsResult:
@@ -107,9 +107,9 @@ class _Tools:
     async def _run(self, call: WriteCall | ImproveCall, progress: Progress) -> Result:
         text = call.text if isinstance(call, ImproveCall) else None
         options = self._options_for(call) | {"on_download": progress.downloading}
-        if self._turns.locked():
+        if self._locks.locked():
             progress.say("Waiting for other runs to end")
-        async with self._turns:
+        async with self._locks:
             options = await asyncio.to_thread(self._with_models, call.brief, text, options)
             async for event in stream(call.brief, text=text, **options):
                 progress.see(event)

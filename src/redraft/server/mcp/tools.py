@@ -15,7 +15,7 @@ from redraft.loop.recipe import MOST_REVISIONS
 from redraft.loop.result import Report, Result
 from redraft.loop.task import Source
 from redraft.recipes import FLOWS
-from redraft.server.vetting import few_enough, harmless_check
+from redraft.server.validation import few_enough, harmless_check
 
 # Written out, because several clients cannot follow a $ref in a tool's input.
 _CHECK = {

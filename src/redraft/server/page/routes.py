@@ -20,7 +20,7 @@ from redraft.server.page.checklist import Asked, Checklist, checklist
 from redraft.server.page.story import Story, story_of
 from redraft.server.page.uploads import read_upload
 from redraft.server.refusals import known_run
-from redraft.server.routing import TheDesk
+from redraft.server.routing import TheQueue
 from redraft.server.schemas import Body
 from redraft.text.diff import Change, changes
 
@@ -48,9 +48,9 @@ class Inputs(Frozen):
     sources: tuple[Source, ...]
 
 
-def _story(desk: TheDesk, run_id: str) -> Story:
-    known_run(desk.ledger, run_id)
-    return story_of(run_id, lambda each: list(desk.ledger.events(each).values()))
+def _story(queue: TheQueue, run_id: str) -> Story:
+    known_run(queue.store, run_id)
+    return story_of(run_id, lambda each: list(queue.store.events(each).values()))
 
 
 async def _bytes(request: Request) -> bytes:
@@ -73,10 +73,10 @@ def asset(name: str) -> FileResponse:
 
 
 @router.post("/page/checklist")
-def read_checklist(desk: TheDesk, asked: Asked) -> Checklist:
-    if asked.recipe not in desk.offer.recipes:
+def read_checklist(queue: TheQueue, asked: Asked) -> Checklist:
+    if asked.recipe not in queue.allowlist.recipes:
         raise InputError("This server does not offer that recipe. Reload the page.")
-    return checklist(asked, desk.offer.recipes[asked.recipe])
+    return checklist(asked, queue.allowlist.recipes[asked.recipe])
 
 
 @router.post("/page/document")

@@ -10,9 +10,9 @@ from fastapi.sse import KEEPALIVE_COMMENT, format_sse_event
 
 from redraft.errors import InputError
 from redraft.loop.live import Token
-from redraft.server.desk import Desk
 from redraft.server.feed import Feed
 from redraft.server.refusals import RefusalError, no_such_run
+from redraft.server.run_queue import RunQueue
 from redraft.server.runs.views import AT_WORK, run_view, status_of
 
 _ID = re.compile(r"([0-9]{1,9})(?:-(end)|-([0-9a-f]{8})-([0-9]{1,12})-([0-9]{1,12}))?")
@@ -46,23 +46,23 @@ class Cursor:
 
 
 class Follower:
-    def __init__(self, desk: Desk, run_id: str, cursor: Cursor) -> None:
-        self._desk, self._run_id, self._cursor = desk, run_id, cursor
+    def __init__(self, queue: RunQueue, run_id: str, cursor: Cursor) -> None:
+        self._queue, self._run_id, self._cursor = queue, run_id, cursor
         self._last_sent = monotonic()
 
     async def has_news(self) -> bool:
-        count = await asyncio.to_thread(self._desk.ledger.count, self._run_id)
+        count = await asyncio.to_thread(self._queue.store.count, self._run_id)
         if not count:
             raise no_such_run(self._run_id)
         if self._cursor.journalled > count:
             raise InputError("Last-Event-ID is from another run. Leave it out to start afresh.")
         seen_all = self._cursor.finished and self._cursor.journalled == count
-        return not seen_all or self._run_id in self._desk.jobs
+        return not seen_all or self._run_id in self._queue.jobs
 
     async def chunks(self) -> AsyncIterator[bytes]:
         self._cursor.finished = False
         # A server that shuts down sends no `finished`, and so the client comes back for the rest.
-        while not (self._cursor.finished or self._desk.closing):
+        while not (self._cursor.finished or self._queue.closing):
             try:
                 chunk = await self._next()
             except (RefusalError, InputError):  # the run was deleted meanwhile
@@ -72,7 +72,7 @@ class Follower:
                 self._last_sent = monotonic()
 
     async def _next(self) -> bytes:
-        cursor, feed = self._cursor, self._desk.feeds.get(self._run_id)
+        cursor, feed = self._cursor, self._queue.feeds.get(self._run_id)
         if feed and feed.name == cursor.feed:
             if cursor.place < feed.end:
                 return self._from_feed(feed)
@@ -87,14 +87,14 @@ class Follower:
         return await self._without_feed()
 
     async def _without_feed(self) -> bytes:
-        desk, cursor = self._desk, self._cursor
+        queue, cursor = self._queue, self._cursor
         # The status is read first: a run that had stopped by then has nothing more to write.
         at_work = await asyncio.to_thread(self._is_at_work)
-        if self._run_id in desk.jobs:
+        if self._run_id in queue.jobs:
             return b""
         if chunk := await self._from_journal(_PAGE):
             return chunk
-        view = None if at_work else await run_view(desk, self._run_id)
+        view = None if at_work else await run_view(queue, self._run_id)
         if view is None or view.status in AT_WORK:
             await asyncio.sleep(min(_POLL_SECONDS, self._patience()))
             return b""
@@ -102,12 +102,12 @@ class Follower:
         return self._frame("finished", f'{{"kind":"finished","result":{view.model_dump_json()}}}')
 
     def _is_at_work(self) -> bool:
-        entry = self._desk.ledger.entry(self._run_id)
-        return entry is not None and status_of(self._desk, entry) in AT_WORK
+        entry = self._queue.store.entry(self._run_id)
+        return entry is not None and status_of(self._queue, entry) in AT_WORK
 
     async def _from_journal(self, limit: int) -> bytes:
         cursor, chunk = self._cursor, b""
-        read = self._desk.ledger.records
+        read = self._queue.store.records
         for kind, record in await asyncio.to_thread(read, self._run_id, cursor.journalled, limit):
             cursor.journalled, cursor.feed = cursor.journalled + 1, ""
             chunk += self._frame(kind, record)
@@ -136,4 +136,4 @@ class Follower:
 
     def _patience(self) -> float:
         """The seconds until a keep-alive is due."""
-        return self._last_sent + self._desk.settings.keep_alive_seconds - monotonic()
+        return self._last_sent + self._queue.settings.keep_alive_seconds - monotonic()

@@ -8,12 +8,12 @@ from fastapi import APIRouter, Header, Query, Response
 from fastapi.responses import StreamingResponse
 
 from redraft.api import history
-from redraft.api.repeatable import digest
+from redraft.api.idempotent import digest
 from redraft.files.export import export
-from redraft.runs.ledger import Receipt
-from redraft.server import openings
+from redraft.runs.queue_store import IdempotencyKey
+from redraft.server import preparation
 from redraft.server.refusals import known_run
-from redraft.server.routing import UNBUFFERED, TheDesk
+from redraft.server.routing import UNBUFFERED, TheQueue
 from redraft.server.runs.following import Cursor, Follower
 from redraft.server.runs.views import run_list, run_view
 from redraft.server.schemas import Feedback, Means, NewRun, RunList, RunView
@@ -37,66 +37,68 @@ router = APIRouter(prefix="/api/runs", tags=["runs"])
 
 @router.post("", status_code=201)
 async def create_run(
-    desk: TheDesk,
+    queue: TheQueue,
     asked: NewRun,
     response: Response,
     wait: _Wait = 0,
     idempotency_key: Annotated[str | None, Header(min_length=1, max_length=255)] = None,
 ) -> RunView:
     """Write to a brief or, given `text`, improve it. The same key and body give the same run."""
-    receipt = None
+    idempotency = None
     if idempotency_key:
         body = asked.model_dump(mode="json", exclude_defaults=True)
-        receipt = Receipt(idempotency_key, digest(body))
-    run_id = await desk.start(partial(openings.new, desk.offer, asked), receipt)
+        idempotency = IdempotencyKey(idempotency_key, digest(body))
+    run_id = await queue.start(partial(preparation.new, queue.allowlist, asked), idempotency)
     response.headers["Location"] = f"{router.prefix}/{run_id}"
-    return await get_run(desk, run_id, wait)
+    return await get_run(queue, run_id, wait)
 
 
 @router.get("")
 async def list_runs(
-    desk: TheDesk,
+    queue: TheQueue,
     limit: Annotated[int, Query(ge=1, le=1000)] = 20,
     before: Annotated[str, Query(description="A run's id: list those that are older.")] = "",
     q: Annotated[str, Query(max_length=200, description="Words of an id, brief or draft.")] = "",
 ) -> RunList:
     """The journal's runs, newest first."""
-    return await run_list(desk, limit, before or None, q.replace("\0", " ").split())
+    return await run_list(queue, limit, before or None, q.replace("\0", " ").split())
 
 
 @router.get("/{run_id}")
-async def get_run(desk: TheDesk, run_id: str, wait: _Wait = 0) -> RunView:
-    await desk.wait(run_id, wait)
-    return await run_view(desk, run_id)
+async def get_run(queue: TheQueue, run_id: str, wait: _Wait = 0) -> RunView:
+    await queue.wait(run_id, wait)
+    return await run_view(queue, run_id)
 
 
 @router.delete("/{run_id}", status_code=204)
-async def delete_run(desk: TheDesk, run_id: str) -> None:
+async def delete_run(queue: TheQueue, run_id: str) -> None:
     """Cancel the run if it is at work, and remove it with its texts."""
-    await desk.cancel(run_id, delete=True)
+    await queue.cancel(run_id, delete=True)
 
 
 @router.post("/{run_id}/cancel")
-async def cancel_run(desk: TheDesk, run_id: str) -> RunView:
+async def cancel_run(queue: TheQueue, run_id: str) -> RunView:
     """Stop the run and keep what it has made. A finished run stays as it is."""
-    await desk.cancel(run_id)
-    return await run_view(desk, run_id)
+    await queue.cancel(run_id)
+    return await run_view(queue, run_id)
 
 
 @router.post("/{run_id}/feedback")
-async def give_feedback(desk: TheDesk, run_id: str, asked: Feedback, wait: _Wait = 0) -> RunView:
+async def give_feedback(queue: TheQueue, run_id: str, asked: Feedback, wait: _Wait = 0) -> RunView:
     """Answer a waiting run, or fork a finished one. The reply is the run to follow."""
-    prepare = partial(openings.after_feedback, desk.offer, run_id, asked)
-    return await get_run(desk, await desk.go_on(run_id, prepare), wait)
+    prepare = partial(preparation.after_feedback, queue.allowlist, run_id, asked)
+    return await get_run(queue, await queue.go_on(run_id, prepare), wait)
 
 
 @router.post("/{run_id}/resume")
 async def resume_run(
-    desk: TheDesk, run_id: str, asked: Means | None = None, wait: _Wait = 0
+    queue: TheQueue, run_id: str, asked: Means | None = None, wait: _Wait = 0
 ) -> RunView:
     """Go on after a cancellation, a model's failure or, with a new budget, a spent one."""
-    await desk.go_on(run_id, partial(openings.resumed, desk.offer, run_id, asked or Means()))
-    return await get_run(desk, run_id, wait)
+    await queue.go_on(
+        run_id, partial(preparation.resumed, queue.allowlist, run_id, asked or Means())
+    )
+    return await get_run(queue, run_id, wait)
 
 
 @router.get(
@@ -105,10 +107,10 @@ async def resume_run(
     responses={200: {"content": {kind: {} for kind in _MEDIA_TYPES.values()}}},
 )
 def export_run(
-    desk: TheDesk, run_id: str, format: Literal["md", "json", "html", "docx"] = "md"
+    queue: TheQueue, run_id: str, format: Literal["md", "json", "html", "docx"] = "md"
 ) -> Response:
     """The run as a file: Markdown, JSON, an HTML report, or Word with tracked changes."""
-    known_run(desk.ledger, run_id)
+    known_run(queue.store, run_id)
     name = re.sub(r"[^\w.-]", "_", run_id, flags=re.ASCII)
     headers = {"Content-Disposition": f'attachment; filename="{name}.{format}"'}
     return Response(export(history.show(run_id), format), 200, headers, _MEDIA_TYPES[format])
@@ -116,10 +118,10 @@ def export_run(
 
 @router.get("/{run_id}/events", response_class=Response, responses=_EVENTS)
 async def follow_run(
-    desk: TheDesk, run_id: str, last_event_id: Annotated[str, Header()] = ""
+    queue: TheQueue, run_id: str, last_event_id: Annotated[str, Header()] = ""
 ) -> Response:
     """Server-sent events, named by their `kind`, from the start or after `Last-Event-ID`."""
-    follower = Follower(desk, run_id, Cursor.parse(last_event_id))
+    follower = Follower(queue, run_id, Cursor.parse(last_event_id))
     if not await follower.has_news():
         return Response(status_code=204)
     return StreamingResponse(follower.chunks(), 200, UNBUFFERED, "text/event-stream")

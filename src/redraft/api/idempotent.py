@@ -5,9 +5,9 @@ import json
 from collections import Counter
 from collections.abc import Callable
 
-from redraft.api.casting import Ensemble
 from redraft.api.history import can_go_on, state_of
-from redraft.api.hosting import runner_for
+from redraft.api.models import RunModels
+from redraft.api.remote import runner_for
 from redraft.api.tasks import Setup, started
 from redraft.loop.events import Event, Resumed
 from redraft.loop.live import unheard
@@ -33,15 +33,15 @@ class Numbering:
         return f"{key}-{self._seen[key]}"
 
 
-class Repeatable:
-    def __init__(self, setup: Setup, ensemble: Ensemble, runner: Runner | None = None) -> None:
+class IdempotentRuns:
+    def __init__(self, setup: Setup, models: RunModels, runner: Runner | None = None) -> None:
         self._runner = runner
-        self.setup, self.ensemble, self.journal = setup, ensemble, open_journal()
+        self.setup, self.models, self.journal = setup, models, open_journal()
         # What makes a run the same run. Not budgets or addresses: those may be mended.
         parts = (setup.recipe, setup.sampling, *setup.rules.explicit, *setup.sources)
         # Without defaults, so that a field added by a later release changes no id.
         given = [part.model_dump(mode="json", exclude_defaults=True) for part in parts]
-        self.identity = digest(given, setup.rules.drop, setup.review, ensemble.cast.models)
+        self.identity = digest(given, setup.rules.drop, setup.review, models.cast.models)
 
     async def finish(self, run_id: str, task: Callable[[], Task]) -> State:
         """Start the run, take it up where it stopped, or just read it."""
@@ -50,8 +50,8 @@ class Repeatable:
             state, budget = state_of(run_id), self.setup.budget
             if not can_go_on(state, new_budget=budget != state.task.budget):
                 return state
-            opening = (Resumed(cast=self.ensemble.cast, budget=budget),)
+            opening = (Resumed(cast=self.models.cast, budget=budget),)
         else:
-            opening = (started(task(), self.ensemble),)
+            opening = (started(task(), self.models),)
         runner = runner_for(run_id, {"runner": self._runner})
-        return await runner.advance(run_id, opening, self.ensemble.models, unheard)
+        return await runner.advance(run_id, opening, self.models.by_role, unheard)

@@ -7,8 +7,8 @@ object, so any serialiser takes them, and they stay readable by later releases.
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from redraft.api.casting import cast_anew
 from redraft.api.history import answer_of
+from redraft.api.models import open_models
 from redraft.api.options import Options, validated
 from redraft.api.running import new_run_id
 from redraft.api.tasks import Setup, started
@@ -34,37 +34,37 @@ class Loop:
         if "runner" in options:
             raise InputError("Here the framework is the runner. Leave runner= out.")
         self.setup = Setup.of(options)
-        self.ensemble = cast_anew(self.setup.recipe, _with_models_adapted(options, adapt))
-        self.ensemble.ensure_priced(self.setup.budget)
+        self.models = open_models(self.setup.recipe, _with_models_adapted(options, adapt))
+        self.models.ensure_priced(self.setup.budget)
         self._run_id = new_run_id(options["run_id"]) if "run_id" in options else None
 
-    def begin(self, brief: str) -> "Turn":
-        opening = started(self.setup.task(brief), self.ensemble).model_dump_json()
-        turn = Turn(self, new_run_id(self._run_id), [opening])
-        turn.added.append(opening)
-        return turn
+    def begin(self, brief: str) -> "NodeRun":
+        opening = started(self.setup.task(brief), self.models).model_dump_json()
+        node_run = NodeRun(self, new_run_id(self._run_id), [opening])
+        node_run.added.append(opening)
+        return node_run
 
-    def take_up(self, run_id: str, records: Sequence[str]) -> "Turn":
-        turn = Turn(self, run_id, records)
-        task = turn.state.task
+    def take_up(self, run_id: str, records: Sequence[str]) -> "NodeRun":
+        node_run = NodeRun(self, run_id, records)
+        task = node_run.state.task
         if (task.recipe.flow, task.review) != (self.setup.recipe.flow, self.setup.review):
             raise InputError(
                 f"This run began with recipe={task.recipe.name!r} and review={task.review}. "
                 "Build with the same to go on with it."
             )
-        if task.cast.models != self.ensemble.cast.models and not turn.state.stopped:
-            turn.resume()
-        return turn
+        if task.cast.models != self.models.cast.models and not node_run.state.stopped:
+            node_run.resume()
+        return node_run
 
 
-class Turn:
+class NodeRun:
     """One node's part of a run."""
 
     def __init__(self, loop: Loop, run_id: str, records: Sequence[str]) -> None:
         self.run_id = run_id
         self.state = self.before = fold(map(read_event, records))
         self.added: list[str] = []
-        self._ensemble = loop.ensemble
+        self._models = loop.models
         self._performed = False  # as opposed to having had every event from a checkpoint
 
     @property
@@ -90,7 +90,7 @@ class Turn:
     async def perform(self, step: Step, emit: Emit) -> str:
         self._performed = True
         try:
-            event = await perform(step, self._ensemble.models, emit)
+            event = await perform(step, self._models.by_role, emit)
         except RedraftError as error:
             error.result = self.result()
             raise
@@ -103,7 +103,7 @@ class Turn:
             self.added.append(record)
 
     def resume(self) -> None:
-        task, cast = self.state.task, self._ensemble.cast
+        task, cast = self.state.task, self._models.cast
         # The same models keep the context that an overflow showed them to have.
         if cast.models == task.cast.models and not cast.window:
             cast = cast.but(window=task.cast.window)

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from redraft.api.hosting import Booking, RemoteRunner
 from redraft.api.options import ModelOptions
+from redraft.api.remote import ModelConfig, RemoteRunner
 from redraft.errors import InputError
 from redraft.files.config import read_config
 from redraft.loop.recipe import Recipe
@@ -24,11 +24,11 @@ _NONE = "none"
 
 
 @dataclass(frozen=True)
-class Ensemble:
+class RunModels:
     """The open models of a run or a batch."""
 
     cast: Cast
-    models: Mapping[str, Model]  # by role
+    by_role: Mapping[str, Model]
     opened: tuple[Model, ...] = ()  # those that are ours to close; a caller's may be in other use
     warnings: tuple[str, ...] = ()
 
@@ -37,7 +37,7 @@ class Ensemble:
             await model.aclose()
 
     def ensure_priced(self, budget: Budget) -> None:
-        for model in self.models.values() if budget.cost else ():
+        for model in self.by_role.values() if budget.cost else ():
             if not model.traits.priced:
                 raise InputError(
                     f"The price of {model.name} is not known, so a cost budget cannot be kept. "
@@ -60,7 +60,7 @@ def with_default_models(options: Mapping[str, Any]) -> dict[str, Any]:
     return {"model": "" if remote else "local"} | config | named
 
 
-def cast_anew(recipe: Recipe, options: ModelOptions) -> Ensemble:
+def open_models(recipe: Recipe, options: ModelOptions) -> RunModels:
     named = with_default_models(options)
     writer, flow = named["model"], flow_of(recipe)
     wanted = {role: named.get(f"{role}_model", writer) for role in flow.roles if role != "critic"}
@@ -72,16 +72,16 @@ def cast_anew(recipe: Recipe, options: ModelOptions) -> Ensemble:
 
     unfit = "critic_model" not in named and not models["writer"].traits.judges
     if not (unfit and flow.critic_is_optional):
-        return opener.ensemble(models)
+        return opener.models(models)
     standing_in = {"critic", *(c.role for c in recipe.critics if not c.model)}
     warning = (
         f"{models['writer'].name} is too small to be trusted as a Critic, so only checks verify "
         "the text. Name a --critic-model to have the rest of the brief judged."
     )
-    return opener.ensemble({r: m for r, m in models.items() if r not in standing_in}, warning)
+    return opener.models({r: m for r, m in models.items() if r not in standing_in}, warning)
 
 
-def cast_again(cast: Cast, options: ModelOptions) -> Ensemble:
+def reopen_models(cast: Cast, options: ModelOptions) -> RunModels:
     """The models that a run remembers, but for those that the options replace."""
     named: dict[str, Any] = {"fallback_model": cast.fallback, "timeout": cast.timeout, **options}
     # The variable may hold the same address together with a password, which is never stored.
@@ -101,7 +101,7 @@ def cast_again(cast: Cast, options: ModelOptions) -> Ensemble:
     if ScriptedModel.name in wanted.values():
         raise InputError("This run used a ScriptedModel. Pass it again, with model=.")
     opener = _opener(named)
-    return opener.ensemble({role: opener.open(value) for role, value in wanted.items()})
+    return opener.models({role: opener.open(value) for role, value in wanted.items()})
 
 
 def _opener(named: dict[str, Any]) -> "_Opener":
@@ -132,7 +132,7 @@ class _Opener:
             self._models[key] = WithFallback(model, self._fallback) if self._fallback else model
         return self._models[key]
 
-    def ensemble(self, models: dict[str, Model], *warnings: str) -> Ensemble:
+    def models(self, models: dict[str, Model], *warnings: str) -> RunModels:
         windows = [model.traits.window for model in models.values() if model.traits.window]
         cast = Cast(
             models={role: model.name for role, model in models.items()},
@@ -141,7 +141,7 @@ class _Opener:
             timeout=self._named.get("timeout"),
             window=self._named.get("context_tokens") or min(windows, default=None),
         )
-        return Ensemble(cast, models, tuple(self._ours), warnings)
+        return RunModels(cast, models, tuple(self._ours), warnings)
 
     def _open(self, value: Any, **settings: Any) -> Model:
         model = as_model(value, **self._settings | settings)
@@ -163,7 +163,7 @@ class _Booker(_Opener):
         if named.get("base_url") or spec.startswith("openai:"):
             find_endpoint(PROVIDERS["openai"], named.get("base_url"))  # refuses a malformed one
         address = recorded_address(named.get("base_url"))
-        wanted = Booking(
+        wanted = ModelConfig(
             spec, settings.get("fallback"), address, named.get("timeout"), named.get("rate_limit")
         )
         booked, model = runner.book(wanted)

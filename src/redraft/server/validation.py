@@ -44,7 +44,7 @@ def harmless_check(fields: Any) -> Check:
     if fields.get("count") in OUTSIDE_CODE:
         raise ValueError(f"A request cannot name outside code. {_IN_A_RECIPE}")
     if fields.get("count") == "pattern":
-        _vet_pattern(str(fields.get("of")))
+        _ensure_cheap(str(fields.get("of")))
     for key, value in _members(fields.get("json_schema"), 0):
         if key in ("$ref", "$dynamicRef") and isinstance(value, str) and value[:1] != "#":
             raise ValueError("A schema may refer only to itself. Put the part under $defs.")
@@ -58,7 +58,7 @@ def harmless_check(fields: Any) -> Check:
     return check
 
 
-def _vet_pattern(pattern: str) -> None:
+def _ensure_cheap(pattern: str) -> None:
     """Matching has a time limit, but compiling has none, and it unrolls counted repeats."""
     counts = ("".join(count.split()) for count in _REPEAT.findall(pattern))
     if len(pattern) > _LONGEST_PATTERN or prod(int(n or 1) or 1 for n in counts) > _MOST_REPEATS:

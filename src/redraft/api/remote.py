@@ -13,7 +13,7 @@ from redraft.runs.runner import LocalRunner, Runner
 
 
 @dataclass(frozen=True)
-class Booking:
+class ModelConfig:
     """All that a client may say about a model that another machine opens. Never a key."""
 
     spec: str  # empty for that machine's default
@@ -27,7 +27,7 @@ class Booking:
 class RemoteRunner(Runner, Protocol):
     """A runner whose models are opened elsewhere, and whose runs outlive this process."""
 
-    def book(self, wanted: Booking) -> tuple[Booking, Model]:
+    def book(self, wanted: ModelConfig) -> tuple[ModelConfig, Model]:
         """The booking with its blanks filled in, and a stand-in with the model's traits."""
 
     def catch_up(self, run_id: str) -> None:
@@ -39,7 +39,7 @@ class RemoteRunner(Runner, Protocol):
 
 def runner_for(run_id: str, options: HostOptions) -> Runner:
     runner: Runner = options.get("runner") or LocalRunner(open_journal())
-    if not isinstance(runner, RemoteRunner) and (address := Whereabouts(run_id).address):
+    if not isinstance(runner, RemoteRunner) and (address := RemoteMarker(run_id).address):
         raise InputError(
             f"Run {run_id} is on Temporal, and may still be at work there. "
             f"Go on with --temporal {address}, or fork it."
@@ -47,7 +47,7 @@ def runner_for(run_id: str, options: HostOptions) -> Runner:
     return runner
 
 
-class Whereabouts:
+class RemoteMarker:
     """A note beside the journal that a run is unfinished elsewhere, lest it be advanced twice."""
 
     def __init__(self, run_id: str) -> None:

@@ -21,7 +21,7 @@ from temporalio.runtime import LogForwardingConfig, LoggingConfig, Runtime, Tele
 from temporalio.service import RPCError
 
 from redraft.errors import InputError, ModelError, RedraftError
-from redraft.hosts.temporal.workflows import RollCallWorkflow
+from redraft.hosts.temporal.workflows import PingWorkflow
 
 _Result = TypeVar("_Result")
 _ADDRESS = re.compile(r"(?:[\w.-]+|\[[\da-fA-F:.]+\])(:\d{1,5})?")
@@ -32,7 +32,7 @@ _FIRST_SILENCE, _SILENCE, _LONGEST_SILENCE = 3, 15, 300
 log = logging.getLogger("redraft.temporal")
 
 
-class Link:
+class Connection:
     def __init__(self, address: str, task_queue: str | None, patience: float) -> None:
         if not (parts := _ADDRESS.fullmatch(address)):
             # It is not quoted, since it may hold a password.
@@ -104,7 +104,7 @@ class Link:
     async def _roll_call(self) -> bool:
         try:
             await (await self.client()).execute_workflow(
-                RollCallWorkflow.run,
+                PingWorkflow.run,
                 id=self._roll_call_id,
                 id_conflict_policy=WorkflowIDConflictPolicy.USE_EXISTING,
                 task_queue=self.task_queue,

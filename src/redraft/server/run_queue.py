@@ -16,23 +16,23 @@ from redraft.api.running import Run
 from redraft.errors import RedraftError
 from redraft.loop.events import Event, Started
 from redraft.runs.journal import open_journal
-from redraft.runs.ledger import Ledger, Promise, Receipt
-from redraft.server import openings
+from redraft.runs.queue_store import Claim, IdempotencyKey, QueueStore
+from redraft.server import preparation
+from redraft.server.allowlist import Allowlist
 from redraft.server.feed import Feed
 from redraft.server.job import Job
-from redraft.server.offer import Offer
 from redraft.server.refusals import RefusalError
+from redraft.server.run_thread import RunThread
 from redraft.server.schemas import Means
 from redraft.server.settings import Settings
-from redraft.server.stopping import at_work, call_off, ensure_idle, log, settle
-from redraft.server.workroom import Workroom
+from redraft.server.stopping import at_work, cancel_idle, ensure_idle, log, settle
 
 _LINGER_SECONDS = 30  # a reader whose connection broke near the end still finds its tokens
 
 
-class Desk:
-    def __init__(self, settings: Settings, offer: Offer) -> None:
-        self.settings, self.offer, self.ledger = settings, offer, Ledger.open()
+class RunQueue:
+    def __init__(self, settings: Settings, allowlist: Allowlist) -> None:
+        self.settings, self.allowlist, self.store = settings, allowlist, QueueStore.open()
         self.jobs: dict[str, Job] = {}
         self.feeds: dict[str, Feed] = {}
         self.unrecorded: dict[str, str] = {}  # why the journal could not take a run's end
@@ -42,14 +42,14 @@ class Desk:
         self._alive = ExitStack()
         self._slots = asyncio.Semaphore(settings.max_runs)
         self._admitting = 0
-        self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def open(self) -> None:
-        self._workroom = Workroom()
-        self._alive.enter_context(self.ledger.owning(f"server {self.name}"))
-        for run_id in self.ledger.abandoned():
+        self._thread = RunThread()
+        self._alive.enter_context(self.store.owning(f"server {self.name}"))
+        for run_id in self.store.abandoned():
             try:
-                await self._admit(partial(openings.resumed, self.offer, run_id, Means()))
+                await self._admit(partial(preparation.resumed, self.allowlist, run_id, Means()))
             except RedraftError as error:  # it stays owed, to a server that can go on with it
                 log.warning("Run %s cannot go on. %s", run_id, error)
 
@@ -62,39 +62,45 @@ class Desk:
         for job in jobs:
             job.interrupt()
         await asyncio.gather(*(job.ending for job in jobs))
-        await self._workroom.close()
+        await self._thread.close()
         self._alive.close()
 
     async def start(
-        self, prepare: Callable[[], Run], receipt: Receipt | None = None, *, lasting: bool = True
+        self,
+        prepare: Callable[[], Run],
+        idempotency: IdempotencyKey | None = None,
+        *,
+        lasting: bool = True,
     ) -> str:
-        if receipt is None:
+        if idempotency is None:
             return await self._admit_if_room(prepare, None, lasting)
-        async with self._turn(f"key {receipt.key}"):
-            earlier = await asyncio.to_thread(self.ledger.answer_to, receipt.key)
-            if earlier and earlier[1] != receipt.digest:
+        async with self._lock(f"key {idempotency.key}"):
+            earlier = await asyncio.to_thread(self.store.run_with_key, idempotency.key)
+            if earlier and earlier[1] != idempotency.digest:
                 message = "This Idempotency-Key came with another request. Use a new key."
                 raise RefusalError(409, "idempotency_conflict", message)
-            return earlier[0] if earlier else await self._admit_if_room(prepare, receipt, lasting)
+            return (
+                earlier[0] if earlier else await self._admit_if_room(prepare, idempotency, lasting)
+            )
 
     async def go_on(self, run_id: str, prepare: Callable[[], Run]) -> str:
         """Resume or fork a run that has stopped."""
-        async with self._turn(f"run {run_id}"):
+        async with self._lock(f"run {run_id}"):
             if job := self.jobs.get(run_id):
                 if not job.work.done():
                     raise at_work(run_id, "Wait for it to stop, or cancel it.")
                 await asyncio.shield(job.ending)
-            await asyncio.to_thread(ensure_idle, self.ledger, run_id, self.name)
+            await asyncio.to_thread(ensure_idle, self.store, run_id, self.name)
             return await self._admit_if_room(prepare, None, True)
 
     async def cancel(self, run_id: str, *, delete: bool = False) -> None:
-        async with self._turn(f"run {run_id}"):
+        async with self._lock(f"run {run_id}"):
             if job := self.jobs.get(run_id):
                 job.cancel()
                 await asyncio.shield(job.ending)
-            await asyncio.to_thread(ensure_idle, self.ledger, run_id, self.name)
+            await asyncio.to_thread(ensure_idle, self.store, run_id, self.name)
             runner = self.settings.options.get("runner")
-            await asyncio.to_thread(call_off, self.ledger, run_id, runner)
+            await asyncio.to_thread(cancel_idle, self.store, run_id, runner)
             if delete:
                 self.feeds.pop(run_id, None)
                 await asyncio.to_thread(history.delete, run_id)
@@ -105,60 +111,61 @@ class Desk:
             await asyncio.wait([job.ending], timeout=seconds)
         return run_id not in self.jobs
 
-    def _turn(self, what: str) -> asyncio.Lock:
-        return self._turns.setdefault(what, asyncio.Lock())
+    def _lock(self, what: str) -> asyncio.Lock:
+        return self._locks.setdefault(what, asyncio.Lock())
 
     async def _admit_if_room(
-        self, prepare: Callable[[], Run], receipt: Receipt | None, lasting: bool
+        self, prepare: Callable[[], Run], idempotency: IdempotencyKey | None, lasting: bool
     ) -> str:
         if len(self.jobs) + self._admitting >= self.settings.max_runs + self.settings.max_queue:
             message = "The queue is full. Try again when some runs have ended."
             raise RefusalError(429, "queue_full", message)
         self._admitting += 1
         try:
-            return await self._admit(prepare, receipt, lasting)
+            return await self._admit(prepare, idempotency, lasting)
         finally:
             self._admitting -= 1
 
     async def _admit(
-        self, prepare: Callable[[], Run], receipt: Receipt | None = None, lasting: bool = True
+        self,
+        prepare: Callable[[], Run],
+        idempotency: IdempotencyKey | None = None,
+        lasting: bool = True,
     ) -> str:
-        promise = Promise(self.name, lasting, receipt)
-        run, journalled = await asyncio.to_thread(self._record, prepare, promise)
+        claim = Claim(self.name, lasting, idempotency)
+        run, journalled = await asyncio.to_thread(self._record, prepare, claim)
         if run.opening and not self.closing:
             job = Job(Feed(journalled, interrupted=not _is_new(run)))
             rest = replace(run, opening=self._left_to_the_runner(run))
             job.work = asyncio.create_task(self._work(job, rest))
-            job.ending = asyncio.create_task(self._see_out(job, run.run_id))
+            job.ending = asyncio.create_task(self._finish(job, run.run_id))
             self.jobs[run.run_id], self.feeds[run.run_id] = job, job.feed
             self.unrecorded.pop(run.run_id, None)
         return run.run_id
 
-    def _record(self, prepare: Callable[[], Run], promise: Promise) -> tuple[Run, int]:
+    def _record(self, prepare: Callable[[], Run], claim: Claim) -> tuple[Run, int]:
         run = prepare()
         if run.opening:
             to_come = len(self._left_to_the_runner(run))
-            with self.ledger.owning(f"run {run.run_id}"):
-                self.ledger.admit(
-                    run.run_id, () if to_come else run.opening, promise, to_come=to_come
-                )
-        return run, self.ledger.count(run.run_id)
+            with self.store.owning(f"run {run.run_id}"):
+                self.store.admit(run.run_id, () if to_come else run.opening, claim, to_come=to_come)
+        return run, self.store.count(run.run_id)
 
     def _left_to_the_runner(self, run: Run) -> tuple[Event, ...]:
         """A run that is on other machines already has to be told what takes it up again."""
-        return run.opening if self.offer.remote and not _is_new(run) else ()
+        return run.opening if self.allowlist.remote and not _is_new(run) else ()
 
     async def _work(self, job: Job, run: Run) -> None:
         async with self._slots:
             job.status = "running"
-            await self._workroom.do(run.go, job.feed.add)
+            await self._thread.do(run.go, job.feed.add)
 
-    async def _see_out(self, job: Job, run_id: str) -> None:
+    async def _finish(self, job: Job, run_id: str) -> None:
         await asyncio.wait([job.work])
         try:
-            if job.called_off or not (self.closing and job.work.cancelled()):
+            if job.cancelled or not (self.closing and job.work.cancelled()):
                 broke = None if job.work.cancelled() else job.work.exception()
-                await asyncio.to_thread(settle, self.ledger, run_id, broke)
+                await asyncio.to_thread(settle, self.store, run_id, broke)
         except RedraftError as error:
             log.error("The end of run %s was not recorded. %s", run_id, error)
             self.unrecorded[run_id] = str(error)

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from redraft.api.casting import with_default_models
-from redraft.api.hosting import RemoteRunner
+from redraft.api.models import with_default_models
+from redraft.api.remote import RemoteRunner
 from redraft.models.pacing import Pacer
 from redraft.models.protocol import Model
 from redraft.models.specs import as_model
@@ -12,7 +12,7 @@ from redraft.models.specs import as_model
 _MODEL_OPTIONS = ("model", "critic_model", "reviser_model", "summary_model", "fallback_model")
 
 
-class SharedModels:
+class ModelPool:
     """Its methods block, since an embedded model may have to be downloaded."""
 
     def __init__(self, rate_limit: float | None) -> None:

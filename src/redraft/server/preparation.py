@@ -10,27 +10,27 @@ from redraft.errors import InputError
 from redraft.loop.events import Heard, Started
 from redraft.loop.state import State
 from redraft.loop.task import Task
-from redraft.server.offer import Offer
+from redraft.server.allowlist import Allowlist
 from redraft.server.refusals import RefusalError
 from redraft.server.schemas import Feedback, Means, NewRun
 
 
-def new(offer: Offer, asked: NewRun) -> Run:
-    options = offer.for_new_run(asked.given("brief", "text"))
+def new(allowlist: Allowlist, asked: NewRun) -> Run:
+    options = allowlist.for_new_run(asked.given("brief", "text"))
     return stream(asked.brief, text=asked.text, **options).prepare()
 
 
-def resumed(offer: Offer, run_id: str, asked: Means) -> Run:
-    options = offer.for_going_on(history.state_of(run_id).task, asked.given())
+def resumed(allowlist: Allowlist, run_id: str, asked: Means) -> Run:
+    options = allowlist.for_going_on(history.state_of(run_id).task, asked.given())
     return history.resuming(run_id, **options).prepare()
 
 
-def after_feedback(offer: Offer, run_id: str, asked: Feedback) -> Run:
+def after_feedback(allowlist: Allowlist, run_id: str, asked: Feedback) -> Run:
     """The same run if it was waiting, and otherwise a fork."""
     if [asked.feedback is not None, asked.text is not None, bool(asked.accept)].count(True) != 1:
         raise InputError("Give exactly one of feedback, text and accept.")
     state = history.state_of(run_id)
-    options = offer.for_going_on(state.task, asked.given("feedback", "text", "accept"))
+    options = allowlist.for_going_on(state.task, asked.given("feedback", "text", "accept"))
     if state.stopped and state.stopped.reason == "needs_input":
         options |= {"feedback": asked.feedback, "text": asked.text, "accept": bool(asked.accept)}
         return history.resuming(run_id, **options).prepare()

@@ -11,35 +11,35 @@ _KIND = "json_extract(event, '$.kind')"
 _WORDS = "coalesce(json_extract(event, '$.text'), json_extract(event, '$.task.brief'))"
 
 
-class Receipt(NamedTuple):
+class IdempotencyKey(NamedTuple):
     """An idempotency key, and a digest of the request that came with it."""
 
     key: str
     digest: str
 
 
-class Promise(NamedTuple):
+class Claim(NamedTuple):
     """A server's word that it will take a run to its stop."""
 
     server: str
     lasting: bool  # it holds across a restart
-    receipt: Receipt | None = None
+    idempotency: IdempotencyKey | None = None
 
 
-class Ledger(Journal):
+class QueueStore(Journal):
     @classmethod
     def open(cls) -> Self:
         """A connection of its own, so that no query holds up the runs that are writing."""
         return cls(open_journal().path.parent)
 
     def admit(
-        self, run_id: str, opening: Sequence[Event], promise: Promise, *, to_come: int = 0
+        self, run_id: str, opening: Sequence[Event], claim: Claim, *, to_come: int = 0
     ) -> None:
         """Record the events that start a run or take it up again, and who owes the rest.
 
         `to_come` is the number of such events that the run's runner will record instead.
         """
-        key, digest = promise.receipt or (None, None)
+        key, digest = claim.idempotency or (None, None)
         with self._transaction(durable=True):
             query = "SELECT coalesce(max(position), -1) FROM events WHERE run = ?"
             (position,) = self._db.execute(query, (run_id,)).fetchone()
@@ -51,14 +51,14 @@ class Ledger(Journal):
             self._db.execute(
                 "INSERT INTO served VALUES (?1, ?2, ?3, ?4, ?5, ?6) "
                 "ON CONFLICT (run) DO UPDATE SET server = ?2, since = ?3, lasting = ?4",
-                (run_id, promise.server, position + to_come, promise.lasting, key, digest),
+                (run_id, claim.server, position + to_come, claim.lasting, key, digest),
             )
 
     def release(self, run_id: str) -> None:
         with self._transaction(durable=False):
             self._db.execute("UPDATE served SET server = NULL WHERE run = ?", (run_id,))
 
-    def answer_to(self, key: str) -> tuple[str, str] | None:
+    def run_with_key(self, key: str) -> tuple[str, str] | None:
         """The run that an idempotency key started, and its request's digest."""
         return next(iter(self._rows("SELECT run, digest FROM served WHERE key = ?", key)), None)
 
@@ -72,7 +72,7 @@ class Ledger(Journal):
         )
         return [run_id for run_id, server in rows if not self.is_owned(f"server {server}")]
 
-    def owed_by(self, run_id: str) -> str | None:
+    def claimed_by(self, run_id: str) -> str | None:
         """The living server, if any, that has promised to go on with the run."""
         rows = self._rows("SELECT server FROM served WHERE run = ? AND server NOT NULL", run_id)
         return next((server for (server,) in rows if self.is_owned(f"server {server}")), None)

@@ -65,7 +65,7 @@ class Page(_Packable):
     transcript: Transcript | None = None
 
 
-class Orders(_Packable):
+class StepBatch(_Packable):
     """Steps by the positions that their events will have. Packed together, they share the task."""
 
     steps: dict[int, Step]

@@ -18,7 +18,7 @@ _OPENAI = PROVIDERS["openai"]
 
 
 @dataclass(frozen=True)
-class Offer:
+class Allowlist:
     model: str = "local"  # for clients that name none, and the only embedded model on offer
     base_url: str | None = field(default=None, repr=False)  # else OPENAI_BASE_URL
     other_urls: tuple[str, ...] = field(default=(), repr=False)

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 from pydantic import TypeAdapter
 
-from redraft.api.hosting import Booking
+from redraft.api.remote import ModelConfig
 from redraft.errors import InputError
 from redraft.models.protocol import Reply, Request, Sink, Traits
 
 
 @dataclass(frozen=True)
-class BookedModel:
-    booking: Booking
+class RemoteModel:
+    booking: ModelConfig
     traits: Traits
 
     @property
@@ -25,4 +25,4 @@ class BookedModel:
         """There is nothing to let go of."""
 
 
-BOOKING, BOOKED_MODEL = TypeAdapter(Booking), TypeAdapter(BookedModel)
+MODEL_CONFIG, REMOTE_MODEL = TypeAdapter(ModelConfig), TypeAdapter(RemoteModel)

@@ -13,10 +13,10 @@ from temporalio.api.history.v1 import HistoryEvent
 from temporalio.client import Client
 
 from redraft.errors import InputError
-from redraft.hosts.temporal.link import Link, alongside, from_a_worker
-from redraft.hosts.temporal.pages import Page
+from redraft.hosts.temporal.connection import Connection, alongside, from_a_worker
+from redraft.hosts.temporal.payloads import Page
 from redraft.hosts.temporal.tokens import Player
-from redraft.hosts.temporal.workflows import Leg, Turn
+from redraft.hosts.temporal.workflows import Plan, RunInput
 from redraft.loop.events import Event, Stopped
 from redraft.loop.live import Emit
 from redraft.loop.state import State, fold
@@ -36,13 +36,13 @@ class AnotherRunError(InputError):
         super().__init__(f"Another run {run_id!r} is at work on Temporal. Use another id.")
 
 
-class Mirror:
+class HistorySync:
     """Whoever makes one must own the run in the journal."""
 
     def __init__(
-        self, link: Link, client: Client, journal: Journal, run_id: str, emit: Emit
+        self, connection: Connection, client: Client, journal: Journal, run_id: str, emit: Emit
     ) -> None:
-        self._link, self._client, self._journal = link, client, journal
+        self._connection, self._client, self._journal = connection, client, journal
         self._run_id, self._emit, self._player = run_id, emit, Player(emit)
         self.events: dict[int, Event] = journal.events(run_id) if journal.entry(run_id) else {}
         self._last = -1  # the highest position in the history that is being read
@@ -71,7 +71,7 @@ class Mirror:
 
     async def follow(self, *, tokens: bool) -> None:
         """Until the run next stops."""
-        following = self._link.attended(self._follow())
+        following = self._connection.attended(self._follow())
         await (alongside(following, self._relay_tokens()) if tokens else following)
 
     async def _follow(self) -> None:
@@ -83,7 +83,7 @@ class Mirror:
                 count = len(self.events)
                 self._take(entry)
                 if len(self.events) > count and entry.event_id > 1:
-                    self._link.heard_a_worker()
+                    self._connection.heard_a_worker()
                 if self._last > known and self._at_a_stop():
                     return
                 if entry.HasField("workflow_execution_failed_event_attributes"):
@@ -118,7 +118,7 @@ class Mirror:
 
     def _page_in(self, entry: HistoryEvent) -> str | None:
         if given := entry.workflow_execution_started_event_attributes.input.payloads:
-            return self._decoded(given, Leg).page
+            return self._decoded(given, RunInput).page
         if done := entry.activity_task_completed_event_attributes.result.payloads:
             return self._decoded(done, str)
         # A local activity's result is in a marker: a turn, or a page of events that came before.
@@ -126,7 +126,7 @@ class Mirror:
         if "result" in marked and (result := marked["result"].payloads):
             converter = self._client.data_converter.payload_converter
             if not isinstance(converter.from_payload(result[0]), str):
-                return self._decoded(result, Turn).page
+                return self._decoded(result, Plan).page
         return None
 
     def _decoded(self, payloads: Sequence[Payload], kind: type[_Value]) -> _Value:

@@ -16,7 +16,7 @@ from redraft.loop.live import Emit
 _PARTING_SECONDS = 3
 
 
-class Workroom:
+class RunThread:
     def __init__(self) -> None:
         self._here = asyncio.get_running_loop()
         self._runner = asyncio.Runner(loop_factory=asyncio.new_event_loop)

@@ -10,7 +10,7 @@ import typer
 from redraft.api import history
 from redraft.api.options import ResumeOptions
 from redraft.api.running import Stream
-from redraft.cli import output, person
+from redraft.cli import output, review
 from redraft.cli.inputs import options_from
 from redraft.cli.progress import RunView
 from redraft.errors import RedraftError, StorageError
@@ -19,14 +19,14 @@ from redraft.loop.live import Finished, Opened
 from redraft.loop.result import Result
 
 
-def drive(
+def run_to_end(
     start: Callable[..., Stream], flags: dict[str, Any], *, quiet: bool
 ) -> tuple[Result, int]:
     """The result and the exit status. A failure that left a result is told here, not raised."""
     view = RunView(quiet=quiet)
     options: dict[str, Any] = options_from(flags) | {"on_download": view.downloads}
     result, status = _watch(start(**options), view)
-    while status == output.WAITING and (answer := person.ask(result)):
+    while status == output.WAITING and (answer := review.ask(result)):
         again = {
             name: value for name, value in options.items() if name in ResumeOptions.__annotations__
         }
@@ -85,5 +85,5 @@ def run(
 ) -> NoReturn:
     if file:
         ensure_writable(file)
-    result, status = drive(start, flags, quiet=quiet)
+    result, status = run_to_end(start, flags, quiet=quiet)
     deliver(result, status, result.text, as_json=as_json, file=file)

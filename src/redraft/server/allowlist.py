@@ -4,10 +4,10 @@ import os
 from collections.abc import Mapping
 from typing import Any
 
-from redraft.api.casting import cast_anew
 from redraft.api.checking import Rules
-from redraft.api.hosting import RemoteRunner
+from redraft.api.models import open_models
 from redraft.api.options import BudgetOptions, Options, ResumeOptions, validated
+from redraft.api.remote import RemoteRunner
 from redraft.api.tasks import budget_of
 from redraft.checks.validation import OUTSIDE_CODE
 from redraft.errors import InputError
@@ -16,12 +16,12 @@ from redraft.loop.recipe import Recipe
 from redraft.loop.task import Budget, Cast, Task
 from redraft.models.hosted.providers import PROVIDERS
 from redraft.recipes import FLOWS, flow_of
+from redraft.server.model_pool import ModelPool
 from redraft.server.refusals import RefusalError
 from redraft.server.settings import Settings
-from redraft.server.sharing import SharedModels
 
 
-class Offer:
+class Allowlist:
     """Making one opens every model, and fetches those that are embedded."""
 
     def __init__(self, settings: Settings) -> None:
@@ -32,7 +32,7 @@ class Offer:
         for file in (options.get("recipe") or "verified", *FLOWS, *settings.allowed_recipes):
             self._add_recipe(file)
 
-        shared = SharedModels(self._options.get("rate_limit"))
+        shared = ModelPool(self._options.get("rate_limit"))
         self._options = shared.put_into(self._options)
         self.models: dict[str, Any] = {}  # what the `model` option takes, by the model's name
         self._played: set[str] = set()  # every model's name, whatever its role
@@ -92,11 +92,11 @@ class Offer:
     def _add_model(self, model: Any) -> Cast:
         options: Any = self._options | {"model": model}
         for recipe in self.recipes.values():
-            ensemble = cast_anew(recipe, options)
-            ensemble.ensure_priced(budget_of(options, Budget()))
-            self._played.update(ensemble.cast.models.values())
-        self.models.setdefault(ensemble.cast.models["writer"], model)
-        return ensemble.cast
+            models = open_models(recipe, options)
+            models.ensure_priced(budget_of(options, Budget()))
+            self._played.update(models.cast.models.values())
+        self.models.setdefault(models.cast.models["writer"], model)
+        return models.cast
 
     def _budgets(self, asked: Mapping[str, Any]) -> dict[str, Any]:
         return {name: min(most, asked.get(name, most)) for name, most in self.budgets.items()}
