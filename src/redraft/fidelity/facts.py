@@ -1,4 +1,4 @@
-"""What a revision has to keep: a text's numbers, names, links, quotations and code."""
+"""What a revision has to keep: a text's numbers, names, quotations and all that is not prose."""
 
 import re
 from collections.abc import Iterator
@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from redraft.fidelity.figures import Value, figures, values
+from redraft.fidelity.units import is_unit
 from redraft.text import inline
 from redraft.text.document import HAN, OPAQUE, Document
 from redraft.text.letters import SIGNATURE
@@ -13,7 +14,7 @@ from redraft.text.remarks import remarks
 from redraft.text.spans import Span, covers, inside, masked, merged
 
 _NOT_FACTS = re.compile(
-    r"\[[^\[\]\n]{0,80}\]|\{\{[^{}\n]{0,80}\}\}|【[^【】\n]{0,40}】"  # placeholders and citations
+    r"\[[^\[\]\n]{0,80}\]|【[^【】\n]{0,40}】"  # blanks to fill in, and citations
     r"|^[ \0]*+\d{1,2}(?:(?:\.\d{1,2})*[.)、]|(?:\.\d{1,2})+(?= \0*(?-i:[A-Z])))(?!\d)"
     r"|\b(?:section|step|part|chapter|option|version|phase|tip|verse|paragraph|figure|table) "
     r"\d{1,2}\b(?!\.\d)|^[ \0]*+(?:day|week|q) ?\d{1,2}(?=\0*[:.])|(?<!\S)\(\d\)"
@@ -43,26 +44,37 @@ _CALENDAR = re.compile(
     r"(?:ember)?"
 )
 _ADDRESS_PREFIX = re.compile(r"https?://|www\.|mailto:")
+_BEFORE_WORDS = re.compile(r"""(?<==)(?=["'])|(?<=\w,)|(?<=^---)\n""")
+_SEPARATORS = re.compile(r"[.,\s]")
+_GROUPED_DIGITS = re.compile(r"\d++(?:[.,]\d++|\s\d{3}(?!\d))*+")
 _FENCE_LINE = re.compile(r"^[ \t>]*(?:```|~~~).*", re.MULTILINE)
 
 
 class Fact(NamedTuple):
-    kind: Literal["number", "name", "link", "quotation", "code"]
+    kind: Literal[
+        "number", "name", "link", "quotation", "code", "placeholder", "footnote", "markup"
+    ]
     span: Span
     text: str
     readings: frozenset[Value] = frozenset()
+
+    @property
+    def key(self) -> tuple[str, str]:
+        """The same for `{{x}}` and `{{ x }}`, and for a footnote's mark and its note's."""
+        return self.kind, "".join(self.text.split()).removesuffix(":")
 
 
 class Mentions:
     """Answers whether a text holds a fact, in any form that leaves the fact the same."""
 
-    def __init__(self, text: str, earlier: str = "") -> None:
-        self._text, self._earlier = text, earlier
+    def __init__(self, text: str, earlier: str = "", *, translated: bool = False) -> None:
+        self._text, self._earlier, self._translated = text, earlier, translated
 
     def __contains__(self, fact: Fact) -> bool:
         match fact.kind:
             case "number":
-                return not fact.readings.isdisjoint(self._values)
+                is_localised = self._translated and _SEPARATORS.sub("", fact.text) in self._digits
+                return is_localised or not fact.readings.isdisjoint(self._values)
             case "name" if _WORD.fullmatch(fact.text):
                 return _name_key(fact.text) in self._names
             case "link":
@@ -70,8 +82,31 @@ class Mentions:
                 return bool(re.search(rf"{address}(?!/?[\w-])", self._lowercase, re.ASCII))
             case "code":
                 return "".join(_FENCE_LINE.sub("", fact.text).strip("`").split()) in self._unspaced
+            case "placeholder" | "footnote" | "markup":
+                return self._has_literal(fact.text.removesuffix(":"))
             case _:
                 return letters(fact.text) in self._letters
+
+    def _has_literal(self, literal: str) -> bool:
+        if self._translated:  # an attribute's value and an ICU message's branches are in words
+            literal = _BEFORE_WORDS.split(literal, maxsplit=1)[0] or literal
+        literal = " ".join(literal.split())
+        ending = r"(?![\w-]|[./]\w)" if literal[-1:].isalnum() else r"(?!\})"
+        opening = r"(?<![\w{$-])" if literal[:1].isalnum() else r"(?<![{$-])"
+        is_there = literal in self._spaced  # many times faster than the search
+        return is_there and bool(
+            re.search(opening + re.escape(literal) + ending, self._spaced, re.ASCII)
+        )
+
+    @cached_property
+    def _spaced(self) -> str:
+        return " ".join(self._text.split())
+
+    @cached_property
+    def _digits(self) -> set[str]:
+        """Other languages write 1,250.5 as 1.250,5 or 1 250,5."""
+        grouped = _GROUPED_DIGITS.findall(self._text)
+        return {*(_SEPARATORS.sub("", it) for it in grouped), *re.findall(r"\d+", self._text)}
 
     @cached_property
     def _values(self) -> set[Value]:
@@ -98,26 +133,42 @@ def letters(text: str) -> str:
     return re.sub(r"[\W_]+", "", text).casefold()
 
 
-def facts(document: Document) -> list[Fact]:
-    """Each fact once, at its first place."""
+def facts(document: Document, *, own_text: bool) -> list[Fact]:
+    """In order. A model's remarks hold none, but a user's own text has no such remarks."""
     text = document.text
-    prose = masked(document.prose, [*_numbering_and_blanks(document), *remarks(document)])
+    prose = masked(document.prose, _numbering_and_blanks(document))
+    prose = prose if own_text else masked(prose, remarks(document))
     identifiers = [Span(*match.span()) for match in _IDENTIFIER.finditer(prose)]
     prose = masked(prose, identifiers, OPAQUE)
     found = [
-        Fact("number", span, span.of(text), readings)
+        Fact("number", span, span.of(text), frozenset(readings))
         for span, readings, is_fact in figures(prose)
         if is_fact
     ]
     found += (
         Fact("name", span, span.of(text)) for span in [*identifiers, *_names(document, prose)]
     )
-    found += (Fact("link", span, span.of(text)) for span in _links(document))
+    found += (Fact("link", span, span.of(text)) for span in links(document))
     found += (Fact("quotation", span, span.of(text)) for span in quotations(document))
     code = [*document.code_blocks, *document.inline_code]
     found += (Fact("code", span, span.of(text)) for span in code)
-    first_places = {(fact.kind, fact.text): fact for fact in reversed(found)}
-    return sorted(first_places.values(), key=lambda fact: fact.span)
+    found += (Fact("placeholder", span, span.of(text)) for span in document.placeholders)
+    found += (Fact("footnote", span, span.of(text)) for span in document.footnotes)
+    told = merged(fact.span for fact in found if fact.kind != "quotation")
+    found += (
+        Fact("markup", span, span.of(text))
+        for span in document.verbatim
+        if not covers(told, span.start) and text[span.start] != "&"  # "&amp;" may become "and"
+    )
+    return sorted(found, key=lambda fact: fact.span)
+
+
+def distinct(found: list[Fact]) -> list[Fact]:
+    """Each fact once, at its first place."""
+    first_places: dict[tuple[str, str], Fact] = {}
+    for fact in found:
+        first_places.setdefault(fact.key, fact)
+    return list(first_places.values())
 
 
 def quotations(document: Document) -> list[Span]:
@@ -142,7 +193,7 @@ def _numbering_and_blanks(document: Document) -> Iterator[Span]:
             yield Span(*number.span())
 
 
-def _links(document: Document) -> list[Span]:
+def links(document: Document) -> list[Span]:
     body = masked(document.body, document.inline_code)
     addresses = [Span(*link.span("address")) for link in inline.LINK.finditer(body)]
     addresses += (Span(*url.span()) for url in inline.URL.finditer(body))
@@ -166,7 +217,7 @@ def _names(document: Document, prose: str) -> Iterator[Span]:
             before = prose[max(sentence.start, start - 8) : start]
             opens = not letters(before) or _STARTS_AFRESH.search(before) or covers(titled, start)
             if name.isupper():
-                is_name = len(name) <= 5 and not covers(titled, start)
+                is_name = len(name) <= 5 and not covers(titled, start) and not is_unit(name)
             else:
                 is_name = not name[1:].islower() or (name[0].isupper() and not opens)
                 is_name = is_name or _is_person(prose, word)

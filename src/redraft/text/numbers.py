@@ -1,6 +1,5 @@
 """The value of a number, however it is written: 1,200, 1.5k, two hundred, a dozen, 一千五, 3万."""
 
-import math
 import re
 import unicodedata
 from decimal import Decimal
@@ -27,18 +26,18 @@ _SCALES = (
     | {"k": 1000, "w": 10**4, "m": 10**6, "b": 10**9, "bn": 10**9}
     | {"十": 10, "百": 100, "千": 1000, "万": 10**4, "亿": 10**8}
 )
-_FACTORS = {"half": Decimal("0.5"), "couple": 2, "pair": 2, "a": 1, "single": 1, "of": 1} | _SCALES
+_FACTORS = {"half": 0.5, "couple": 2, "pair": 2, "a": 1, "single": 1, "of": 1} | _SCALES
 _PIECES = re.compile(r"\d[\d,]*(?:\.\d+)?|[a-z]+|\w")
 
 
 def value_of(number: str) -> Decimal | None:
     """None where the words make no one number, as in "two hundred six hundred" or 两三百."""
     pieces = _PIECES.findall(unicodedata.normalize("NFKC", number).lower())
-    scales = []
+    factor = Decimal(1)
     while pieces and pieces[-1] in _FACTORS and not _adds_up(pieces):
-        scales.append(_FACTORS[pieces.pop()])
+        factor *= Decimal(_FACTORS[pieces.pop()])
     try:
-        return _count(pieces) * math.prod(scales)
+        return _count(pieces) * factor
     except ValueError:
         return None
 
