@@ -1,6 +1,9 @@
 """Every row of the table, as the server sees it."""
 
 import pytest
+from opentelemetry.sdk.trace import TracerProvider
+from opentelemetry.sdk.trace.export import SimpleSpanProcessor
+from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
 from support.calls import SCHEMA, Recorder, call, model_at, request
 from support.chat_server import ChatServer, Say
 
@@ -112,3 +115,13 @@ def test_an_empty_reply_is_returned_with_its_reason(name, sent, read):
     with ChatServer([Say("", finish=sent, reasoning="Long thoughts.")]) as server:
         reply = call(model_at(server, f"{name}:test"))
     assert (reply.text, reply.finish) == ("", read)
+
+
+@pytest.mark.parametrize("name", ["openai", "anthropic"])
+def test_an_sdk_adds_no_span_of_its_own(name, monkeypatch):
+    spans, provider = InMemorySpanExporter(), TracerProvider()
+    provider.add_span_processor(SimpleSpanProcessor(spans))
+    monkeypatch.setattr("opentelemetry.trace._TRACER_PROVIDER", provider)
+    with ChatServer(["ok"]) as server:
+        call(model_at(server, f"{name}:test"))
+    assert spans.get_finished_spans() == ()

@@ -100,6 +100,17 @@ def test_every_form_of_refusal_is_one(refusal):
         assert call(model_at(server)).finish == "refusal"
 
 
+def test_anthropics_reply_ends_at_its_last_event():
+    pieces = [
+        {"type": "content_block_delta", "delta": {"type": "text_delta", "text": "Whole."}},
+        {"type": "message_delta", "delta": {"stop_reason": "end_turn"}},
+        {"type": "message_stop"},
+        b"event: done\ndata: [DONE]\n\n",
+    ]
+    with ChatServer([Raw(pieces)]) as server:
+        assert call(model_at(server, "anthropic:test")).text == "Whole."
+
+
 def test_a_compressed_reply_is_read():
     body = gzip.compress(json.dumps(chunk("stop", content="Whole.")).encode())
     with ChatServer([Fail(200, body, {"Content-Encoding": "gzip"})]) as server:

@@ -1,7 +1,7 @@
 """Anthropic's Messages protocol."""
 
 from contextlib import AbstractAsyncContextManager
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from redraft.models.hosted.sdk_wire import Accumulator, SDKWire
 from redraft.models.hosted.wire import TokenCounts, WireReply, WireRequest, read_count, read_finish
@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 class AnthropicWire(SDKWire):
     package = "anthropic"
     client_class = "AsyncAnthropic"
+    # Redraft traces each call itself, with the keys removed. A second span would count it twice.
+    client_options: ClassVar[dict[str, Any]] = {"open_telemetry": False}
 
     def _create(
         self, client: "AsyncAnthropic", request: WireRequest

@@ -5,7 +5,7 @@ import json
 import re
 from abc import ABC, abstractmethod
 from collections.abc import AsyncGenerator, AsyncIterator
-from contextlib import AbstractAsyncContextManager, aclosing, asynccontextmanager
+from contextlib import AbstractAsyncContextManager, aclosing, asynccontextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from importlib import import_module
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     import httpx2
 
 _CONNECT_SECONDS = 5.0
+_DRAIN_SECONDS = 0.5
 _LARGEST_BODY_MB = 256  # 128,000 tokens, streamed one to an event, are about 40 MB
 _STREAM_LINE = re.compile(r"^(?:data|event|id|retry|):.*", re.MULTILINE)
 _ERROR_LINE = re.compile(r"^error:(.*)", re.MULTILINE)
@@ -51,6 +52,7 @@ class _LoopClient:
 class SDKWire(ABC):
     package: ClassVar[str]
     client_class: ClassVar[str]
+    client_options: ClassVar[dict[str, Any]] = {}
     unreadable_lines: ClassVar[re.Pattern[bytes] | None] = None  # harmless, but fatal to the SDK
 
     def __init__(self, provider: Provider, endpoint: Endpoint, model: str) -> None:
@@ -117,6 +119,10 @@ class SDKWire(ABC):
                 async for event in stream:
                     streamed = True
                     yield event
+                    # Anthropic's SDK reads on until the body ends, which a gateway may put off.
+                    if isinstance(event, dict) and event.get("type") == "message_stop":
+                        await body.drain()
+                        return
             # The SDKs skip in silence what is not an event, and a content type cannot be trusted
             # to tell of it: the `error:` line of an older llama.cpp
             # (github.com/ggml-org/llama.cpp/issues/19774), or a body that is no stream at all.
@@ -190,6 +196,7 @@ class SDKWire(ABC):
                 default_query=dict(self._endpoint.query),
                 max_retries=0,  # an SDK does not retry a broken stream, nor count its tries
                 timeout=self._sdk.Timeout(None, connect=_CONNECT_SECONDS),
+                **self.client_options,
             )
         except (httpx2.InvalidURL, ImportError, OSError, ValueError) as error:
             # Not quoted, since it may repeat a proxy's password.
@@ -219,6 +226,15 @@ class _RecordedBody:
                 yield self._lines_up_to(self._copy.rindex(b"\n") + 1)
         # The SDKs drop a last event that no blank line follows.
         yield self._lines_up_to(len(self._copy)) + b"\n\n"
+
+    async def drain(self) -> None:
+        """A connection is reused only if its body was read to the end."""
+        import httpx2
+
+        with suppress(TimeoutError, httpx2.RequestError):
+            async with asyncio.timeout(_DRAIN_SECONDS):
+                async for _ in self._chunks:
+                    pass
 
     def text(self) -> str:
         return self._copy.decode()
