@@ -17,13 +17,15 @@ from redraft.files.recipes import load_recipe
 from redraft.loop.flow import Flow
 from redraft.loop.recipe import Recipe
 from redraft.loop.result import Report, Requirement
-from redraft.messages import plain
+from redraft.messages import Language, Message, plain
 from redraft.recipes import VERIFIED
+from redraft.text.document import parsed
+from redraft.text.language import is_chinese
 
 
 def check(text: str, *, brief: str = "", **options: Unpack[CheckOptions]) -> Report:
     """Measure a text against the checks of a brief, a recipe and the options."""
-    return report(ensure_text(text, "The text"), checklist(brief, **options))
+    return report(ensure_text(text, "The text"), checklist(brief, **options), brief=brief)
 
 
 def checklist(brief: str, **options: Unpack[CheckOptions]) -> tuple[Check, ...]:
@@ -32,18 +34,28 @@ def checklist(brief: str, **options: Unpack[CheckOptions]) -> tuple[Check, ...]:
     return rules.checks_for(ensure_text(brief, "The brief"), flow=VERIFIED)
 
 
-def report(text: str, checks: Sequence[Check]) -> Report:
+def report(text: str, checks: Sequence[Check], *, brief: str = "", suffix: str = "") -> Report:
+    """`suffix` is that of the text's file, which may name its markup."""
     outcomes = run_checks(checks, text)
-    warnings = [*contradictions(checks)]
-    warnings += [f"Undecided: {o.description} ({o.evidence})." for o in outcomes if o.met is None]
+    warnings = [*contradictions(checks), *parsed(text, suffix).warnings]
+    warnings += [
+        Message("api.warning.undecided", what=outcome.description, why=outcome.evidence)
+        for outcome in outcomes
+        if outcome.met is None
+    ]
     if not checks:
-        warnings.append("Nothing was checked: no requirement that code can decide was given.")
+        warnings.append(Message("api.warning.nothing_checked"))
     found = Report(
         passed=all(outcome.met is not False for outcome in outcomes),
         requirements=tuple(map(Requirement.of, outcomes)),
         warnings=tuple(warnings),
     )
-    return plain(found, "en")
+    return plain(found, language_for(brief, text))
+
+
+def language_for(brief: str, text: str | None) -> Language:
+    """The language that Redraft answers in: the brief's or, with no brief, the text's."""
+    return "zh" if is_chinese(brief.strip() or text or "") else "en"
 
 
 @dataclass(frozen=True)

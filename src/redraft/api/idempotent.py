@@ -52,6 +52,6 @@ class IdempotentRuns:
                 return state
             opening = (Resumed(cast=self.models.cast, budget=budget),)
         else:
-            opening = (started(task(), self.models),)
+            opening = (started(task(), self.models, self.setup.warnings),)
         runner = runner_for(run_id, {"runner": self._runner})
         return await runner.advance(run_id, opening, self.models.by_role, unheard)

@@ -32,6 +32,7 @@ class CheckOptions(TypedDict, total=False):
     ban: Sequence[_Phrase] | None
     checks: Sequence[Any] | None  # each a Check, a dict of its fields, or a function of the text
     drop: Sequence[int | _Phrase] | None  # misread items of the checklist, by number or by words
+    encoding: str | None  # of text files that are not Unicode
 
 
 @with_config(_CONFIG)

@@ -15,9 +15,12 @@ from typing import Generic, TypeVar
 from redraft.api.models import RunModels
 from redraft.errors import InputError, ModelError
 from redraft.loop import report
-from redraft.loop.events import Event
+from redraft.loop.events import Event, Started
 from redraft.loop.live import Emit, Finished, Opened, StreamEvent, unheard
 from redraft.loop.result import Result
+from redraft.loop.task import Task
+from redraft.messages import in_language
+from redraft.runs.journal import open_journal
 from redraft.runs.runner import Runner
 
 _Item = TypeVar("_Item")
@@ -31,10 +34,25 @@ class Run:
     models: RunModels
     runner: Runner
 
+    @property
+    def task(self) -> Task:
+        """The task as the run began with it."""
+        first = self.opening[0] if self.opening else None
+        if not isinstance(first, Started):
+            first = open_journal().events(self.run_id)[0]
+        assert isinstance(first, Started)
+        return first.task
+
     async def go(self, emit: Emit) -> Result:
         notices = dict.fromkeys(model.traits.notice for model in self.models.opened)
-        models = self.models.cast.models
-        emit(Opened(run_id=self.run_id, models=models, notices=tuple(filter(None, notices))))
+        language = self.task.language
+        opened = Opened(
+            run_id=self.run_id,
+            models=self.models.cast.models,
+            notices=in_language(tuple(filter(None, notices)), language),
+            language=language,
+        )
+        emit(opened)
         try:
             state = await self.runner.advance(self.run_id, self.opening, self.models.by_role, emit)
         finally:
@@ -42,7 +60,8 @@ class Run:
         result = report.result(self.run_id, state)
         emit(Finished(result=result))
         if result.error:
-            raise ModelError(result.error, result)
+            assert state.stopped and state.stopped.error
+            raise ModelError(state.stopped.error, result)  # the result has only its wording
         return result
 
 

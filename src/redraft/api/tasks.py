@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from redraft.api.checking import Rules, distinct, ensure_text
+from redraft.api.checking import Rules, distinct, ensure_text, language_for
 from redraft.api.models import RunModels
 from redraft.api.options import BudgetOptions, Options
 from redraft.calls.prompting import wording
@@ -19,8 +19,9 @@ from redraft.files.recipes import with_limits
 from redraft.loop.events import Started
 from redraft.loop.recipe import Recipe
 from redraft.loop.task import Budget, Cast, Sampling, Source, Task
-from redraft.messages import Language, in_language
+from redraft.messages import Language, Message, in_language
 from redraft.recipes import flow_of
+from redraft.text.document import parsed
 from redraft.text.language import is_chinese
 
 _LIMITS = ("max_revisions", "min_revisions", "pass_score")
@@ -36,6 +37,7 @@ class Setup:
     sampling: Sampling
     budget: Budget
     review: bool
+    warnings: tuple[str, ...] = ()  # from reading the sources
 
     @classmethod
     def of(cls, options: Options, parent: Task | None = None) -> "Setup":
@@ -59,7 +61,7 @@ class Setup:
             raise InputError("The brief is empty. Say what to write.")
         if text is not None and not ensure_text(text, "The text").strip():
             raise InputError("The text is empty. Give one to improve, or use `write`.")
-        language: Language = "zh" if is_chinese(brief or text or "") else "en"
+        language = language_for(brief, text)
         if not (brief or self.rules.explicit or self.recipe.criteria or self.recipe.critics):
             brief = wording(language, "improve")
         checks = self.rules.checks_for(brief, flow=flow_of(self.recipe))
@@ -81,13 +83,14 @@ class Setup:
         )
 
 
-def started(task: Task, models: RunModels) -> Started:
+def started(task: Task, models: RunModels, warnings: Sequence[str] = ()) -> Started:
+    """`warnings` are those of the files that were read for the task, such as `Setup.warnings`."""
     models.ensure_priced(task.budget)
     task = task.but(cast=models.cast)
     for evaluator in flow_of(task.recipe).evaluators:
         task = evaluator.prepare(task)
-    warnings = models.warnings + _language_warning(task, models)
-    return Started(task=task, warnings=in_language(warnings, task.language))
+    found = (*warnings, *_text_warnings(task), *models.warnings, *_language_warning(task, models))
+    return Started(task=task, warnings=in_language(tuple(dict.fromkeys(found)), task.language))
 
 
 def budget_of(options: BudgetOptions, budget: Budget) -> Budget:
@@ -124,6 +127,14 @@ def _source(value: object) -> Source:
     if not source.text.strip():
         raise InputError(f"The source {source.name} has no text. Leave it out, or name another.")
     return source
+
+
+def _text_warnings(task: Task) -> list[Message]:
+    found = parsed(task.original).warnings if task.original else []
+    if not task.markup:
+        return found
+    unparsed = Message("text.warning.unparsed_markup", markup=task.markup)
+    return [unparsed, *(warning for warning in found if warning.code != unparsed.code)]
 
 
 def _language_warning(task: Task, models: RunModels) -> tuple[str, ...]:

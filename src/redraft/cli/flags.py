@@ -51,6 +51,7 @@ CHECKS = _group(
     ban=(list[str], "TEXT", "A phrase that must not appear. Repeatable."),
     checks=(list[str], "FIELDS", """Any check, as in 'count="items", max=3'. Repeatable."""),
     drop=(list[str], "N|WORDS", "Leave out a misread item of `redraft checklist`. Repeatable."),
+    encoding=(str, "NAME", "The encoding of text files, such as gbk. Else it is detected."),
 )
 MODELS = _group(
     "Models",

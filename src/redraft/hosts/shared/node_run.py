@@ -39,7 +39,8 @@ class Loop:
         self._run_id = new_run_id(options["run_id"]) if "run_id" in options else None
 
     def begin(self, brief: str) -> "NodeRun":
-        opening = started(self.setup.task(brief), self.models).model_dump_json()
+        task = self.setup.task(brief)
+        opening = started(task, self.models, self.setup.warnings).model_dump_json()
         node_run = NodeRun(self, new_run_id(self._run_id), [opening])
         node_run.added.append(opening)
         return node_run

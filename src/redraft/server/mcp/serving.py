@@ -57,7 +57,7 @@ class _Tools:
         self._options = validated(options, Options)
         Setup.of(self._options)  # a bad recipe or source is for the operator to hear of, now
         self._models = ModelPool(self._options.get("rate_limit"))
-        self._locks = asyncio.Semaphore(MOST_RUNNING)
+        self._slots = asyncio.Semaphore(MOST_RUNNING)
         self._runs = 0  # at work or waiting
 
     async def listing(self, *_: object) -> types.ListToolsResult:
@@ -107,9 +107,9 @@ class _Tools:
     async def _run(self, call: WriteCall | ImproveCall, progress: Progress) -> Result:
         text = call.text if isinstance(call, ImproveCall) else None
         options = self._options_for(call) | {"on_download": progress.downloading}
-        if self._locks.locked():
+        if self._slots.locked():
             progress.say("Waiting for other runs to end")
-        async with self._locks:
+        async with self._slots:
             options = await asyncio.to_thread(self._with_models, call.brief, text, options)
             async for event in stream(call.brief, text=text, **options):
                 progress.see(event)
