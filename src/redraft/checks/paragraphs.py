@@ -22,13 +22,10 @@ _MOST_NEW_PARAGRAPHS = 50
 
 def regrouped(check: Check, count: int, document: Document) -> list[Edit]:
     """Edits that take `count` paragraphs all the way to the range, or none: half helps nobody."""
-    plain = {block.span for block in document.blocks_of("text") if block.span == block.content}
     running = [
         span
-        for span in without_letter_frame(document, document.paragraphs)
-        if span in plain
-        and ends_sentence(span.of(document.text))
-        and not POSTSCRIPT.match(document.text, span.start)
+        for span in without_letter_frame(document, plain_paragraphs(document))
+        if ends_sentence(span.of(document.text)) and not POSTSCRIPT.match(document.text, span.start)
     ]
     if check.max is not None and count > check.max:
         needed = count - check.max
@@ -37,6 +34,18 @@ def regrouped(check: Check, count: int, document: Document) -> list[Edit]:
         needed = (check.min or 0) - count
         edits = _splits(document, running, min(needed, _MOST_NEW_PARAGRAPHS))
     return edits if len(edits) == needed else []
+
+
+def plain_paragraphs(document: Document) -> list[Span]:
+    """Those that are running text from the margin, and so in no list, note, table or tag."""
+    plain = {block.span for block in document.blocks_of("text") if block.span == block.content}
+    return [
+        span
+        for span in document.paragraphs
+        if span in plain
+        and document.text[span.start - 1 : span.start] in ("", "\n", "\r", "\u3000")
+        and not document.visible[span.start].isspace()
+    ]
 
 
 def ends_sentence(text: str) -> bool:
@@ -60,8 +69,6 @@ def _joins(document: Document, paragraphs: list[Span]) -> list[Edit]:
         for first, second in pairs
         if (gap := Span(first.end, second.start)).of(text).isspace()
         and text[second.start] not in '"“「'  # a new speaker keeps a new paragraph
-        and _opens_line(text, first)
-        and _opens_line(text, second)
     ]
 
 
@@ -80,7 +87,6 @@ def _splits(document: Document, paragraphs: list[Span], needed: int) -> list[Edi
             and text[second.start].isalpha()  # a sign or a number could open a list or a heading
         ]
         for paragraph in paragraphs
-        if _opens_line(text, paragraph)
     ]
     edits: list[Edit] = []
     while len(edits) < needed and (gaps := max(groups, key=len, default=None)):
@@ -89,8 +95,3 @@ def _splits(document: Document, paragraphs: list[Span], needed: int) -> list[Edi
         groups.remove(gaps)
         groups += [gaps[:middle], gaps[middle + 1 :]]
     return edits
-
-
-def _opens_line(text: str, paragraph: Span) -> bool:
-    """An indented paragraph belongs to a list item or a note, and has to stay inside it."""
-    return text[paragraph.start - 1 : paragraph.start] in ("", "\n", "\r", "\u3000")

@@ -209,8 +209,9 @@ class Quoted(Property):
         (start, end), newline = document.whole, line_end(document.text)
         lines = [line for line in document.lines if line.kind != "blank"]
         first, last = lines[0], lines[-1]
-        # On the same line, a mark would spoil a heading, a list marker or a fence.
-        opening = '"' if first.kind == "text" else '"' + newline
+        # On the same line, a mark would spoil a heading, a list marker, a fence or a tag.
+        opens_with_prose = first.kind == "text" and not document.visible[start].isspace()
+        opening = '"' if opens_with_prose else '"' + newline
         closing = '"' if last.span.end == last.content.end > last.content.start else newline + '"'
         edits = [(Span(start, start), opening), (Span(end, end), closing)]
         yield Repair(edits, self.say(check, "repaired"))

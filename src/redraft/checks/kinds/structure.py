@@ -14,7 +14,7 @@ from redraft.checks.kinds.kind import (
     Repair,
     places,
 )
-from redraft.checks.paragraphs import line_end, regrouped
+from redraft.checks.paragraphs import line_end, plain_paragraphs, regrouped
 from redraft.checks.parts import (
     POSTSCRIPT,
     separated,
@@ -117,6 +117,8 @@ class Parts(Element):
         if verdict.count > 1 or (_SPEAKS_OF_VARIANTS.search(asked) and not are_paragraphs):
             return
         paragraphs, edits = document.paragraphs, []
+        if paragraphs != plain_paragraphs(document):  # a divider would break a list or a table
+            return
         if not check.allows(len(paragraphs)):
             edits = regrouped(check, len(paragraphs), document) if are_paragraphs else []
             if not edits:
@@ -198,7 +200,8 @@ class Titles(Element):
         return dict(zip(("opening", "closing"), check.of, strict=False))
 
     def repairs(self, check: Check, verdict: Verdict, document: Document) -> Iterator[Repair]:
-        if check.of and not verdict.count and (span := title(document, document.whole)):
+        span = title(document, document.whole)
+        if check.of and not verdict.count and span and not inside(document.verbatim, span):
             start, end = span
             around = [(whole, width) for whole, width in document.emphasis if whole.end == end]
             opening, closing = Span(start, start), Span(end, end)
