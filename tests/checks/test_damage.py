@@ -57,6 +57,8 @@ def test_what_may_carry_meaning_goes_to_the_model_with_its_place(check, text, pl
         (BULLETS, "1. [x] Pack\n2. [ ] Post"),
         (BULLETS, "1. Pack\n2. Post\n\nRepeat step 2."),
         (BULLETS, "1986. A good year\n1987. A bad one"),
+        (Check(count="parts", of=("***",), min=2), "Sizes:\n\n| S | M |\n|---|---|\n| 1 | 2 |"),
+        (Check(count="titles", of=("<<", ">>")), "<h1>Rain</h1>\n\nIt fell."),
         (Check(count="emphasis", min=2), "We pick the young leaves by hand in the mountain air."),
         (Check(count="postscripts", of=("P.P.S",)), "She teaches at P.S. 118 in Queens."),
         (LEFTOVERS, "We have a new policy.\n\nKey changes:\n\n- We keep data for a year."),
@@ -90,6 +92,11 @@ def test_what_only_looks_like_a_fault_is_untouched(check, text):
         ),
         ({"你": "您"}, "请你试用迷你音箱。", "请您试用迷你音箱。"),
         ({"帐号": "账号"}, "请输入帐号和密码。", "请输入账号和密码。"),
+        (
+            {"user": "admin"},
+            "ASK THE USER NOW. Set USER first.",
+            "ASK THE ADMIN NOW. Set USER first.",
+        ),
         ({"rest": "REST"}, "Call a rest endpoint.", "Call a REST endpoint."),
         ({"user": "admin"}, "Add a user to the team.", "Add an admin to the team."),
         (

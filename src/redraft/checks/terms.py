@@ -122,13 +122,14 @@ def _in_its_case(check: Check, span: Span, document: Document) -> str:
         return term
     before, after = _around(document.prose, span)
     is_heading = covers(document.headings, span.start)
-    opens = _opens_sentence(document, span.start) or before.rstrip(" \0").endswith((":", "  "))
+    follows_label_or_cell = before.rstrip(" \0").endswith(":") or before.endswith("  ")
+    opens = follows_label_or_cell or _opens_sentence(document, span.start)
     if used in check.of and not opens:
         return term
     is_name = not opens or re.match(r"\0* \0*[A-Z][a-z]", after)  # "Simple Storage Service"
     if used.isupper() and len(used) > 1 and used not in check.of:
-        is_all_capitals = not re.search("[a-z]", before[-4:].rpartition(" ")[2] + after[:4])
-        return term.upper() if is_heading or (opens and is_all_capitals) else ""
+        beside = after[:6] if opens else before[-6:] + after[:6]
+        return "" if re.search("[a-z]", beside) else term.upper()  # alone, it may be a constant
     if is_name and not is_heading and used not in check.of and not used.endswith("."):
         return ""
     if not term.islower():
