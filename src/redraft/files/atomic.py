@@ -13,8 +13,10 @@ from redraft.errors import InputError, StorageError
 _STANDARD_STREAMS = {"/dev/stdout": 1, "/dev/fd/1": 1, "/dev/stderr": 2, "/dev/fd/2": 2}
 
 
-def write_atomically(path: Path, data: bytes) -> None:
+def write_atomically(path: Path, data: bytes, *, private: bool = False) -> None:
     with replacing(path) as file:
+        if private:
+            Path(file.name).chmod(0o600)
         file.write(data)
 
 

@@ -58,10 +58,12 @@ class Journal:
     def __init__(self, home: Path) -> None:
         self.path = home / "journal.sqlite3"
         self._locks = home / "locks"
+        self._originals = home / "originals"
         self._turn = threading.RLock()
         with self._explained():
             home.mkdir(mode=0o700, parents=True, exist_ok=True)
             self._locks.mkdir(exist_ok=True)
+            self._originals.mkdir(mode=0o700, exist_ok=True)
             self._db = sqlite3.connect(
                 self.path, _BUSY_SECONDS, isolation_level=None, check_same_thread=False
             )
@@ -107,15 +109,20 @@ class Journal:
             with self._transaction(durable=True):
                 deleted = self._db.execute("DELETE FROM runs WHERE id = ?", (run_id,)).rowcount
             with self._explained():
+                self.original_path(run_id).unlink(missing_ok=True)
                 # The text would otherwise linger in the write-ahead log.
                 self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
         if not deleted:
             raise InputError(f"There is no run {run_id!r}. `redraft runs` lists them.")
 
+    def original_path(self, run_id: str) -> Path:
+        """Where runs/originals.py keeps the run's Word file."""
+        return self._originals / f"{_file_name(run_id)}.docx"
+
     @contextmanager
     def owning(self, what: str) -> Iterator[None]:
         """Be the only one at work on something. The system frees the lock when a process dies."""
-        path = self._lock_of(what)
+        path = self._locks / _file_name(what)
         lock = FileLock(path, thread_local=False)
         with self._explained():
             try:
@@ -130,9 +137,6 @@ class Journal:
             with suppress(OSError):  # Windows cannot remove a file that is open
                 path.unlink()
             lock.release()
-
-    def _lock_of(self, what: str) -> Path:
-        return self._locks / hashlib.sha256(what.encode()).hexdigest()[:32]
 
     def _set_up(self) -> None:
         (version,) = self._db.execute("PRAGMA user_version").fetchone()
@@ -189,6 +193,11 @@ class Journal:
                 f"Cannot use the journal {self.path}: {cause}. Free some disk space, "
                 "or set REDRAFT_HOME to a folder that can be written."
             ) from error
+
+
+def _file_name(name: str) -> str:
+    """A run's id may hold a colon, and may differ from another's only in case."""
+    return hashlib.sha256(name.encode()).hexdigest()[:32]
 
 
 _in_use: weakref.WeakValueDictionary[tuple[Path, int], Journal] = weakref.WeakValueDictionary()
