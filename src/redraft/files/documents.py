@@ -8,9 +8,10 @@ from typing import Literal
 from redraft.errors import InputError
 from redraft.files import limits
 from redraft.files.atomic import ensure_writable, write_atomically
-from redraft.files.encoding import Encoding, decode, detect, with_newlines
+from redraft.files.encoding import Encoding, decode, encoding_of, with_newlines
 from redraft.files.office import OLD_OFFICE, ZIP
 from redraft.files.opening import read_bytes
+from redraft.messages import Message
 from redraft.text.diff import matches
 
 __all__ = ["Document", "decode", "read_document", "rewrite"]
@@ -46,6 +47,8 @@ class Document:
     after_text: str = "\n"  # the final newline, if any, and blank lines
     encoding: Encoding = Encoding("utf-8")  # noqa: RUF009 (a tuple)
     saved: str = field(default="", repr=False)  # a text file's characters, exactly as read
+    data: bytes = field(default=b"", repr=False)  # the whole file, as read
+    warnings: tuple[str, ...] = ()  # what had to be assumed, or could not be read
 
     @property
     def first_line(self) -> int:
@@ -75,41 +78,52 @@ class Document:
         ensure_writable(self.path)
 
 
-def read_document(path: Path, *, as_source: bool = False) -> Document:
-    is_packed = _FORMAT_BY_SUFFIX.get(path.suffix.lower()) in ("Word", "PDF")
-    data = read_bytes(path, limits.DOCUMENT_SIZE if is_packed else limits.TEXT_SIZE)
+def read_document(path: Path, *, as_source: bool = False, encoding: str | None = None) -> Document:
+    """`encoding` is that of a text or HTML file which is not Unicode."""
+    data, name = _bytes_of(path), str(path)
     format = _format_of(path, data)
-    if format == "text":
-        return _text_document(path, data)
     if format == "PDF" and not as_source:
         raise InputError(
             f"{path} is a PDF, which can only be a source (--source). "
             "Save its text as Word, Markdown or plain text."
         )
-    return Document(path, format, _converted(data, format, str(path)).strip("\n"))
+    if format == "text":
+        return _text_document(path, data, encoding_of(data, name, encoding))
+    text, warnings = _converted(data, format, name, encoding)
+    return Document(path, format, text.strip("\n"), data=data, warnings=warnings)
 
 
 def rewrite(document: Document, new_text: str) -> None:
     """Replace the body of the document's file, and leave all else byte for byte."""
     document.ensure_rewritable()
-    path, encoding = document.path, document.encoding
     whole = document.as_saved(new_text)
+    data = document.data if whole == document.saved else _encoded(document, whole)
+    if _bytes_of(document.path) != document.data:
+        raise InputError(Message("files.in_place.changed", name=str(document.path)))
+    if data != document.data:
+        write_atomically(document.path, data)
+
+
+def _bytes_of(path: Path) -> bytes:
+    is_packed = _FORMAT_BY_SUFFIX.get(path.suffix.lower()) in ("Word", "PDF")
+    return read_bytes(path, limits.DOCUMENT_SIZE if is_packed else limits.TEXT_SIZE)
+
+
+def _encoded(document: Document, whole: str) -> bytes:
+    name, encoding = str(document.path), document.encoding
+    about = {"name": name, "encoding": encoding.label}
     try:
         data = encoding.encode(whole)
     except UnicodeEncodeError as error:
+        character = whole[error.start]
         raise InputError(
-            f"{path} was left as it was: its encoding, {encoding.codec.upper()}, cannot hold "
-            f"{whole[error.start]!r} in the new text. Save the file as UTF-8, or write to "
-            "another with -o."
+            Message("files.in_place.cannot_hold", character=character, **about)
         ) from None
-    on_disk = read_bytes(path, limits.TEXT_SIZE)
-    if on_disk != encoding.encode(document.saved):
-        raise InputError(
-            f"{path} was left as it is: it has changed since it was read. Run the command "
-            "again, or write to another file with -o."
-        )
-    if data != on_disk:
-        write_atomically(path, data)
+    # Under a wrong guess the file's own characters get their bytes back, but a new one does not.
+    at_risk = encoding.assumed and not "".join(set(whole) - set(document.saved)).isascii()
+    if at_risk and decode(data, name) != with_newlines(whole):
+        raise InputError(Message("files.in_place.unsure", **about))
+    return data
 
 
 def _format_of(path: Path, data: bytes) -> Format:
@@ -125,28 +139,34 @@ def _format_of(path: Path, data: bytes) -> Format:
     return _FORMAT_BY_SUFFIX.get(path.suffix.lower(), "text")
 
 
-def _converted(data: bytes, format: Format, name: str) -> str:
+def _converted(
+    data: bytes, format: Format, name: str, named: str | None
+) -> tuple[str, tuple[str, ...]]:
     # Each converter loads a library that a Markdown file should not have to wait for.
     if format == "PDF":
         from redraft.files.convert.pdf import pdf_to_text
 
-        return pdf_to_text(data, name)
+        return pdf_to_text(data, name), ()
     if format == "Word":
         from redraft.files.convert.word import word_to_markdown
 
-        return word_to_markdown(data, name)
+        return word_to_markdown(data, name), ()
     from redraft.files.convert.html import html_to_markdown
 
-    return html_to_markdown(decode(data, name), name)
+    encoding = encoding_of(data, name, named)
+    html = with_newlines(encoding.decode(data, name))
+    return html_to_markdown(html, name), encoding.warnings(name)
 
 
-def _text_document(path: Path, data: bytes) -> Document:
-    encoding = detect(data, str(path))
+def _text_document(path: Path, data: bytes, encoding: Encoding) -> Document:
     saved = encoding.decode(data, str(path))
     whole = with_newlines(saved)
     front_matter = match[0] if (match := _FRONT_MATTER.match(whole)) else ""
     before, text, after = _split_margins(whole[len(front_matter) :])
-    return Document(path, "text", text, front_matter, before, after, encoding, saved)
+    warnings = encoding.warnings(str(path))
+    return Document(
+        path, "text", text, front_matter, before, after, encoding, saved, data, warnings
+    )
 
 
 def _split_margins(text: str) -> tuple[str, str, str]:

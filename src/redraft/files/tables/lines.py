@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from redraft.errors import InputError
-from redraft.files.encoding import Encoding, detect, is_binary, not_text
+from redraft.files.encoding import Encoding, encoding_of, ensure_not_binary
 from redraft.files.limits import ROW_LENGTH, TABLE_SIZE
 from redraft.files.opening import opened
 
@@ -26,14 +26,12 @@ class Lines:
     encoding: Encoding
 
     @classmethod
-    def of(cls, path: Path) -> "Lines":
+    def of(cls, path: Path, named: str | None) -> "Lines":
         with opened(path, TABLE_SIZE) as file:
             sample = _telling_sample(file)
-        encoding = detect(sample, str(path))
-        if is_binary(sample.decode(encoding.codec, errors="replace").replace("\0", "")):
-            raise not_text(str(path))
-        # The rest of the file may use characters that only GBK's superset has.
-        return cls(path, Encoding("gb18030") if encoding.codec == "gbk" else encoding)
+        encoding = encoding_of(sample, str(path), named)
+        ensure_not_binary(sample.decode(encoding.codec, "replace").replace("\0", ""), str(path))
+        return cls(path, encoding)
 
     def __iter__(self) -> Iterator[str]:
         with opened(self.path, TABLE_SIZE) as file:
@@ -63,11 +61,9 @@ def mended(text: str) -> str:
 
 def _telling_sample(file: BinaryIO) -> bytes:
     """The first stretch that is not plain ASCII, as only that says anything of the encoding."""
-    sample = file.read(_SAMPLE)
-    while sample.isascii() and b"\0" not in sample and (following := file.read(_SAMPLE)):
+    head = sample = file.read(_SAMPLE) + file.readline(_SAMPLE)
+    if b"\0" in head[: head.find(b"\n") + 2]:  # in the header, a null is UTF-16 and not padding
+        return head[: len(head) // 4 * 4]
+    while sample.isascii() and (following := file.read(_SAMPLE) + file.readline(_SAMPLE)):
         sample = following
-    sample += file.read(_SAMPLE)
-    if b"\0" in sample or not file.read(1):
-        return sample
-    # Cut at a space or line end: no byte below the digits is ever part of a longer character.
-    return sample.rstrip(bytes(range(ord("0"), 256))) or sample
+    return (sample + file.read(_SAMPLE) + file.readline(_SAMPLE)).replace(b"\0", b"")

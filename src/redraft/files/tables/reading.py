@@ -1,6 +1,7 @@
 """Choosing how to read a table."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from redraft.errors import InputError
@@ -13,7 +14,7 @@ from redraft.files.tables.lines import Lines
 from redraft.files.tables.table import Table
 
 
-def read_table(path: Path, *, wanted: Sequence[str]) -> Table:
+def read_table(path: Path, *, wanted: Sequence[str], encoding: str | None = None) -> Table:
     """The table whose header has the `wanted` columns.
 
     The whole file is read once here, so that what is wrong with it as a whole is known before
@@ -30,8 +31,8 @@ def read_table(path: Path, *, wanted: Sequence[str]) -> Table:
         from redraft.files.tables.workbook import read_workbook  # openpyxl is slow to import
 
         return read_workbook(path, wanted)
-    lines = Lines.of(path)
+    lines = Lines.of(path, encoding)
     first_line = next((line for line in lines if line.strip()), "")
-    if suffix in (".jsonl", ".ndjson", ".json") or first_line.lstrip().startswith('{"'):
-        return read_json_lines(lines, wanted)
-    return read_delimited(lines, wanted)
+    is_json = suffix in (".jsonl", ".ndjson", ".json") or first_line.lstrip().startswith('{"')
+    table = (read_json_lines if is_json else read_delimited)(lines, wanted)
+    return replace(table, warnings=lines.encoding.warnings(str(path)))

@@ -34,6 +34,7 @@ class Table:
     columns: tuple[str, ...]
     row_count: int
     rows: Callable[[], Iterator[Row]]
+    warnings: tuple[str, ...] = ()
 
     def __iter__(self) -> Iterator[Row]:
         return self.rows()
