@@ -31,7 +31,7 @@ class Terms(Frozen):
     of: tuple[str, ...] | None = None
 
 
-class Asked(Body):
+class ChecklistRequest(Body):
     brief: str
     recipe: str
     language: Language = "en"
@@ -60,7 +60,7 @@ class Checklist(Frozen):
     drop: tuple[int | str, ...]
 
 
-def checklist(asked: Asked, recipe: Recipe) -> Checklist:
+def checklist(asked: ChecklistRequest, recipe: Recipe) -> Checklist:
     # Added lines join the brief, so that the Writer and the Critic read them too.
     brief = ensure_text("\n\n".join([asked.brief.strip(), *asked.added]), "The brief").strip()
     by_line = [read_brief(line) for line in asked.added]

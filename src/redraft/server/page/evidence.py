@@ -17,7 +17,7 @@ _MOST_PLACES = 200  # for one requirement
 _SHOWN_WHEN_MET = ("phrase", "start", "end", "emphasis", "placeholders", "hashtags", "emoji")
 
 
-class Standing(Frozen):
+class RequirementView(Frozen):
     description: str
     by: Literal["check", "critic"]
     met: bool | None
@@ -32,7 +32,7 @@ def standings(
     measured: list[tuple[Check, Verdict]],
     text: str,
     language: Language,
-) -> tuple[Standing, ...]:
+) -> tuple[RequirementView, ...]:
     """The first requirements are those that were `measured`, in the same order."""
     return tuple(
         _standing(requirement, pair, text, language)
@@ -42,7 +42,7 @@ def standings(
 
 def _standing(
     requirement: Requirement, measured: tuple[Check, Verdict] | None, text: str, language: Language
-) -> Standing:
+) -> RequirementView:
     faults = [finding.span for finding in requirement.findings if finding.span]
     places = _proofs(requirement, measured and measured[0], text) if requirement.met else faults
     fix = requirement.findings[0].fix if requirement.findings else ""
@@ -52,7 +52,7 @@ def _standing(
     elif language == "zh":
         description, evidence = chinese.sentence(description), chinese.sentence(evidence)
         fix = fix if requirement.by == "critic" else ""  # a Critic answers in the brief's language
-    return Standing(
+    return RequirementView(
         description=description,
         by=requirement.by,
         met=requirement.met,

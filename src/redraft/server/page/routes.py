@@ -16,8 +16,8 @@ from redraft.frozen import Frozen
 from redraft.loop.task import Source
 from redraft.messages import Language
 from redraft.server.page import views
-from redraft.server.page.checklist import Asked, Checklist, checklist
-from redraft.server.page.story import Story, story_of
+from redraft.server.page.checklist import Checklist, ChecklistRequest, checklist
+from redraft.server.page.timeline import Timeline, timeline_of
 from redraft.server.page.uploads import read_upload
 from redraft.server.refusals import known_run
 from redraft.server.routing import TheQueue
@@ -48,16 +48,16 @@ class Inputs(Frozen):
     sources: tuple[Source, ...]
 
 
-def _story(queue: TheQueue, run_id: str) -> Story:
+def _timeline(queue: TheQueue, run_id: str) -> Timeline:
     known_run(queue.store, run_id)
-    return story_of(run_id, lambda each: list(queue.store.events(each).values()))
+    return timeline_of(run_id, lambda each: list(queue.store.events(each).values()))
 
 
 async def _bytes(request: Request) -> bytes:
     return await request.body()
 
 
-_TheStory = Annotated[Story, Depends(_story)]
+_TheTimeline = Annotated[Timeline, Depends(_timeline)]
 
 
 @router.get("/")
@@ -73,7 +73,7 @@ def asset(name: str) -> FileResponse:
 
 
 @router.post("/page/checklist")
-def read_checklist(queue: TheQueue, asked: Asked) -> Checklist:
+def read_checklist(queue: TheQueue, asked: ChecklistRequest) -> Checklist:
     if asked.recipe not in queue.allowlist.recipes:
         raise InputError("This server does not offer that recipe. Reload the page.")
     return checklist(asked, queue.allowlist.recipes[asked.recipe])
@@ -87,27 +87,27 @@ def read_document(
 
 
 @router.get("/page/runs/{run_id}")
-def get_timeline(story: _TheStory, language: Language = "en") -> views.Timeline:
-    return views.timeline(story, language)
+def get_timeline(timeline: _TheTimeline, language: Language = "en") -> views.TimelineView:
+    return views.timeline_view(timeline, language)
 
 
 @router.get("/page/runs/{run_id}/inputs")
-def get_inputs(story: _TheStory) -> Inputs:
-    task = story.first
+def get_inputs(timeline: _TheTimeline) -> Inputs:
+    task = timeline.first
     text = task.original if task.own_text else None
     return Inputs(brief=task.brief, text=text or "", sources=task.sources)
 
 
 @router.get("/page/runs/{run_id}/drafts/{number}")
-def get_draft(story: _TheStory, number: int, language: Language = "en") -> views.Sheet:
-    return views.draft(story, number, language)
+def get_draft(timeline: _TheTimeline, number: int, language: Language = "en") -> views.TextView:
+    return views.draft(timeline, number, language)
 
 
 @router.get("/page/runs/{run_id}/drafts/{number}/changes")
-def get_changes(story: _TheStory, number: int, base: int) -> list[Change]:
-    return changes(*(views.version_of(story, each).round.text for each in (base, number)))
+def get_changes(timeline: _TheTimeline, number: int, base: int) -> list[Change]:
+    return changes(*(views.version_of(timeline, each).round.text for each in (base, number)))
 
 
 @router.post("/page/runs/{run_id}/measure")
-def measure(story: _TheStory, edit: Edit) -> views.Sheet:
-    return views.edited(story, ensure_text(edit.text, "The text"), edit.language)
+def measure(timeline: _TheTimeline, edit: Edit) -> views.TextView:
+    return views.edited(timeline, ensure_text(edit.text, "The text"), edit.language)

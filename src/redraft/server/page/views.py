@@ -1,4 +1,4 @@
-"""What the page shows of a story: its timeline, one draft, and a text that is being edited."""
+"""What the page shows of a timeline: its timeline, one draft, and a text that is being edited."""
 
 from redraft.checks.describe import describe
 from redraft.checks.run import run_checks
@@ -11,14 +11,14 @@ from redraft.loop.usage import Usage
 from redraft.messages import Language
 from redraft.requirements import Verdict
 from redraft.server.page import chinese
-from redraft.server.page.evidence import Standing, standings
+from redraft.server.page.evidence import RequirementView, standings
 from redraft.server.page.rendering import rendered
-from redraft.server.page.story import Story, Version
+from redraft.server.page.timeline import Timeline, Version
 from redraft.text.counting import count_words
 from redraft.text.language import is_chinese
 
 
-class Entry(Frozen):
+class DraftSummary(Frozen):
     origin: str
     kept: bool | None  # None while it is being judged
     reason: str
@@ -30,67 +30,67 @@ class Entry(Frozen):
     usage: Usage
 
 
-class Timeline(Frozen):
-    entries: tuple[Entry, ...]
+class TimelineView(Frozen):
+    entries: tuple[DraftSummary, ...]
     best: int | None
     feedback: tuple[str, ...]
     usage: Usage
     seconds: float
     sources: tuple[str, ...]
     models: tuple[str, ...]
-    requirements: tuple[Standing, ...]  # before there is a draft to measure
+    requirements: tuple[RequirementView, ...]  # before there is a draft to measure
 
 
-class Sheet(Frozen):
+class TextView(Frozen):
     text: str
     html: str
     words: int
     chinese: bool
-    requirements: tuple[Standing, ...]
+    requirements: tuple[RequirementView, ...]
     notes: tuple[str, ...] = ()  # what a Critic wrote in prose
     repairs: tuple[str, ...] = ()
 
 
-def timeline(story: Story, language: Language) -> Timeline:
-    task = story.state.task
-    return Timeline(
-        entries=tuple(_entry(version, language) for version in story.versions),
-        best=story.best,
-        feedback=story.feedback,
-        usage=story.usage,
-        seconds=story.seconds,
+def timeline_view(timeline: Timeline, language: Language) -> TimelineView:
+    task = timeline.state.task
+    return TimelineView(
+        entries=tuple(_summary(version, language) for version in timeline.versions),
+        best=timeline.best,
+        feedback=timeline.feedback,
+        usage=timeline.usage,
+        seconds=timeline.seconds,
         sources=tuple(source.name for source in task.sources),
         models=tuple(dict.fromkeys(task.cast.models.values())),
-        requirements=_unjudged(story, None, language),
+        requirements=_unjudged(timeline, None, language),
     )
 
 
-def draft(story: Story, number: int, language: Language) -> Sheet:
-    version = version_of(story, number)
+def draft(timeline: Timeline, number: int, language: Language) -> TextView:
+    version = version_of(timeline, number)
     round_, review = version.round, version.round.review
     measured = list(zip(round_.checks, verdicts.measured(round_), strict=False))
-    sheet = _sheet(round_.text, standings(version.requirements, measured, round_.text, language))
-    return sheet.but(
+    view = _text_view(round_.text, standings(version.requirements, measured, round_.text, language))
+    return view.but(
         notes=(*review.weaknesses, *review.suggestions) if review else (),
         repairs=round_.checked.repairs if round_.checked else (),
     )
 
 
-def edited(story: Story, text: str, language: Language) -> Sheet:
-    return _sheet(text, _unjudged(story, text, language))
+def edited(timeline: Timeline, text: str, language: Language) -> TextView:
+    return _text_view(text, _unjudged(timeline, text, language))
 
 
-def version_of(story: Story, number: int) -> Version:
-    if not 0 <= number < len(story.versions):
+def version_of(timeline: Timeline, number: int) -> Version:
+    if not 0 <= number < len(timeline.versions):
         raise InputError(f"The run has no draft {number}. Reload the page.")
-    return story.versions[number]
+    return timeline.versions[number]
 
 
-def _entry(version: Version, language: Language) -> Entry:
+def _summary(version: Version, language: Language) -> DraftSummary:
     origin, ruling, review = version.round.plan.remedy, version.round.ruling, version.round.review
     had_rival = version.base is not None and origin not in ("original", "person")
     reason = ruling.reason if ruling and had_rival else ""
-    return Entry(
+    return DraftSummary(
         origin=origin,
         kept=ruling.kept if ruling else None,
         reason=chinese.sentence(reason) if language == "zh" else reason,
@@ -103,8 +103,8 @@ def _entry(version: Version, language: Language) -> Entry:
     )
 
 
-def _sheet(text: str, requirements: tuple[Standing, ...]) -> Sheet:
-    return Sheet(
+def _text_view(text: str, requirements: tuple[RequirementView, ...]) -> TextView:
+    return TextView(
         text=text,
         html=rendered(text, {number: each.places for number, each in enumerate(requirements)}),
         words=count_words(text),
@@ -113,9 +113,11 @@ def _sheet(text: str, requirements: tuple[Standing, ...]) -> Sheet:
     )
 
 
-def _unjudged(story: Story, text: str | None, language: Language) -> tuple[Standing, ...]:
+def _unjudged(
+    timeline: Timeline, text: str | None, language: Language
+) -> tuple[RequirementView, ...]:
     """The requirements as far as they cost nothing: no Critic is asked, and no outside code run."""
-    task = story.state.task
+    task = timeline.state.task
     measured = [
         (check, Verdict(description=describe(check, chinese=task.language == "zh"), met=None))
         if text is None or check.count in OUTSIDE_CODE
@@ -125,6 +127,6 @@ def _unjudged(story: Story, text: str | None, language: Language) -> tuple[Stand
     requirements = [Requirement.of(verdict).but(quote=check.quote) for check, verdict in measured]
     requirements += [
         Requirement(description=question.text, by="critic", met=None, quote=question.quote)
-        for question in story.state.questions
+        for question in timeline.state.questions
     ]
     return standings(tuple(requirements), measured, text or "", language)

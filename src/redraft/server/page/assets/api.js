@@ -1,7 +1,7 @@
 // Talking to the server. Everything goes through `fetch`, since only that can carry a token.
 
 import { h } from "./dom.js";
-import { t } from "./words.js";
+import { t } from "./language.js";
 
 const TOKEN = "redraft:token";
 let asking = null; // requests that are refused together share one question

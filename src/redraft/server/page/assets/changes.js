@@ -1,7 +1,7 @@
 // What changed between two drafts. Each change can be accepted or rejected by itself.
 
 import { button, fill, h } from "./dom.js";
-import { t } from "./words.js";
+import { t } from "./language.js";
 
 /** The server's pieces, with a removal and the addition that follows it as one change. */
 function paired(pieces) {

@@ -2,7 +2,7 @@
 
 import { post } from "./api.js";
 import { announce, button, coalesced, fill, h, reporting } from "./dom.js";
-import { language, t } from "./words.js";
+import { language, t } from "./language.js";
 
 const TYPING_PAUSE = 250;
 

@@ -5,7 +5,7 @@ import { checklistPanel } from "./checklist.js";
 import { button, fill, h, textArea } from "./dom.js";
 import { acceptingDrops, filePicker } from "./files.js";
 import { form, startAfresh } from "./form.js";
-import { t } from "./words.js";
+import { t } from "./language.js";
 
 export async function composeView(signal) {
   const settings = await get("api/settings", {}, signal);
@@ -36,7 +36,7 @@ export async function composeView(signal) {
   const text = field("text", "ownText", "ownTextHint", nameStarter);
   brief.area.dataset.focus = "";
   nameStarter();
-  const desk = h(
+  const view = h(
     "div.compose",
     h("h1", t("composeTitle")),
     h(
@@ -53,7 +53,7 @@ export async function composeView(signal) {
     ),
   );
   // A document that is dropped anywhere else is most likely the one to improve.
-  return acceptingDrops(desk, text.take);
+  return acceptingDrops(view, text.take);
 }
 
 async function start(checklist) {

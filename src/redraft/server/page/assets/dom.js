@@ -1,6 +1,6 @@
 // Building elements. A string always becomes a text node, so no one's words are read as HTML.
 
-import { t } from "./words.js";
+import { t } from "./language.js";
 
 const SVG = "http://www.w3.org/2000/svg";
 

@@ -2,7 +2,7 @@
 
 import { post } from "./api.js";
 import { announce, button, h, reporting } from "./dom.js";
-import { t } from "./words.js";
+import { t } from "./language.js";
 
 async function readEach(files, take) {
   for (const file of [...files]) {

@@ -3,8 +3,8 @@
 import { get, request } from "./api.js";
 import { announce, button, coalesced, fill, h, reporting } from "./dom.js";
 import { forget, recall, remember } from "./store.js";
-import { badge, isActive } from "./verdict.js";
-import { dateAndTime, dollars, t } from "./words.js";
+import { badge, isActive } from "./status.js";
+import { dateAndTime, dollars, t } from "./language.js";
 
 const PAGE_SIZE = 30;
 const OPENING = 140; // the list has only the start of a long brief

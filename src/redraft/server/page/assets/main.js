@@ -5,7 +5,7 @@ import { button, fill, h, showProblem } from "./dom.js";
 import { historyView } from "./history.js";
 import { runView } from "./run.js";
 import { recall, remember } from "./store.js";
-import { language, switchLanguage, t } from "./words.js";
+import { language, switchLanguage, t } from "./language.js";
 
 const root = document.documentElement;
 const view = document.getElementById("view");

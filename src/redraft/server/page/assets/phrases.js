@@ -170,7 +170,7 @@ export const PHRASES = {
   time: ["Time", "用时"],
   seconds: ["{n} s", "{n} 秒"],
 
-  // The sheet
+  // The draft on show
   view: ["View", "视图"],
   mode_text: ["Text", "正文"],
   mode_changes: ["Changes", "改动"],

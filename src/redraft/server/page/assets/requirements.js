@@ -1,7 +1,7 @@
 // The right margin: how a text stands against each requirement, tied to the marks in the text.
 
 import { button, h, onlyForScreenReaders } from "./dom.js";
-import { t } from "./words.js";
+import { t } from "./language.js";
 
 const statusOf = ({ met }) => ({ true: "met", false: "failed", null: "unverified" })[met];
 const marksOf = (index) => [...document.querySelectorAll(`mark[data-for~="${index}"]`)];

@@ -2,26 +2,26 @@
 
 import { events, get, post } from "./api.js";
 import { announce, button, coalesced, h, refill, reporting, sleep, textArea } from "./dom.js";
-import { headline } from "./headline.js";
+import { header } from "./header.js";
 import { LiveDraft } from "./live.js";
-import { Sheet } from "./sheet.js";
+import { DraftPanel } from "./draft.js";
 import { remember, remembered } from "./store.js";
 import { timelinePanel } from "./timeline.js";
-import { isActive, verdictOf, why } from "./verdict.js";
-import { language, t } from "./words.js";
+import { isActive, statusOfRun, why } from "./status.js";
+import { language, t } from "./language.js";
 
 // Events after which the timeline or the requirements may read differently.
 const NEWS = ["started", "questioned", "checked", "reviewed", "answered", "ruled", "resumed"];
 const RETRY_PAUSE = 1500;
 
 export async function runView(signal, id) {
-  const desk = new Desk(id, signal);
-  await desk.refresh();
-  reporting(() => desk.follow());
-  return desk.element;
+  const view = new RunView(id, signal);
+  await view.refresh();
+  reporting(() => view.follow());
+  return view.element;
 }
 
-class Desk {
+class RunView {
   live = new LiveDraft();
   isOffline = false;
   #isFollowing = false;
@@ -40,12 +40,12 @@ class Desk {
       edit: null,
       feedback: "",
     });
-    this.head = headline(this);
-    this.sheet = new Sheet(this);
+    this.head = header(this);
+    this.draftPanel = new DraftPanel(this);
     this.drafts = h("section.drafts", { "aria-label": t("drafts") });
     this.feedback = this.#feedbackForm();
-    const middle = h("div.middle", this.sheet.element, this.feedback);
-    this.element = h("div.run", this.head.element, middle, this.sheet.margin, this.drafts);
+    const middle = h("div.middle", this.draftPanel.element, this.feedback);
+    this.element = h("div.run", this.head.element, middle, this.draftPanel.margin, this.drafts);
   }
 
   /** The number of the draft on show, or null if there is none. */
@@ -57,19 +57,19 @@ class Desk {
   }
 
   refresh = coalesced(async () => {
-    const before = this.run && verdictOf(this.run);
+    const before = this.run && statusOfRun(this.run);
     // In this order, so that a run is never shown as finished beside an unfinished timeline.
     const run = await get(this.api, {}, this.signal);
     const timeline = await get(this.page, { language }, this.signal);
     Object.assign(this, { run, timeline });
     await this.show();
-    if (before && before !== verdictOf(run)) {
-      announce(`${t(verdictOf(run))}. ${why(run)}`, { shown: false });
+    if (before && before !== statusOfRun(run)) {
+      announce(`${t(statusOfRun(run))}. ${why(run)}`, { shown: false });
     }
   });
 
   async show() {
-    await this.sheet.show();
+    await this.draftPanel.show();
     this.head.show();
     const panel = timelinePanel(this.timeline, this.shown, (index) => this.choose(index));
     refill(this.drafts, panel);
@@ -81,7 +81,7 @@ class Desk {
     const mode = this.saved.mode === "edit" ? "text" : this.saved.mode;
     Object.assign(this.saved, { chosen: index, base: null, mode });
     await this.show();
-    this.sheet.element.scrollIntoView({ block: "nearest" });
+    this.draftPanel.element.scrollIntoView({ block: "nearest" });
   }
 
   async follow() {
@@ -117,7 +117,7 @@ class Desk {
 
   #paintSoon = coalesced(() => {
     this.head.showProgress();
-    this.sheet.showLive();
+    this.draftPanel.showLive();
   }, 40);
 
   /**

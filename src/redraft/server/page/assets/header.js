@@ -4,24 +4,24 @@ import { get, request } from "./api.js";
 import { announce, button, fill, h, refill } from "./dom.js";
 import { saveAs } from "./files.js";
 import { isBlank, startAfresh } from "./form.js";
-import { badge, isActive, why } from "./verdict.js";
-import { t } from "./words.js";
+import { badge, isActive, why } from "./status.js";
+import { t } from "./language.js";
 
 const RESUMABLE = ["cancelled", "model_failed", "critic_failed"];
 const FORMATS = ["docx", "html", "md", "json"];
 
-export function headline(desk) {
+export function header(view) {
   const [brief, verdict, progress] = [h("div.brief"), h("span"), h("span.why")];
   const [orders, warnings] = [h("span.orders"), h("div.warnings")];
   const takeAway = h(
     "span.orders",
-    button(t("copy"), () => copy(desk)),
-    exportMenu(desk),
+    button(t("copy"), () => copy(view)),
+    exportMenu(view),
   );
-  const standing = h("div.standing", h("p", verdict, progress), orders, takeAway);
+  const statusBar = h("div.status", h("p", verdict, progress), orders, takeAway);
 
   function showProgress() {
-    const { run, live, isOffline, timeline } = desk;
+    const { run, live, isOffline, timeline } = view;
     const role = live.call?.role.split(":")[0] ?? (timeline.entries.length > 0 && "checks");
     const doing = run.status === "running" && role ? t(`doing_${role}`) : why(run);
     progress.textContent = isOffline && isActive(run) ? t("reconnecting") : doing;
@@ -29,28 +29,28 @@ export function headline(desk) {
 
   function nextOrder({ status, stop_reason }) {
     const order = (name, action, body, style = "primary") =>
-      button(t(name), () => desk.order(action, body), { id: "order", class: style });
+      button(t(name), () => view.order(action, body), { id: "order", class: style });
     if (isActive({ status })) return order("stop", "cancel", {}, null);
     if (status === "waiting") return order("accept", "feedback", { accept: true });
     return RESUMABLE.includes(stop_reason) && order("resume", "resume", {});
   }
 
   function show() {
-    const { run } = desk;
+    const { run } = view;
     const notes = run.warnings.map((text) => h("p.note", text));
-    if (!brief.hasChildNodes()) fill(brief, briefOf(desk));
+    if (!brief.hasChildNodes()) fill(brief, briefOf(view));
     refill(verdict, badge(run));
     refill(orders, nextOrder(run));
     refill(warnings, run.error && h("p.warning", run.error), notes);
-    takeAway.hidden = desk.shown === null;
+    takeAway.hidden = view.shown === null;
     showProgress();
   }
 
-  return { element: h("div.headline", brief, standing, warnings), show, showProgress };
+  return { element: h("div.header", brief, statusBar, warnings), show, showProgress };
 }
 
-function briefOf(desk) {
-  const { run, timeline } = desk;
+function briefOf(view) {
+  const { run, timeline } = view;
   const title = h("h1.folded", { dir: "auto" }, run.brief || t("improve"));
   const unfold = () => (unfolder.ariaExpanded = !title.classList.toggle("folded"));
   const unfolder = button(t("wholeBrief"), unfold, { class: "link", "aria-expanded": false });
@@ -60,7 +60,7 @@ function briefOf(desk) {
   new ResizeObserver(offerIfCut).observe(title);
   const reuse = async () => {
     if (!isBlank() && !confirm(t("replaceTyped"))) return;
-    startAfresh(await get(`${desk.page}/inputs`));
+    startAfresh(await get(`${view.page}/inputs`));
     location.hash = "#/";
   };
   const names = timeline.sources.join(", ");
@@ -76,8 +76,8 @@ function briefOf(desk) {
 }
 
 /** Markdown for plain editors, and formatted text for word processors and mail. */
-async function copy(desk) {
-  const { text, html } = await desk.sheet.current();
+async function copy(view) {
+  const { text, html } = await view.draftPanel.current();
   const kinds = { "text/plain": text, "text/html": html.replace(/<\/?mark[^>]*>/g, "") };
   if (navigator.clipboard) await navigator.clipboard.write([new ClipboardItem(kinds)]);
   else copyWithoutClipboard(kinds);
@@ -94,7 +94,7 @@ function copyWithoutClipboard(kinds) {
   document.execCommand("copy");
 }
 
-function exportMenu(desk) {
+function exportMenu(view) {
   const summary = h("summary", t("export"));
   const close = () => {
     menu.open = false;
@@ -106,19 +106,19 @@ function exportMenu(desk) {
       close();
     });
   const report = (format) =>
-    choice(format, `${desk.id}-report.${format}`, async () =>
-      (await request(`${desk.api}/export?format=${format}`)).blob(),
+    choice(format, `${view.id}-report.${format}`, async () =>
+      (await request(`${view.api}/export?format=${format}`)).blob(),
     );
   const draft = choice(
     "text",
-    `${desk.id}.md`,
-    async () => new Blob([(await desk.sheet.current()).text, "\n"]),
+    `${view.id}.md`,
+    async () => new Blob([(await view.draftPanel.current()).text, "\n"]),
   );
   const menu = h("details.menu", summary, h("div", draft, FORMATS.map(report)));
   menu.onkeydown = (event) => event.key === "Escape" && close();
   const closeIfOutside = ({ target }) => (menu.open &&= menu.contains(target));
   for (const kind of ["click", "focusin"]) {
-    addEventListener(kind, closeIfOutside, { signal: desk.signal });
+    addEventListener(kind, closeIfOutside, { signal: view.signal });
   }
   return menu;
 }

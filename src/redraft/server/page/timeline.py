@@ -27,7 +27,7 @@ class Version:
 
 
 @dataclass
-class Story:
+class Timeline:
     first: Task
     state: State  # of the last run
     versions: list[Version] = field(default_factory=list)
@@ -37,17 +37,17 @@ class Story:
     feedback: tuple[str, ...] = ()  # that no version has followed yet
 
 
-def story_of(run_id: str, events_of: Callable[[str], Sequence[Event]]) -> Story:
+def timeline_of(run_id: str, events_of: Callable[[str], Sequence[Event]]) -> Timeline:
     runs = [events_of(run_id)]
     while len(runs) < _MOST_RUNS and (parent := _task(runs[0]).forked_from):
         try:
             runs.insert(0, events_of(parent))
         except InputError:  # it was deleted
             break
-    story = Story(first=_task(runs[0]), state=fold(runs[0][:1]))
+    timeline = Timeline(first=_task(runs[0]), state=fold(runs[0][:1]))
     for events in runs:
-        _add_run(story, events)
-    return story
+        _add_run(timeline, events)
+    return timeline
 
 
 def _task(events: Sequence[Event]) -> Task:
@@ -55,7 +55,7 @@ def _task(events: Sequence[Event]) -> Task:
     return events[0].task
 
 
-def _add_run(story: Story, events: Sequence[Event]) -> None:
+def _add_run(timeline: Timeline, events: Sequence[Event]) -> None:
     state = fold(events[:1])
     spent: dict[int, Usage] = {}
     # By the round that follows it. A fork's first round only takes up the parent's text.
@@ -67,36 +67,38 @@ def _add_run(story: Story, events: Sequence[Event]) -> None:
             spent[number] = spent.get(number, Usage()) + event.usage
         if isinstance(event, Heard) and event.action == "feedback":
             said[state.heard_at] = (*said.get(state.heard_at, ()), event.text)
-    story.state = state
-    story.usage += state.usage
-    story.seconds += state.elapsed
+    timeline.state = state
+    timeline.usage += state.usage
+    timeline.seconds += state.elapsed
     for number, round_ in enumerate(state.rounds):
-        story.feedback += said.pop(number, ())
-        _add_round(story, round_, spent.get(number, Usage()))
-    story.feedback += tuple(text for texts in said.values() for text in texts)
+        timeline.feedback += said.pop(number, ())
+        _add_round(timeline, round_, spent.get(number, Usage()))
+    timeline.feedback += tuple(text for texts in said.values() for text in texts)
 
 
-def _add_round(story: Story, round_: Round, usage: Usage) -> None:
+def _add_round(timeline: Timeline, round_: Round, usage: Usage) -> None:
     if not round_.checked:
         return
-    state, origin, ruling = story.state, round_.plan.remedy, round_.ruling
-    if origin in ("original", "repair", "polish") and story.best is not None:
-        best = story.versions[story.best]
+    state, origin, ruling = timeline.state, round_.plan.remedy, round_.ruling
+    if origin in ("original", "repair", "polish") and timeline.best is not None:
+        best = timeline.versions[timeline.best]
         if round_.text == best.round.text:
             if round_ is state.best_round:  # the same text, under the checklist as it is now
-                measured = _requirements(story, round_)
-                story.versions[story.best] = replace(best, round=round_, requirements=measured)
+                measured = _requirements(timeline, round_)
+                timeline.versions[timeline.best] = replace(
+                    best, round=round_, requirements=measured
+                )
             return
-    requirements = _requirements(story, round_)
-    story.versions.append(Version(round_, requirements, story.best, usage, story.feedback))
-    story.feedback = ()
+    requirements = _requirements(timeline, round_)
+    timeline.versions.append(Version(round_, requirements, timeline.best, usage, timeline.feedback))
+    timeline.feedback = ()
     if ruling and ruling.kept:
-        story.best = len(story.versions) - 1
+        timeline.best = len(timeline.versions) - 1
 
 
-def _requirements(story: Story, round_: Round) -> tuple[Requirement, ...]:
+def _requirements(timeline: Timeline, round_: Round) -> tuple[Requirement, ...]:
     """What the run would report if it returned this round's text."""
-    state, kept = story.state, round_.ruling and round_.ruling.kept
+    state, kept = timeline.state, round_.ruling and round_.ruling.kept
     # A polish is not reviewed: it stands on the verdict of the draft that it polishes.
     reviewed = round_.plan.base if round_.plan.remedy == "polish" and kept else None
     rounds = (round_,) if reviewed is None else (state.rounds[reviewed], round_)

@@ -1,17 +1,16 @@
-// The sheet of paper: a draft, its changes, or an editor. Its margin measures what it shows.
+// The middle of a run's view: a draft, its changes, or an editor. Its margin measures what it shows.
 
 import { get, post } from "./api.js";
 import { changesView } from "./changes.js";
-import { button, coalesced, fill, h, refill, reporting } from "./dom.js";
-import { editor, focusEditor, selectInEditor } from "./editor.js";
+import { button, coalesced, fill, h, refill, reporting, textArea } from "./dom.js";
 import { explainMarks, requirementsPanel, scrollToMarks } from "./requirements.js";
-import { isActive } from "./verdict.js";
-import { language, t } from "./words.js";
+import { isActive } from "./status.js";
+import { language, t } from "./language.js";
 
 const MODES = ["text", "changes", "edit"];
 const TYPING_PAUSE = 250;
 
-export class Sheet {
+export class DraftPanel {
   content = null; // the text on show, measured: a draft, or what the reader has made of it
   #draft = null;
   #tabs = h("div.tabs", { role: "group", "aria-label": t("view") });
@@ -21,8 +20,8 @@ export class Sheet {
   #built = null; // what the body shows, so that an update leaves a selection or a cursor alone
   #ownText = () => null; // the reader's text, where it is not the draft's
 
-  constructor(desk) {
-    this.desk = desk;
+  constructor(view) {
+    this.view = view;
     this.element = h(
       "article.paper",
       h("div.bar", this.#tabs, this.#caption),
@@ -33,19 +32,19 @@ export class Sheet {
   }
 
   get #isLive() {
-    const { run, saved, live } = this.desk;
+    const { run, saved, live } = this.view;
     return isActive(run) && saved.chosen === null && saved.mode === "text" && live.isWriting;
   }
 
   show = coalesced(async () => {
-    const { shown, page, signal } = this.desk;
+    const { shown, page, signal } = this.view;
     const draft = shown !== null && (await get(`${page}/drafts/${shown}`, { language }, signal));
     this.#draft = draft ? { ...draft, number: shown } : null;
     await this.#draw();
   });
 
   async #draw() {
-    const { mode } = this.desk.saved;
+    const { mode } = this.view.saved;
     this.#showTabs();
     if (this.#isLive) this.showLive();
     else if (!this.#draft) this.#build("blank", () => h("p.quiet", t("noDrafts")));
@@ -64,7 +63,7 @@ export class Sheet {
   showLive() {
     if (!this.#isLive) return;
     this.#build("live", () => h("div.prose.plain.live", { dir: "auto", "aria-busy": true }));
-    fill(this.#body.firstChild, this.desk.live.nodes());
+    fill(this.#body.firstChild, this.view.live.nodes());
     fill(this.#caption);
   }
 
@@ -85,7 +84,7 @@ export class Sheet {
   }
 
   async #showChanges(shown) {
-    const { saved, timeline, page, signal } = this.desk;
+    const { saved, timeline, page, signal } = this.view;
     const base = saved.base ?? timeline.entries[shown].base;
     if (base === null) return this.#build("first", () => h("p.quiet", t("nothingEarlier")));
     const pair = `${base}-${shown}`;
@@ -101,7 +100,7 @@ export class Sheet {
   }
 
   #basePicker(shown, base) {
-    const { saved, timeline } = this.desk;
+    const { saved, timeline } = this.view;
     const onchange = ({ target }) => {
       saved.base = Number(target.value);
       reporting(this.show);
@@ -117,7 +116,7 @@ export class Sheet {
     // It starts from what was on show, which may have had some of its changes rejected.
     const start = this.#ownText() ?? this.#draft.text;
     const onEdit = () => reporting(this.#measureSoon);
-    const area = editor(this.desk.saved, start, () => this.#draft, onEdit);
+    const area = editor(this.view.saved, start, () => this.#draft, onEdit);
     this.#build(
       "edit",
       () => area,
@@ -126,7 +125,7 @@ export class Sheet {
   }
 
   #showTabs() {
-    const { saved } = this.desk;
+    const { saved } = this.view;
     const tabs = MODES.map((mode) => {
       const unsaved = mode === "edit" && saved.edit !== null && h("span.unsaved", t("unsaved"));
       const state = {
@@ -140,7 +139,7 @@ export class Sheet {
   }
 
   async #open(mode) {
-    const { saved, shown, run } = this.desk;
+    const { saved, shown, run } = this.view;
     if (this.#draft.number !== shown) await this.show();
     if (mode === "edit" && isActive(run)) saved.chosen = shown; // or the next draft would replace it
     saved.mode = mode;
@@ -150,7 +149,7 @@ export class Sheet {
   }
 
   #measure = coalesced(async () => {
-    const { page, timeline, signal } = this.desk;
+    const { page, timeline, signal } = this.view;
     const text = this.#ownText();
     const isOwn = text !== null && text !== this.#draft.text;
     this.content = isOwn
@@ -175,17 +174,17 @@ export class Sheet {
   }
 
   #offers(isOwn) {
-    const { desk } = this;
-    const { run, saved, timeline } = desk;
+    const { view } = this;
+    const { run, saved, timeline } = view;
     const isEditing = () => saved.mode === "edit";
     if (isActive(run)) {
-      const follow = saved.chosen !== null && button(t("backToLive"), () => desk.choose(null));
+      const follow = saved.chosen !== null && button(t("backToLive"), () => view.choose(null));
       return [follow, isOwn && h("span.quiet", t("stopFirst"))];
     }
     if (!isOwn && this.#draft.number === timeline.best) return null;
     const save = () => {
       const spent = isEditing() ? { edit: null } : { rejected: {} };
-      return desk.saveText(this.#ownText() ?? this.#draft.text, spent);
+      return view.saveText(this.#ownText() ?? this.#draft.text, spent);
     };
     const discard = () => {
       if (!confirm(t("discardEdit"))) return;
@@ -199,10 +198,33 @@ export class Sheet {
   }
 
   async #reveal(index) {
-    const { saved } = this.desk;
+    const { saved } = this.view;
     const { text, requirements } = this.content;
     if (saved.mode === "edit") return selectInEditor(text, requirements[index].places[0]);
     if (saved.mode === "changes" && this.content === this.#draft) await this.#open("text");
     scrollToMarks(index);
   }
+}
+
+/** `saved.edit` holds the text while it differs from `draft`'s, and null otherwise. */
+function editor(saved, start, draft, onEdit) {
+  const keep = () => (saved.edit = area.value === draft().text ? null : area.value);
+  const attributes = { id: "editor", class: "prose", "aria-label": t("yourEdit") };
+  const saveButton = () => document.getElementById("save");
+  const area = textArea({ ...attributes, value: saved.edit ?? start }, saveButton);
+  area.addEventListener("input", keep);
+  area.addEventListener("input", onEdit);
+  keep();
+  return area;
+}
+
+function focusEditor() {
+  document.getElementById("editor")?.focus({ preventScroll: true });
+}
+
+/** `place` counts code points, as Python does, while a selection counts UTF-16 units. */
+function selectInEditor(text, place) {
+  const area = document.getElementById("editor");
+  area.setSelectionRange(...place.map((points) => [...text].slice(0, points).join("").length));
+  area.focus();
 }

@@ -1,7 +1,7 @@
 // How a run stands, in a word and in a sentence.
 
 import { h } from "./dom.js";
-import { t } from "./words.js";
+import { t } from "./language.js";
 
 const NAMED = ["needs_input", "accepted", "cancelled", "unverified"];
 
@@ -9,14 +9,14 @@ export function isActive({ status }) {
   return status === "queued" || status === "running";
 }
 
-export function verdictOf(run) {
+export function statusOfRun(run) {
   if (isActive(run)) return run.status;
   if (run.passed) return "passed";
   return NAMED.includes(run.stop_reason) ? run.stop_reason : "notPassed";
 }
 
 export function badge(run) {
-  return h(`span.badge.${verdictOf(run)}`, t(verdictOf(run)));
+  return h(`span.badge.${statusOfRun(run)}`, t(statusOfRun(run)));
 }
 
 export function why(run) {
