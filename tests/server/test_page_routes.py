@@ -11,11 +11,9 @@ from hypothesis import strategies as st
 from support.fake_server import answers, questions, verdict
 from support.serving import serving
 
-from redraft.checks.check import Check, Part
 from redraft.loop.plan import Remedy
 from redraft.loop.result import StopReason
 from redraft.server import page
-from redraft.server.page import chinese
 from redraft.server.page.rendering import rendered
 from redraft.text.spans import Span
 
@@ -124,24 +122,62 @@ def test_a_polish_is_the_best_draft_and_a_story_outlives_its_first_run(fake_serv
         assert server.get(f"/page/runs/{first}").status_code == 404
 
 
+def in_chinese(server, path, **query):
+    return server.get(path, params={"language": "zh", **query}).json()
+
+
 @pytest.mark.parametrize(
-    ("check", "said"),
+    ("brief", "text", "language", "description", "evidence"),
     [
-        (Check(count="words", min=80, max=120), "80 至 120 字"),
-        (Check(count="words", max=20, within=Part(unit="sentence")), "每句：不超过 20 字"),
-        (Check(count="items", of=("numbered",), min=3, max=3), "恰好 3 个编号列表项"),
-        (
-            Check(count="end", of=("谢谢",), within=Part(unit="line", number=-1)),
-            "最后一行：以“谢谢”结尾",
-        ),
-        (Check(count="phrase", of=("茶",), min=2), "至少 2 处“茶”"),
-        (Check(count="phrase", of=("帐号",), prefer="账号"), "用“账号”，不用“帐号”"),
-        (Check(count="emoji"), "不含表情符号"),
-        (Check(count="language", of=("en",)), "用英文写作"),
+        ("Use at most 3 words.", "Tea is very old.", "zh", "不超过 3 个词", "4 个词"),
+        ("不超过3字。", "茶很古老。", "en", "At most 3 characters", "5 characters"),
     ],
 )
-def test_checks_in_chinese(check, said):
-    assert chinese.describe(check) == said
+def test_requirements_are_in_the_readers_language_and_not_the_runs(
+    brief, text, language, description, evidence, fake_server
+):
+    with serving(fake_server(writer=[text]).options | {"critic_model": "none"}) as server:
+        place = f"/page/runs/{server.run(brief, max_revisions=0)['run_id']}"
+        query = {"language": language}
+        stored = server.get(f"{place}/drafts/0", params=query).json()
+        typed = server.post(f"{place}/measure", params=query, json={"text": text}).json()
+    assert stored["requirements"] == typed["requirements"]
+    length, general = stored["requirements"]
+    assert length["description"] == description and evidence in length["evidence"]
+    for words in (length["fix"], general["description"]):
+        assert words and bool(re.search("[a-z]", words)) == (language == "en")
+
+
+def test_a_failed_runs_error_is_in_the_readers_language(fake_server):
+    with serving(fake_server(writer=[""]).options) as server:
+        run = server.run()
+        error = in_chinese(server, f"/page/runs/{run['run_id']}")["error"]
+    assert "the reply is empty" in run["error"] and not re.search("[a-z]", error)
+
+
+@pytest.mark.parametrize(
+    ("body", "english", "chinese"),
+    [
+        (
+            {"max_revisions": -1},
+            "max_revisions: Input should be greater than or equal to 0.",
+            "“最多修改次数”不能小于 0。",
+        ),
+        (
+            {"sources": [{"name": "a", "text": "b"}] * 101},
+            "sources: List should have at most 100 items after validation, not 101.",
+            "参考资料最多 100 项，请删去一些。",
+        ),
+        ({"checks": [{"count": "words", "min": 3, "max": 2}]}, "3 above `max` 2", "大于"),
+    ],
+)
+def test_errors_are_in_english_unless_the_page_asks(body, english, chinese, fake_server):
+    with serving(fake_server(writer=["Tea."]).options) as server:
+        browser = {"Accept-Language": "zh-CN"}
+        usual = server.post("/api/runs", json=body, headers=browser).json()["error"]
+        asked = server.post("/api/runs?language=zh", json=body).json()["error"]
+    assert english in usual.pop("message") and chinese in asked.pop("message")
+    assert usual == asked
 
 
 def test_the_engines_reasons_for_a_rejection_are_told_in_chinese(fake_server):
@@ -151,7 +187,7 @@ def test_the_engines_reasons_for_a_rejection_are_told_in_chinese(fake_server):
         run = server.run('Describe tea. Do not use the word "lovely".')
         entries = server.get(f"/page/runs/{run['run_id']}?language=zh").json()["entries"]
     reasons = [entry["reason"] for entry in entries[1:]]
-    assert len(set(reasons)) > 2 and not re.search("[a-z]", "".join(reasons))
+    assert len(set(reasons)) > 2 and not re.search("[a-z]", "".join(reasons).replace("lovely", ""))
 
 
 def test_every_phrase_that_a_script_asks_for_exists():

@@ -1,4 +1,7 @@
-"""Errors as responses. Every route uses OpenAI's shape, so that a client learns only one."""
+"""Errors as responses. Every route uses OpenAI's shape, so that a client learns only one.
+
+They are in English unless the request has `?language=zh`, which the page adds for its reader.
+"""
 
 import json
 from http import HTTPStatus
@@ -7,19 +10,24 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel
 from starlette.exceptions import HTTPException
+from starlette.types import Receive, Scope, Send
 
 from redraft.errors import InputError, ModelError, RedraftError
 from redraft.files.settings import NOT_BLANK
+from redraft.messages import Language, Message, worded
 from redraft.runs.journal import RunEntry
 from redraft.runs.queue_store import QueueStore
 
-BUG = "Redraft has a bug. The server's log shows where."
+BUG = Message("page.bug")
 _TYPES = {401: "authentication_error", 403: "permission_error", 429: "rate_limit_error"}
 _HEADERS = {
     401: {"WWW-Authenticate": "Bearer"},
     429: {"Retry-After": "5"},
     502: {"X-Should-Retry": "false"},  # read by OpenAI's clients; the model was retried already
 }
+# What a person can get wrong on the page. Other fields and faults are only a program's.
+_LABELLED = ("added", "checks", "max", "max_revisions", "min", "sources")
+_COMPLAINTS = ("greater_than_equal", "less_than_equal", "int_from_float", "too_long")
 
 
 class Fault(BaseModel):
@@ -40,17 +48,34 @@ class RefusalError(RedraftError):
 
     @property
     def body(self) -> bytes:
+        return self.body_in("en")
+
+    def body_in(self, language: Language) -> bytes:
         usual = "server_error" if self.status >= 500 else "invalid_request_error"
-        kind = _TYPES.get(self.status, usual)
-        fault = {"message": str(self), "type": kind, "param": self.param, "code": self.code}
+        kind, message = _TYPES.get(self.status, usual), worded(self.message, language)
+        fault = {"message": message, "type": kind, "param": self.param, "code": self.code}
         return json.dumps({"error": fault}).encode()  # in ASCII: it may quote a lone surrogate
 
     def response(self) -> Response:
-        return Response(self.body, self.status, _HEADERS.get(self.status), "application/json")
+        return _ErrorResponse(self)
+
+
+class _ErrorResponse(Response):
+    """It is worded as it is sent, so that whoever refuses need not know the language."""
+
+    def __init__(self, error: RefusalError) -> None:
+        super().__init__(None, error.status, _HEADERS.get(error.status), "application/json")
+        self._error = error
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        is_chinese = Request(scope).query_params.get("language") == "zh"
+        self.body = self._error.body_in("zh" if is_chinese else "en")
+        self.headers["Content-Length"] = str(len(self.body))
+        await super().__call__(scope, receive, send)
 
 
 def no_such_run(run_id: str) -> RefusalError:
-    message = f"There is no run {run_id[:200]!r}. GET /api/runs lists them."
+    message = Message("page.no_such_run", run=repr(run_id[:200]))
     return RefusalError(404, "run_not_found", message)
 
 
@@ -80,11 +105,11 @@ def refusal_of(error: Exception, invalid: int) -> RefusalError:
         case RequestValidationError():
             return RefusalError(invalid, "invalid_request", *_first_complaint(error))
         case InputError():
-            return RefusalError(invalid, "invalid_request", str(error))
+            return RefusalError(invalid, "invalid_request", error.message)
         case ModelError():
-            return RefusalError(502, "model_failed", str(error))
+            return RefusalError(502, "model_failed", error.message)
         case RedraftError():
-            return RefusalError(503, "storage_failed", str(error))
+            return RefusalError(503, "storage_failed", error.message)
         case HTTPException():
             code = HTTPStatus(error.status_code).name.lower()
             return RefusalError(error.status_code, code, str(error.detail))
@@ -93,18 +118,20 @@ def refusal_of(error: Exception, invalid: int) -> RefusalError:
 
 def _first_complaint(error: RequestValidationError) -> tuple[str, str | None]:
     first = error.errors()[0]
-    name = ".".join(map(str, first["loc"][1:]))[:200]
-    if first["type"] == "json_invalid":
-        return f"The body is not JSON: {first['ctx']['error']}, at character {name}.", None
-    if first["type"] == "value_error":
-        message = first["msg"].removeprefix("Value error, ")
-        return f"{name}: {message}" if name else message, name or None
-    if not name:
-        return "The body should be a JSON object, with Content-Type: application/json.", None
-    if first["type"] == "missing":
-        return f"{name} is missing. Add it.", name
-    if first["type"] == "extra_forbidden":
-        return f"A request cannot set {name}. /openapi.json lists what it can.", name
-    if first.get("ctx", {}).get("pattern") == NOT_BLANK:
-        return f"{name} cannot be blank. Give words, or leave it out.", name
-    return f"{name}: {first['msg']}.", name
+    kind, context, last = first["type"], first.get("ctx", {}), first["loc"][-1]
+    path = ".".join(map(str, first["loc"][1:]))[:200]
+    name = Message(f"page.field.{last}", path=path) if last in _LABELLED else path
+    if kind == "json_invalid":
+        return Message("page.invalid.json", why=context["error"], place=path), None
+    if kind == "value_error":
+        why = next(iter(context["error"].args), "")
+        return Message("page.invalid.value", name=name, why=why) if path else why, path or None
+    if not path:
+        return Message("page.invalid.body"), None
+    if kind in ("missing", "extra_forbidden"):
+        return Message(f"page.invalid.{kind}", name=name), path
+    if context.get("pattern") == NOT_BLANK:
+        return Message("page.invalid.blank", name=name), path
+    code = kind if kind in _COMPLAINTS else "other"
+    limit = context.get("ge", context.get("le", context.get("max_length")))
+    return Message(f"page.invalid.{code}", name=name, why=first["msg"], n=limit), path

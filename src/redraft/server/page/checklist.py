@@ -1,6 +1,6 @@
 """The checklist of a brief as it is typed, with a person's corrections."""
 
-from hashlib import sha256
+from functools import partial
 
 from pydantic import Field
 
@@ -9,18 +9,15 @@ from redraft.brief import read_brief
 from redraft.checks.check import Check
 from redraft.checks.contradictions import contradictions
 from redraft.checks.describe import describe
-from redraft.checks.validation import OUTSIDE_CODE, PROPERTIES
+from redraft.checks.kinds import Property, kind_of
 from redraft.frozen import Frozen
 from redraft.loop.recipe import Recipe
-from redraft.messages import Language
+from redraft.messages import Text
 from redraft.recipes import flow_of
-from redraft.server.page import chinese
 from redraft.server.schemas import Body
 from redraft.text.language import is_chinese
 
 _LONGEST_DROP = 1000  # characters, as the API allows
-_WORDED = ("phrase", "symbol", "start", "end", "answer")
-_FIXED = (*OUTSIDE_CODE, "pattern", "json")  # these can be dropped, but not reworded
 
 
 class Terms(Frozen):
@@ -34,25 +31,24 @@ class Terms(Frozen):
 class ChecklistRequest(Body):
     brief: str
     recipe: str
-    language: Language = "en"
     added: tuple[str, ...] = Field(default=(), max_length=100)  # requirements in plain words
     corrections: dict[str, Terms | None] = Field(default_factory=dict)  # by key; None drops
 
 
 class Item(Frozen):
-    key: str  # stays the same while the rest of the brief changes
-    description: str
+    key: str  # its check's id, which stays the same while the rest of the brief changes
+    description: Text
     quote: str
     terms: dict[str, object]  # those of `Terms` that apply, with their values
     dropped: bool = False
-    was: str = ""  # its description before it was corrected
+    was: Text = ""  # its description before it was corrected
     added: int | None = None  # the added line that it came from
 
 
 class Checklist(Frozen):
     items: tuple[Item, ...]
     unread: tuple[int, ...]  # added lines that code cannot decide, and a Critic will
-    conflicts: tuple[str, ...]
+    conflicts: tuple[Text, ...]
     derives: bool  # whether the recipe reads checks from a brief
     # The fields of a new run that has this checklist.
     brief: str
@@ -65,28 +61,22 @@ def checklist(asked: ChecklistRequest, recipe: Recipe) -> Checklist:
     brief = ensure_text("\n\n".join([asked.brief.strip(), *asked.added]), "The brief").strip()
     by_line = [read_brief(line) for line in asked.added]
     added = [check for checks in by_line for check in checks]
-    lines = {_key(check): number for number, checks in enumerate(by_line) for check in checks}
+    lines = {check.id: number for number, checks in enumerate(by_line) for check in checks}
     derived = flow_of(recipe).checks_in(brief)
     listed = distinct([*derived, *recipe.checks, *added])
     corrected = [_corrected(check, asked.corrections) for check in listed]
     kept = distinct([check for check in corrected if check])
-    in_characters = is_chinese(brief)
-
-    def said(check: Check) -> str:
-        if asked.language == "zh":
-            return chinese.describe(check)
-        return describe(check, chinese=in_characters)
-
+    said = partial(describe, chinese=is_chinese(brief))
     return Checklist(
         items=tuple(
             Item(
-                key=_key(old),
+                key=old.id,
                 description=said(new or old),
                 quote=old.quote,
                 terms=_terms(new or old),
                 dropped=new is None,
                 was=said(old) if new and new != old else "",
-                added=lines.get(_key(old)),
+                added=lines.get(old.id),
             )
             for old, new in zip(listed, corrected, strict=True)
         ),
@@ -99,19 +89,16 @@ def checklist(asked: ChecklistRequest, recipe: Recipe) -> Checklist:
     )
 
 
-def _key(check: Check) -> str:
-    return sha256(check.model_dump_json(exclude={"quote"}).encode()).hexdigest()[:12]
-
-
 def _terms(check: Check) -> dict[str, object]:
-    if check.count in _FIXED:
+    kind = kind_of(check)
+    if kind.is_slow:  # a request may drop a pattern or a user's code, but not change it
         return {}
-    names = ["of"] * (check.count in _WORDED) + ["min", "max"] * (check.count not in PROPERTIES)
+    names = ["of"] * (kind.takes == "some") + ["min", "max"] * (not isinstance(kind, Property))
     return {name: getattr(check, name) for name in names}
 
 
 def _corrected(check: Check, corrections: dict[str, Terms | None]) -> Check | None:
-    terms = corrections.get(_key(check), Terms())
+    terms = corrections.get(check.id, Terms())
     if terms is None:
         return None
     changes = {name: getattr(terms, name) for name in terms.model_fields_set & _terms(check).keys()}
@@ -121,8 +108,8 @@ def _corrected(check: Check, corrections: dict[str, Terms | None]) -> Check | No
 
 def _drops(listed: list[Check], kept: list[Check], brief: str) -> tuple[int | str, ...]:
     """By number, and then by their words, or the Critic would ask about these instead."""
-    keys = set(map(_key, kept))
-    gone = {n: check for n, check in enumerate(listed, start=1) if _key(check) not in keys}
+    keys = {check.id for check in kept}
+    gone = {n: check for n, check in enumerate(listed, start=1) if check.id not in keys}
     spared = "\n".join(f"{describe(check)}\n{check.quote}" for check in kept).casefold()
     quotes = (check.quote[:_LONGEST_DROP] for check in gone.values() if check.quote in brief)
     return (*gone, *(q for q in quotes if q.casefold() not in spared and not q.isdecimal()))

@@ -1,7 +1,7 @@
 """The page and its assets, and the routes under /page that only the page calls.
 
 Those are no part of the API, and may change with the page. They call no model. Each is a plain
-function, which FastAPI runs in a thread.
+function, which FastAPI runs in a thread. The page sends its reader's `language` with each request.
 """
 
 from pathlib import Path
@@ -14,7 +14,7 @@ from redraft.api.checking import ensure_text
 from redraft.errors import InputError
 from redraft.frozen import Frozen
 from redraft.loop.task import Source
-from redraft.messages import Language
+from redraft.messages import Language, Message, plain
 from redraft.server.page import views
 from redraft.server.page.checklist import Checklist, ChecklistRequest, checklist
 from redraft.server.page.timeline import Timeline, timeline_of
@@ -39,7 +39,6 @@ router = APIRouter(include_in_schema=False)
 
 class Edit(Body):
     text: str
-    language: Language = "en"
 
 
 class Inputs(Frozen):
@@ -73,10 +72,12 @@ def asset(name: str) -> FileResponse:
 
 
 @router.post("/page/checklist")
-def read_checklist(queue: TheQueue, asked: ChecklistRequest) -> Checklist:
+def read_checklist(
+    queue: TheQueue, asked: ChecklistRequest, language: Language = "en"
+) -> Checklist:
     if asked.recipe not in queue.allowlist.recipes:
-        raise InputError("This server does not offer that recipe. Reload the page.")
-    return checklist(asked, queue.allowlist.recipes[asked.recipe])
+        raise InputError(Message("page.no_such_recipe"))
+    return plain(checklist(asked, queue.allowlist.recipes[asked.recipe]), language)
 
 
 @router.post("/page/document")
@@ -87,8 +88,11 @@ def read_document(
 
 
 @router.get("/page/runs/{run_id}")
-def get_timeline(timeline: _TheTimeline, language: Language = "en") -> views.TimelineView:
-    return views.timeline_view(timeline, language)
+def get_timeline(
+    queue: TheQueue, run_id: str, timeline: _TheTimeline, language: Language = "en"
+) -> views.TimelineView:
+    view = views.timeline_view(timeline, language)
+    return plain(view.but(error=view.error or queue.unrecorded.get(run_id)), language)
 
 
 @router.get("/page/runs/{run_id}/inputs")
@@ -100,14 +104,14 @@ def get_inputs(timeline: _TheTimeline) -> Inputs:
 
 @router.get("/page/runs/{run_id}/drafts/{number}")
 def get_draft(timeline: _TheTimeline, number: int, language: Language = "en") -> views.TextView:
-    return views.draft(timeline, number, language)
+    return plain(views.draft_view(timeline.version(number), language), language)
 
 
 @router.get("/page/runs/{run_id}/drafts/{number}/changes")
 def get_changes(timeline: _TheTimeline, number: int, base: int) -> list[Change]:
-    return changes(*(views.version_of(timeline, each).round.text for each in (base, number)))
+    return changes(*(timeline.version(each).round.text for each in (base, number)))
 
 
 @router.post("/page/runs/{run_id}/measure")
-def measure(timeline: _TheTimeline, edit: Edit) -> views.TextView:
-    return views.edited(timeline, ensure_text(edit.text, "The text"), edit.language)
+def measure(timeline: _TheTimeline, edit: Edit, language: Language = "en") -> views.TextView:
+    return plain(views.edit_view(timeline, ensure_text(edit.text, "The text"), language), language)

@@ -9,10 +9,11 @@ from dataclasses import dataclass, field, replace
 from redraft.errors import InputError
 from redraft.loop import report
 from redraft.loop.events import Event, Heard, Started
-from redraft.loop.result import Requirement
 from redraft.loop.state import Round, State, apply, fold
 from redraft.loop.task import Task
 from redraft.loop.usage import Usage
+from redraft.messages import Message
+from redraft.requirements import Verdict
 
 _MOST_RUNS = 50
 
@@ -20,7 +21,7 @@ _MOST_RUNS = 50
 @dataclass(frozen=True)
 class Version:
     round: Round
-    requirements: tuple[Requirement, ...]
+    verdicts: list[Verdict]
     base: int | None  # the best version when this one was made
     usage: Usage
     feedback: tuple[str, ...]  # what a person said since the version before
@@ -35,6 +36,11 @@ class Timeline:
     usage: Usage = field(default_factory=Usage)
     seconds: float = 0.0
     feedback: tuple[str, ...] = ()  # that no version has followed yet
+
+    def version(self, number: int) -> Version:
+        if not 0 <= number < len(self.versions):
+            raise InputError(Message("page.no_such_draft", number=number))
+        return self.versions[number]
 
 
 def timeline_of(run_id: str, events_of: Callable[[str], Sequence[Event]]) -> Timeline:
@@ -84,22 +90,20 @@ def _add_round(timeline: Timeline, round_: Round, usage: Usage) -> None:
         best = timeline.versions[timeline.best]
         if round_.text == best.round.text:
             if round_ is state.best_round:  # the same text, under the checklist as it is now
-                measured = _requirements(timeline, round_)
-                timeline.versions[timeline.best] = replace(
-                    best, round=round_, requirements=measured
-                )
+                measured = _verdicts(state, round_)
+                timeline.versions[timeline.best] = replace(best, round=round_, verdicts=measured)
             return
-    requirements = _requirements(timeline, round_)
-    timeline.versions.append(Version(round_, requirements, timeline.best, usage, timeline.feedback))
+    verdicts = _verdicts(state, round_)
+    timeline.versions.append(Version(round_, verdicts, timeline.best, usage, timeline.feedback))
     timeline.feedback = ()
     if ruling and ruling.kept:
         timeline.best = len(timeline.versions) - 1
 
 
-def _requirements(timeline: Timeline, round_: Round) -> tuple[Requirement, ...]:
+def _verdicts(state: State, round_: Round) -> list[Verdict]:
     """What the run would report if it returned this round's text."""
-    state, kept = timeline.state, round_.ruling and round_.ruling.kept
+    kept = round_.ruling and round_.ruling.kept
     # A polish is not reviewed: it stands on the verdict of the draft that it polishes.
     reviewed = round_.plan.base if round_.plan.remedy == "polish" and kept else None
     rounds = (round_,) if reviewed is None else (state.rounds[reviewed], round_)
-    return report.result("", state.but(rounds=rounds, best=0)).requirements
+    return report.final_verdicts(state.but(rounds=rounds, best=0))

@@ -1,18 +1,18 @@
 // Talking to the server. Everything goes through `fetch`, since only that can carry a token.
 
 import { h } from "./dom.js";
-import { t } from "./language.js";
+import { language, t } from "./language.js";
 
 const TOKEN = "redraft:token";
 let asking = null; // requests that are refused together share one question
 
-export async function request(path, { headers, ...options } = {}) {
+/** Every request names the reader's language, in which the server words its answers and errors. */
+export async function request(path, { query, headers, ...options } = {}) {
+  const address = `${path}?${new URLSearchParams({ ...query, language })}`;
   for (;;) {
     const token = sessionStorage.getItem(TOKEN);
     const all = token ? { ...headers, Authorization: `Bearer ${token}` } : headers;
-    const response = await fetch(path, { ...options, headers: all }).catch((error) => {
-      throw error.name === "AbortError" ? error : new Error(t("offline"));
-    });
+    const response = await fetch(address, { ...options, headers: all }).catch(disconnected);
     if (response.ok) return response;
     if (response.status !== 401) throw await refusal(response);
     if (token === sessionStorage.getItem(TOKEN)) await (asking ??= askForToken(token !== null));
@@ -20,19 +20,24 @@ export async function request(path, { headers, ...options } = {}) {
 }
 
 export async function get(path, query, signal) {
-  return (await request(`${path}?${new URLSearchParams(query)}`, { signal })).json();
+  return (await request(path, { query, signal })).json().catch(disconnected);
+}
+
+export async function download(path, query) {
+  return (await request(path, { query })).blob().catch(disconnected);
 }
 
 /** `body` is a file, or a value to send as JSON. */
-export async function post(path, body = {}, { headers, signal } = {}) {
+export async function post(path, body = {}, { query, headers, signal } = {}) {
   const isFile = body instanceof Blob;
   const response = await request(path, {
     method: "POST",
+    query,
     headers: { "Content-Type": `application/${isFile ? "octet-stream" : "json"}`, ...headers },
     body: isFile ? body : JSON.stringify(body),
     signal,
   });
-  return response.json();
+  return response.json().catch(disconnected);
 }
 
 /** The server-sent events at `path` that follow `lastId`, each as `[id, value]`. */
@@ -58,9 +63,14 @@ export async function* events(path, lastId, signal) {
   }
 }
 
+/** The browser's own message is always in English. */
+function disconnected(error) {
+  throw error.name === "AbortError" ? error : new Error(t("offline"));
+}
+
 async function refusal(response) {
   const { error } = await response.json().catch(() => ({}));
-  const message = error?.message ?? `${response.status} ${response.statusText}`;
+  const message = error?.message ?? t("badStatus", { status: response.status });
   return Object.assign(new Error(message), { status: response.status });
 }
 

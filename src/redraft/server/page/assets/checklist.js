@@ -2,7 +2,7 @@
 
 import { post } from "./api.js";
 import { announce, button, coalesced, fill, h, reporting } from "./dom.js";
-import { language, t } from "./language.js";
+import { t } from "./language.js";
 
 const TYPING_PAUSE = 250;
 
@@ -14,7 +14,7 @@ export function checklistPanel(form, signal) {
 
   const read = (corrections = form.corrections) => {
     const { brief, recipe, added } = form;
-    return post("page/checklist", { brief, recipe, added, corrections, language }, { signal });
+    return post("page/checklist", { brief, recipe, added, corrections }, { signal });
   };
   const refresh = coalesced(async () => show(await read()));
   const refreshSoon = coalesced(refresh, TYPING_PAUSE);
@@ -43,7 +43,7 @@ export function checklistPanel(form, signal) {
     fill(list, items.map(item), unread.map(question));
     fill(
       remarks,
-      conflicts.map((text) => h("p.warning", t("conflict", { text }))),
+      conflicts.map((text) => h("p.warning", text)),
       h("p.quiet", t(remark(checklist))),
     );
   }

@@ -58,7 +58,7 @@ export async function composeView(signal) {
 
 async function start(checklist) {
   const { brief, checks, drop, conflicts } = await checklist.settled();
-  if (conflicts.length) throw new Error(t("conflict", { text: conflicts[0] }));
+  if (conflicts.length) throw new Error(conflicts[0]);
   if (!brief && !form.text.trim()) throw new Error(t("briefMissing"));
   const body = {
     brief,

@@ -5,7 +5,7 @@ import { changesView } from "./changes.js";
 import { button, coalesced, fill, h, refill, reporting, textArea } from "./dom.js";
 import { explainMarks, requirementsPanel, scrollToMarks } from "./requirements.js";
 import { isActive } from "./status.js";
-import { language, t } from "./language.js";
+import { t } from "./language.js";
 
 const MODES = ["text", "changes", "edit"];
 const TYPING_PAUSE = 250;
@@ -38,7 +38,7 @@ export class DraftPanel {
 
   show = coalesced(async () => {
     const { shown, page, signal } = this.view;
-    const draft = shown !== null && (await get(`${page}/drafts/${shown}`, { language }, signal));
+    const draft = shown !== null && (await get(`${page}/drafts/${shown}`, {}, signal));
     this.#draft = draft ? { ...draft, number: shown } : null;
     await this.#draw();
   });
@@ -152,9 +152,7 @@ export class DraftPanel {
     const { page, timeline, signal } = this.view;
     const text = this.#ownText();
     const isOwn = text !== null && text !== this.#draft.text;
-    this.content = isOwn
-      ? await post(`${page}/measure`, { text, language }, { signal })
-      : this.#draft;
+    this.content = isOwn ? await post(`${page}/measure`, { text }, { signal }) : this.#draft;
     const panel = requirementsPanel(this.content ?? timeline, (index) => this.#reveal(index));
     refill(this.margin, panel);
     this.#showTabs();

@@ -8,7 +8,7 @@ async function readEach(files, take) {
   for (const file of [...files]) {
     announce(t("reading", file));
     await reporting(async () => {
-      take(await post(`page/document?${new URLSearchParams({ name: file.name })}`, file));
+      take(await post("page/document", file, { query: { name: file.name } }));
       announce(t("read", file));
     });
   }

@@ -1,6 +1,6 @@
 // The top of a run's view: its brief, how it stands, and what can be done with it.
 
-import { get, request } from "./api.js";
+import { download, get } from "./api.js";
 import { announce, button, fill, h, refill } from "./dom.js";
 import { saveAs } from "./files.js";
 import { isBlank, startAfresh } from "./form.js";
@@ -36,12 +36,13 @@ export function header(view) {
   }
 
   function show() {
-    const { run } = view;
-    const notes = run.warnings.map((text) => h("p.note", text));
+    const { run, timeline } = view;
+    const error = !isActive(run) && timeline.error;
+    const notes = timeline.warnings.map((text) => h("p.note", text));
     if (!brief.hasChildNodes()) fill(brief, briefOf(view));
     refill(verdict, badge(run));
     refill(orders, nextOrder(run));
-    refill(warnings, run.error && h("p.warning", run.error), notes);
+    refill(warnings, error && h("p.warning", error), notes);
     takeAway.hidden = view.shown === null;
     showProgress();
   }
@@ -79,7 +80,9 @@ function briefOf(view) {
 async function copy(view) {
   const { text, html } = await view.draftPanel.current();
   const kinds = { "text/plain": text, "text/html": html.replace(/<\/?mark[^>]*>/g, "") };
-  if (navigator.clipboard) await navigator.clipboard.write([new ClipboardItem(kinds)]);
+  const refused = () => Promise.reject(new Error(t("copyRefused")));
+  if (navigator.clipboard)
+    await navigator.clipboard.write([new ClipboardItem(kinds)]).catch(refused);
   else copyWithoutClipboard(kinds);
   announce(t("copied"));
 }
@@ -106,9 +109,7 @@ function exportMenu(view) {
       close();
     });
   const report = (format) =>
-    choice(format, `${view.id}-report.${format}`, async () =>
-      (await request(`${view.api}/export?format=${format}`)).blob(),
-    );
+    choice(format, `${view.id}-report.${format}`, () => download(`${view.api}/export`, { format }));
   const draft = choice(
     "text",
     `${view.id}.md`,

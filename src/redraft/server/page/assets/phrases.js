@@ -11,6 +11,10 @@ export const PHRASES = {
   unknown: ["unknown", "未知"],
   tryAgain: ["Try again", "重试"],
   offline: ["The server does not answer. Is it still running?", "服务器没有响应。它还在运行吗？"],
+  badStatus: [
+    "The server answered with an error ({status}). Try again later.",
+    "服务器出错了（{status}），请稍后再试。",
+  ],
   noRoom: [
     "The browser cannot store this much, so a reload would lose it. Remove a source.",
     "浏览器存不下这么多内容，刷新后会丢失。请移除部分资料。",
@@ -75,7 +79,6 @@ export const PHRASES = {
     "此流程不从要求中提取检查项，手动添加的仍然有效。",
   ],
   checksFound: ["{n} check{s} on the checklist", "清单中有 {n} 项检查"],
-  conflict: ["{text}", "有两项要求互相矛盾，请修改或去掉其中一项。（{text}）"],
   forTheCritic: ["Added to the brief, for the Critic to judge", "已加入写作要求，由评审判断"],
   addRequirement: ["Add a requirement", "添加一项要求"],
   add: ["Add", "添加"],
@@ -130,6 +133,10 @@ export const PHRASES = {
   accept: ["Accept", "采纳"],
   copy: ["Copy", "复制"],
   copied: ["Copied", "已复制"],
+  copyRefused: [
+    "The browser does not let this page copy. Allow it, or select the text and copy that.",
+    "浏览器不允许本页复制内容。请授予权限，或选中文字后手动复制。",
+  ],
   export: ["Export", "导出"],
   export_text: ["This draft (.md)", "当前文稿 (.md)"],
   export_docx: ["Word, with tracked changes", "Word（带修订）"],

@@ -8,7 +8,7 @@ import { DraftPanel } from "./draft.js";
 import { remember, remembered } from "./store.js";
 import { timelinePanel } from "./timeline.js";
 import { isActive, statusOfRun, why } from "./status.js";
-import { language, t } from "./language.js";
+import { t } from "./language.js";
 
 // Events after which the timeline or the requirements may read differently.
 const NEWS = ["started", "questioned", "checked", "reviewed", "answered", "ruled", "resumed"];
@@ -60,7 +60,7 @@ class RunView {
     const before = this.run && statusOfRun(this.run);
     // In this order, so that a run is never shown as finished beside an unfinished timeline.
     const run = await get(this.api, {}, this.signal);
-    const timeline = await get(this.page, { language }, this.signal);
+    const timeline = await get(this.page, {}, this.signal);
     Object.assign(this, { run, timeline });
     await this.show();
     if (before && before !== statusOfRun(run)) {
