@@ -1,4 +1,4 @@
-"""Flags that several commands share. Each has the name of the Python option that it sets."""
+"""Flags that several commands share. Those of options are derived from `api/options.py`."""
 
 import inspect
 from collections.abc import Callable
@@ -7,6 +7,8 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from redraft.api import options as api
+from redraft.api.options import Door, bare, item_of, offered
 from redraft.errors import InputError
 
 
@@ -33,61 +35,38 @@ Feedback = Annotated[str | None, Option(help="What should change.")]
 Group = dict[str, Any]
 
 
-def _group(panel: str, **flags: tuple[Any, str, str]) -> Group:
-    def flag(name: str, kind: Any, metavar: str, text: str) -> Any:
-        spelling = {"sources": "source", "checks": "check"}.get(name, name).replace("_", "-")
-        option = Option(f"--{spelling}", metavar=metavar or None, help=text, rich_help_panel=panel)
-        return Annotated[kind | None, option]
-
-    return {name: flag(name, *details) for name, details in flags.items()}
+def _group(panel: str, options: type) -> Group:
+    declared = offered(options, Door.COMMAND)
+    return {name: _flag(name, kind, about, panel) for name, (kind, about) in declared.items()}
 
 
-CHECKS = _group(
-    "Requirements",
-    recipe=(str, "NAME|FILE", "verified (the default), reflective, writer-critic, or a TOML file."),
-    min_words=(int, "N", "At least this many words (Chinese: characters)."),
-    max_words=(int, "N", "At most this many words (Chinese: characters)."),
-    require=(list[str], "TEXT", "A phrase that must appear. Repeatable."),
-    ban=(list[str], "TEXT", "A phrase that must not appear. Repeatable."),
-    checks=(list[str], "FIELDS", """Any check, as in 'count="items", max=3'. Repeatable."""),
-    drop=(list[str], "N|WORDS", "Leave out a misread item of `redraft checklist`. Repeatable."),
-    encoding=(str, "NAME", "The encoding of text files, such as gbk. Else it is detected."),
-)
-MODELS = _group(
-    "Models",
-    model=(str, "SPEC", "Such as local or openai:NAME. Else REDRAFT_MODEL, the config, or local."),
-    critic_model=(str, "SPEC", "The Critic's model; none runs on checks alone."),
-    reviser_model=(str, "SPEC", "The Reviser's model."),
-    summary_model=(str, "SPEC", "The model that polishes, in writer-critic."),
-    fallback_model=(str, "SPEC", "Takes over when a model fails."),
-    base_url=(str, "URL", "The server of openai: models. Else OPENAI_BASE_URL."),
-    timeout=(float, "SECONDS", "The deadline of one hosted call; 600 by default."),
-    rate_limit=(float, "N", "At most this many hosted calls a minute."),
-    context_tokens=(int, "N", "The model's context, where Redraft cannot know it."),
-)
-BUDGETS = _group(
-    "Budgets for a run",
-    budget_tokens=(int, "N", "Input and output tokens, over all roles."),
-    budget_cost=(float, "DOLLARS", "Needs models with known prices."),
-    budget_seconds=(float, "SECONDS", "Time at work."),
-)
-LOOP = _group(
-    "The loop",
-    sources=(list[Path], "FILE", "Material that facts must come from. Repeatable."),
-    max_revisions=(int, "N", "Stop after this many revisions."),
-    min_revisions=(int, "N", "Revise this often before a pass counts."),
-    pass_score=(float, "N", "The score that passes, in reflective."),
-    temperature=(float, "T", "For every call; sent only when set."),
-    max_tokens=(int, "N", "The cap of each reply; sent only when set."),
-    seed=(int, "N", "For repeatable sampling."),
-    review=(bool, "", "Wait for a person after the automatic review."),
-)
-HOSTS = _group(
-    "Where it runs",
-    temporal=(str, "ADDRESS", "On the workers of this Temporal server, such as localhost:7233."),
-)
-RUN_ID = _group("The loop", run_id=(str, "ID", "An id of your own for the run."))
+def _flag(name: str, kind: Any, about: api.Option, panel: str) -> Any:
+    """The flag only reads a value. Its range is checked with the rest of the options."""
+    item = item_of(kind)
+    value: Any = bare(item or kind)
+    if value not in (bool, int, float):
+        value = Path if about.metavar == "FILE" else str
+    option = Option(
+        f"--{about.flag or name.replace('_', '-')}",
+        metavar=None if value is bool else about.metavar,
+        help=f"{about.help} Repeatable." if item else about.help,
+        rich_help_panel=panel,
+    )
+    return Annotated[(list[value] if item else value) | None, option]
+
+
+CHECKS = _group("Requirements", api.CheckOptions)
+MODELS = _group("Models", api.ModelOptions)
+BUDGETS = _group("Budgets for a run", api.BudgetOptions)
+LOOP = _group("The loop", api.LoopOptions)
 ALL = CHECKS | MODELS | BUDGETS | LOOP
+RUN_ID = {"run_id": _group("The loop", api.Options)["run_id"]}
+SERVE = {name: ALL[name] for name in offered(api.Options, Door.SERVE)}
+# It stands for the option `runner`, which Python gives as an object.
+_TEMPORAL = api.Option(
+    "On the workers of this Temporal server, such as localhost:7233.", metavar="ADDRESS"
+)
+HOSTS = {"temporal": _flag("temporal", str, _TEMPORAL, "Where it runs")}
 
 
 def taking(group: Group) -> Callable[[Callable[..., None]], Callable[..., None]]:

@@ -11,9 +11,6 @@ from redraft.cli.output import tell
 from redraft.extras import require_extra
 from redraft.server.settings import Settings
 
-_DEFAULTS = ("recipe", "max_revisions", "min_revisions", "pass_score", "temperature", "max_tokens")
-_FLAGS = {name: flags.ALL[name] for name in _DEFAULTS} | flags.MODELS | flags.BUDGETS | flags.HOSTS
-
 
 def _limit(text: str, least: float, metavar: str = "N") -> Any:
     return Option(min=least, max=100_000, metavar=metavar, help=text, rich_help_panel="Limits")
@@ -23,7 +20,7 @@ def _allow(metavar: str, text: str) -> Any:
     return Option(metavar=metavar, help=f"{text} Repeatable.", rich_help_panel="Limits")
 
 
-@flags.taking(_FLAGS)
+@flags.taking(flags.SERVE | flags.HOSTS)
 def serve(
     host: Annotated[str, Option(help="Any but a loopback address needs a token.")] = "127.0.0.1",
     port: Annotated[int, Option(min=0, max=65535, help="0 takes a free one.")] = 8000,

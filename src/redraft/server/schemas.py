@@ -4,27 +4,28 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
+from redraft.api.idempotent import digest
+from redraft.api.options import HTTP, Options, ResumeOptions
 from redraft.checks.check import Check
-from redraft.loop.recipe import MOST_REVISIONS
 from redraft.loop.result import Result, StopReason
 from redraft.loop.task import Source
 from redraft.runs.journal import RunEntry
+from redraft.server.options import MOST_ITEMS, taking
 from redraft.server.validation import few_enough, harmless_check, well_formed
 
 Status = Literal["queued", "running", "waiting", "finished"]
 
-Positive = Annotated[int, Field(gt=0, le=10**9)]
-Temperature = Annotated[float, Field(ge=0, le=2)]
-_Count = Annotated[int, Field(ge=0, le=10**9)]
-_Amount = Annotated[float, Field(gt=0, le=10**9)]
-_Revisions = Annotated[int, Field(ge=0, le=MOST_REVISIONS)]
-_Phrase = Annotated[str, Field(pattern=r"\S", max_length=1000)]
-_Phrases = Annotated[list[_Phrase], Field(max_length=500)]
 _Checks = Annotated[
     list[Annotated[Check, BeforeValidator(harmless_check)]],
-    Field(max_length=500),
+    Field(max_length=MOST_ITEMS),
     BeforeValidator(few_enough),
 ]
+# Stored digests of requests have their fields in this order. Later fields follow, as declared.
+_DIGEST_ORDER = (
+    "model budget_tokens budget_cost budget_seconds brief text recipe sources checks drop require "
+    "ban min_words max_words max_revisions min_revisions pass_score temperature max_tokens seed "
+    "review"
+)
 
 
 class Body(BaseModel):
@@ -39,33 +40,25 @@ class Body(BaseModel):
         return {name: value for name, value in self if value is not None and name not in but}
 
 
+@taking(ResumeOptions, HTTP, model=(str, "One of the `models` of /api/settings."))
 class Means(Body):
     """The model and budgets. A budget can only be lower than the server's."""
 
-    model: str | None = Field(None, description="One of the `models` of /api/settings.")
-    budget_tokens: Positive | None = None
-    budget_cost: _Amount | None = None
-    budget_seconds: _Amount | None = None
 
-
+@taking(
+    Options,
+    HTTP,
+    recipe=(str, "One of the `recipes` of /api/settings."),
+    sources=(Annotated[list[Source], Field(max_length=100)], "Facts must come from these."),
+    checks=(_Checks, "More checks. None may name a command or a function."),
+)
 class NewRun(Means):
     brief: str = Field("", examples=["Describe tea in under 50 words."])
     text: str | None = Field(None, description="A text to improve, which is draft 0.")
-    recipe: str | None = Field(None, description="One of the `recipes` of /api/settings.")
-    sources: Annotated[list[Source], Field(max_length=100)] | None = None
-    checks: _Checks | None = None
-    drop: Annotated[list[Positive | _Phrase], Field(max_length=500)] | None = None
-    require: _Phrases | None = None
-    ban: _Phrases | None = None
-    min_words: _Count | None = None
-    max_words: Positive | None = None
-    max_revisions: _Revisions | None = None
-    min_revisions: _Revisions | None = None
-    pass_score: Annotated[float, Field(ge=1, le=10)] | None = None
-    temperature: Temperature | None = None
-    max_tokens: Positive | None = None
-    seed: Annotated[int, Field(ge=0, lt=2**31)] | None = None
-    review: bool | None = Field(None, description="Wait for feedback before finishing.")
+
+    def digest(self) -> str:
+        body = self.model_dump(mode="json", exclude_defaults=True)
+        return digest({name: body[name] for name in _DIGEST_ORDER.split() if name in body} | body)
 
 
 class Feedback(Means):

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
+from redraft.api.options import Positive, Temperature
 from redraft.api.running import Run
 from redraft.api.writing import stream
 from redraft.brief import read_brief
@@ -14,11 +15,13 @@ from redraft.checks.contradictions import contradictions
 from redraft.messages import Language
 from redraft.recipes import flow_of
 from redraft.server.allowlist import Allowlist
+from redraft.server.options import MOST_NUMBER
 from redraft.server.preparation import task_of
 from redraft.server.refusals import RefusalError
-from redraft.server.schemas import Body, Positive, Temperature
+from redraft.server.schemas import Body
 from redraft.server.validation import few_enough, harmless_check
 
+_Positive = Annotated[Positive, Field(le=MOST_NUMBER)]
 _CALLS_NO_TOOLS = "Redraft writes text and calls no tools."
 # Fields that would change what a reply is. Others that Redraft has no use for are ignored.
 _CANNOT_HONOUR = {
@@ -88,10 +91,10 @@ class ChatRequest(Body):
     stream: bool | None = None
     stream_options: StreamOptions | None = None
     temperature: Temperature | None = None
-    max_tokens: Positive | None = None
-    max_completion_tokens: Positive | None = None
+    max_tokens: _Positive | None = None
+    max_completion_tokens: _Positive | None = None
     seed: int | None = None
-    n: Positive | None = None
+    n: _Positive | None = None
     response_format: ResponseFormat | None = None
 
     @property

@@ -1,20 +1,22 @@
 """What an agent may say in a call: no path, address, command, function or model."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, ClassVar, Literal, Self, get_args
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from mcp.types import Tool, ToolAnnotations
 from pydantic import Field, ValidationError, WithJsonSchema
 
-from redraft.checks.check import Counted, Part
-from redraft.checks.validation import OUTSIDE_CODE
+from redraft.api.options import MCP, CheckOptions, Options
+from redraft.checks.check import Part
+from redraft.checks.kinds import KINDS
 from redraft.errors import InputError
 from redraft.files.settings import ensure_known, invalid
 from redraft.frozen import Frozen
-from redraft.loop.recipe import MOST_REVISIONS
 from redraft.loop.result import Report, Result
 from redraft.loop.task import Source
+from redraft.messages import Message
 from redraft.recipes import FLOWS
+from redraft.server.options import taking
 from redraft.server.validation import few_enough, harmless_check
 
 # Written out, because several clients cannot follow a $ref in a tool's input.
@@ -23,7 +25,7 @@ _CHECK = {
     "properties": {
         "count": {
             "type": "string",
-            "enum": [c for c in get_args(Counted) if c not in OUTSIDE_CODE],
+            "enum": [name for name, kind in KINDS.items() if not kind.runs_user_code],
         },
         "of": {"type": "array", "items": {"type": "string"}, "description": "What to look for."},
         "min": {"type": "integer"},
@@ -38,18 +40,18 @@ _Source = Annotated[Source, WithJsonSchema(Source.model_json_schema())]
 _BRIEF = "in plain English or Chinese, such as: 'At most 150 words. End with a question.'"
 
 
+@taking(
+    CheckOptions,
+    MCP,
+    but=("recipe",),
+    checks=(list[_Check], "More limits, such as count=items, max=3."),
+)
 class _Call(Frozen):
     """A subclass's docstring is what the agent reads of its tool."""
 
     returns: ClassVar[type[Result | Report]] = Result
 
     brief: str = Field("", description=f"What the text must meet, {_BRIEF}")
-    min_words: int | None = Field(None, ge=0, description="In Chinese, characters.")
-    max_words: int | None = Field(None, gt=0, description="In Chinese, characters.")
-    require: list[str] = Field([], description="Phrases that must appear.")
-    ban: list[str] = Field([], description="Phrases that must not appear.")
-    checks: list[_Check] = Field([], description="More limits, such as count=items, max=3.")
-    drop: list[str] = Field([], description="Words of the brief that were misread as a limit.")
 
     @classmethod
     def tool(cls, name: str) -> Tool:
@@ -72,12 +74,12 @@ class _Call(Frozen):
         ensure_known(arguments, cls.model_fields, "This tool")
         try:
             call = cls.model_validate({k: v for k, v in arguments.items() if v is not None})
-            for check in few_enough(call.checks):
-                harmless_check(check)
+            for check in few_enough(dict(call)["checks"]):
+                harmless_check(check, flag="--recipe")
         except ValidationError as error:
             raise invalid(error) from None
-        except ValueError as error:  # worded for `serve`, whose flag has another name
-            raise InputError(f"checks: {error}".replace("--allow-recipe", "--recipe")) from None
+        except InputError as error:
+            raise InputError(Message("server.mcp.bad_checks", problem=error.message)) from None
         return call
 
     def changes(self, operators: Mapping[str, Any]) -> dict[str, Any]:
@@ -89,18 +91,19 @@ class _Call(Frozen):
         }
 
 
+@taking(
+    Options,
+    MCP,
+    recipe=(Literal[*FLOWS], "The loop to run. Usually left out."),
+    sources=(list[_Source], "Facts must come from these. Give their text."),
+)
 class _RunCall(_Call):
-    sources: list[_Source] = Field([], description="Facts must come from these. Give their text.")
-    recipe: Literal[*FLOWS] | None = Field(  # type: ignore[valid-type]
-        None, description="The loop to run. Usually left out."
-    )
-    max_revisions: int | None = Field(None, ge=0, le=MOST_REVISIONS)
-
     def changes(self, operators: Mapping[str, Any]) -> dict[str, Any]:
+        changes = super().changes(operators)
         # Another recipe would shed the checks that the operator's holds.
-        if self.recipe and operators.get("recipe") not in (None, self.recipe):
-            raise InputError("This server's operator has chosen the recipe. Leave `recipe` out.")
-        return super().changes(operators)
+        if "recipe" in changes and operators.get("recipe") not in (None, changes["recipe"]):
+            raise InputError(Message("server.mcp.recipe_chosen"))
+        return changes
 
 
 class WriteCall(_RunCall):

@@ -8,7 +8,6 @@ from fastapi import APIRouter, Header, Query, Response
 from fastapi.responses import StreamingResponse
 
 from redraft.api import history
-from redraft.api.idempotent import digest
 from redraft.files.export import export
 from redraft.runs.queue_store import IdempotencyKey
 from redraft.server import preparation
@@ -44,10 +43,7 @@ async def create_run(
     idempotency_key: Annotated[str | None, Header(min_length=1, max_length=255)] = None,
 ) -> RunView:
     """Write to a brief or, given `text`, improve it. The same key and body give the same run."""
-    idempotency = None
-    if idempotency_key:
-        body = asked.model_dump(mode="json", exclude_defaults=True)
-        idempotency = IdempotencyKey(idempotency_key, digest(body))
+    idempotency = IdempotencyKey(idempotency_key, asked.digest()) if idempotency_key else None
     run_id = await queue.start(partial(preparation.new, queue.allowlist, asked), idempotency)
     response.headers["Location"] = f"{router.prefix}/{run_id}"
     return await get_run(queue, run_id, wait)
