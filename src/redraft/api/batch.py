@@ -53,10 +53,11 @@ def open_batch(
         tempfile.TemporaryFile("w+", encoding="ascii") as spool,
     ):
         try:
-            rows = Rows(table, template, spool)
+            rows = Rows(table, template, spool, options.get("encoding"))
             spool.flush()
         except OSError as error:
             raise StorageError(f"Cannot copy {table}: {error.strerror}. Free some space.") from None
+        setup = replace(setup, warnings=rows.warnings + setup.warnings)
         models = open_models(setup.recipe, options)
         models.ensure_priced(setup.budget)
         work = Batch(rows, out, IdempotentRuns(setup, models, options.get("runner")), concurrency)

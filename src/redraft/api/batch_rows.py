@@ -19,14 +19,16 @@ _SHEET_COLUMNS = ("text", "passed", "stop_reason", "unmet", "tokens", "cost", "r
 class Rows:
     """A copy of the table, so that editing the file cannot pair a result with the wrong row."""
 
-    def __init__(self, path: Path, template: str | None, spool: IO[str]) -> None:
+    def __init__(
+        self, path: Path, template: str | None, spool: IO[str], encoding: str | None
+    ) -> None:
         fields = [field for field in _FIELD.findall(template or "") if field]
         if template is not None and not fields:
             raise InputError("The template names no column. Put one in braces, as in {product}.")
-        table = read_table(path, wanted=fields or ["brief"])
+        table = read_table(path, wanted=fields or ["brief"], encoding=encoding)
         self._template, self._spool, self._columns = template, spool, table.columns
         self._text_is_material = "text" in map(column_key, fields)
-        self.count = 0
+        self.count, self.warnings = 0, table.warnings
         for row in table:
             spool.write(json.dumps(asdict(row)) + "\n")
             self.count += 1

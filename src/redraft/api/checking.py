@@ -25,13 +25,15 @@ from redraft.text.language import is_chinese
 
 def check(text: str, *, brief: str = "", **options: Unpack[CheckOptions]) -> Report:
     """Measure a text against the checks of a brief, a recipe and the options."""
-    return report(ensure_text(text, "The text"), checklist(brief, **options), brief=brief)
+    return report(
+        ensure_text(text, Message("api.name.text")), checklist(brief, **options), brief=brief
+    )
 
 
 def checklist(brief: str, **options: Unpack[CheckOptions]) -> tuple[Check, ...]:
     """The checks that a brief is understood to state, then those given explicitly."""
     rules = Rules.of(validated(options, CheckOptions))
-    return rules.checks_for(ensure_text(brief, "The brief"), flow=VERIFIED)
+    return rules.checks_for(ensure_text(brief, Message("api.name.brief")), flow=VERIFIED)
 
 
 def report(text: str, checks: Sequence[Check], *, brief: str = "", suffix: str = "") -> Report:
@@ -104,9 +106,7 @@ def _named(item: str, checks: list[Check], brief: str) -> list[Check]:
         named = [c for c in checks if item.casefold() in f"{describe(c)}\n{c.quote}".casefold()]
     # Other words of the brief name questions, which do not exist yet.
     if not named and (item.isdecimal() or item.casefold() not in brief.casefold()):
-        raise InputError(
-            f"The checklist has no item {item!r} to drop. `redraft checklist` shows it."
-        )
+        raise InputError(Message("api.no_such_item", item=repr(item)))
     return named
 
 
@@ -115,15 +115,15 @@ def _ensure_runnable(check: Check) -> None:
     if check.count == "function":
         function_at(check.of[0])
     if check.count == "command" and not shutil.which(check.of[0]):
-        raise InputError(f"The check's program {check.of[0]!r} was not found. Install it.")
+        raise InputError(Message("api.no_such_program", program=repr(check.of[0])))
 
 
 def ensure_text(value: object, what: str) -> str:
     if not isinstance(value, str):
-        raise InputError(f"{what} should be a string, not {type(value).__name__}.")
+        raise InputError(Message("api.not_a_string", what=what, kind=type(value).__name__))
     try:
         size = len(value.encode())
     except UnicodeEncodeError:
-        raise InputError(f"{what} has bytes that are not text. Give it in UTF-8.") from None
+        raise InputError(Message("api.not_text", what=what)) from None
     limits.TEXT_SIZE.enforce(size, what)
     return value

@@ -45,22 +45,24 @@ class Setup:
         given: dict[str, Any] = dict(options)
         rules = Rules.of(options, parent.recipe if parent else None)
         sampling = {name: given[name] for name in Sampling.model_fields if name in given}
+        read = [_source(each, options.get("encoding")) for each in given.get("sources", ())]
         return cls(
             rules=rules,
             recipe=with_limits(rules.recipe, **{n: given[n] for n in _LIMITS if n in given}),
-            sources=(*(parent.sources if parent else ()), *map(_source, given.get("sources", ()))),
+            sources=(*(parent.sources if parent else ()), *(source for source, _ in read)),
             sampling=(parent.sampling if parent else Sampling()).but(**sampling),
             budget=budget_of(options, parent.budget if parent else Budget()),
             review=bool(options.get("review")),
+            warnings=tuple(warning for _, warnings in read for warning in warnings),
         )
 
     def task(self, brief: str, text: str | None = None) -> Task:
         """All that can be settled, and refused, before a model is opened."""
-        brief = ensure_text(brief, "The brief").strip()
+        brief = ensure_text(brief, Message("api.name.brief")).strip()
         if text is None and not brief:
-            raise InputError("The brief is empty. Say what to write.")
-        if text is not None and not ensure_text(text, "The text").strip():
-            raise InputError("The text is empty. Give one to improve, or use `write`.")
+            raise InputError(Message("api.empty.brief"))
+        if text is not None and not ensure_text(text, Message("api.name.text")).strip():
+            raise InputError(Message("api.empty.text"))
         language = language_for(brief, text)
         if not (brief or self.rules.explicit or self.recipe.criteria or self.recipe.critics):
             brief = wording(language, "improve")
@@ -101,32 +103,33 @@ def budget_of(options: BudgetOptions, budget: Budget) -> Budget:
 
 def ensure_consistent(checks: Sequence[Check]) -> None:
     if found := contradictions(checks):
-        raise InputError(
-            f"{' '.join(found)} If the brief was misread, see `redraft checklist` and leave the "
-            "item out with --drop."
-        )
+        raise InputError(Message("api.contradictions", found=found))
 
 
 def with_feedback(task: Task, feedback: str) -> tuple[Check, ...]:
     """The checklist once a person has spoken: what they ask for replaces what contradicts it."""
-    if not ensure_text(feedback, "The feedback").strip():
-        raise InputError("The feedback is empty. Say what should change.")
+    if not ensure_text(feedback, Message("api.name.feedback")).strip():
+        raise InputError(Message("api.empty.feedback"))
     new = flow_of(task.recipe).checks_in(feedback)
     ensure_consistent(new)
     return tuple(distinct([*(c for c in task.checks if not contradictions([c, *new])), *new]))
 
 
-def _source(value: object) -> Source:
+def _source(value: object, encoding: str | None) -> tuple[Source, tuple[str, ...]]:
+    """The source, and the warnings from reading it."""
+    warnings: tuple[str, ...] = ()
     if isinstance(value, Source):
-        source = value.but(text=ensure_text(value.text, f"The source {value.name}"))
+        name = Message("api.name.source", name=value.name)
+        source = value.but(text=ensure_text(value.text, name))
     elif isinstance(value, str | os.PathLike) and not re.search(r"[\n\0]", str(value)):
         path = Path(value).expanduser()
-        source = Source(name=path.name, text=read_document(path, as_source=True).text)
+        document = read_document(path, as_source=True, encoding=encoding)
+        source, warnings = Source(name=path.name, text=document.text), document.warnings
     else:
         raise InputError("A source is a file's path, or redraft.Source(name=..., text=...).")
     if not source.text.strip():
-        raise InputError(f"The source {source.name} has no text. Leave it out, or name another.")
-    return source
+        raise InputError(Message("api.empty.source", name=source.name))
+    return source, warnings
 
 
 def _text_warnings(task: Task) -> list[Message]:
@@ -141,9 +144,4 @@ def _language_warning(task: Task, models: RunModels) -> tuple[str, ...]:
     named = [check.of[0] for check in task.checks if check.count == "language"]
     chinese = "zh" in named if named else task.language == "zh" or is_chinese(task.original or "")
     unable = [model.name for model in models.by_role.values() if not model.traits.writes_chinese]
-    if not (chinese and unable):
-        return ()
-    return (
-        f"{unable[0]} cannot write Chinese. Name a model that can, such as "
-        "--model local:HuggingFaceTB/SmolLM3-3B or --model deepseek:deepseek-flash.",
-    )
+    return (Message("api.warning.no_chinese", model=unable[0]),) if chinese and unable else ()

@@ -3,7 +3,6 @@
 import runpy
 from collections.abc import Callable
 from dataclasses import dataclass
-from io import StringIO
 from pathlib import Path
 from typing import Any
 
@@ -52,8 +51,8 @@ class Case:
         return bool(verdict)
 
 
-def read_cases(table: Path, template: str | None, setup: Setup) -> list[Case]:
-    rows, numbering, cases = Rows(table, template, StringIO()), Numbering(), []
+def read_cases(table: Path, rows: Rows, setup: Setup) -> list[Case]:
+    numbering, cases = Numbering(), []
     EVALUATION_ROWS.enforce(rows.count, str(table))
     for row in rows:
         brief = rows.brief(row).strip()

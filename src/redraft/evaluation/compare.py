@@ -3,8 +3,10 @@
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from functools import partial
+from io import StringIO
 from pathlib import Path
 
+from redraft.api.batch_rows import Rows
 from redraft.api.options import Options, validated
 from redraft.api.running import watched
 from redraft.evaluation import scores
@@ -24,7 +26,8 @@ def evaluate(
     on_progress: OnProgress,
 ) -> scores.Evaluation:
     arms = Arms(arm_names, validated(options, Options))
-    listed = read_cases(table, template, arms.setup)
+    rows = Rows(table, template, StringIO(), options.get("encoding"))
+    listed = read_cases(table, rows, arms.setup)
     cases = scores.measurable(listed, grader)
     arms.open()
     with closing(watched(partial(arms.run, cases, at_once))) as done:
@@ -32,7 +35,8 @@ def evaluate(
             on_progress(name, len(cases))
 
     graded = tuple(scores.graded(case, arms.attempts, grader) for case in cases)
-    warnings = [warning for models in arms.all_models for warning in models.warnings]
+    warnings = [*rows.warnings, *arms.setup.warnings]
+    warnings += [warning for models in arms.all_models for warning in models.warnings]
     if left_out := len(listed) - len(cases):
         warnings.append(f"Briefs that state no check were left out: {left_out} of {len(listed)}.")
     own_checks = "Redraft's own checks, which favours the arms that use them"

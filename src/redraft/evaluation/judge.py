@@ -46,7 +46,7 @@ class JudgeScore(Frozen):
 
 def score_judge(table: Path, at_once: int, options: Options, on_progress: OnProgress) -> JudgeScore:
     options = validated(options, Options) | {"recipe": "reflective"}
-    pairs, setup = _read_pairs(table), Setup.of(options)
+    pairs, setup = _read_pairs(table, options.get("encoding")), Setup.of(options)
     if options.get("critic_model") == "none":
         raise InputError("There is no Critic to test. Name one with --critic-model.")
     if "critic_model" in options:  # the Writer is not needed, and may be a download
@@ -123,8 +123,8 @@ class _Judge:
         return _UNREAD
 
 
-def _read_pairs(path: Path) -> list[Pair]:
-    table, pairs = read_table(path, wanted=_COLUMNS), []
+def _read_pairs(path: Path, encoding: str | None) -> list[Pair]:
+    table, pairs = read_table(path, wanted=_COLUMNS, encoding=encoding), []
     EVALUATION_ROWS.enforce(table.row_count, str(path))
     for row in table:
         try:
