@@ -283,6 +283,6 @@ def test_several_critics_each_have_their_questions_and_model(fake_server, tmp_pa
 
 def test_chinese_is_counted_by_character(fake_server):
     server = fake_server(writer=["茶" * 299 + "。"])
-    for brief in ("Write at least 200 words.", "写一篇短文，至少200字。"):
+    for brief, said in (("Write at least 200 words.", "300 characters"), ("至少200字。", "300 字")):
         result = redraft.write(brief, **server.options)
-        assert result.passed and "300 characters" in result.requirements[0].evidence
+        assert result.passed and said in result.requirements[0].evidence

@@ -17,6 +17,7 @@ class Exchange:
     expected_tokens: int
     schema: dict[str, Any] | None = None
     steering: Steering | None = None
+    tag: str = ""  # that the model is asked to put around its text
     last_resort: Event | None = None  # what to go on with when no try gave a usable reply
 
 

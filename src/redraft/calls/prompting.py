@@ -1,5 +1,6 @@
 """Filling the prompt files in `prompts/`."""
 
+import re
 from functools import cache
 from importlib.resources import files
 from itertools import count
@@ -24,7 +25,7 @@ def instruction(task: Task, role: Role) -> str:
     return own or _read(task.language, f"{role}.md").strip()
 
 
-def messages(step: Call, macro: str, *values: Any) -> tuple[Message, ...]:
+def messages(step: Call, macro: str, *values: Any, tag: str = "") -> tuple[Message, ...]:
     """The brief and sources, which every call carries, and then what this call asks."""
     task, language = step.task, step.task.language
     # A check that came from the brief is there already, in the user's own words.
@@ -32,16 +33,22 @@ def messages(step: Call, macro: str, *values: Any) -> tuple[Message, ...]:
     rules += [question.text for question in task.questions if question.role != "critic"]
     rules += task.recipe.criteria
     parts = [wording(language, "material", task, rules), wording(language, macro, *values)]
+    if tag:
+        parts.append(wording(language, "between", tag))
     if step.problem:
         parts.append(wording(language, "again", step.problem))
     return Message("system", wording(language, "system")), Message("user", "\n\n".join(parts))
 
 
-def _tagged(name: str, text: str) -> str:
-    """The text between tags that it cannot close."""
+def free_tag(name: str, text: str) -> str:
+    """The name, or a numbered form of it, such that the text has no such tag."""
     lowered = text.lower()
     names = (name if n == 1 else f"{name}-{n}" for n in count(1))
-    tag = next(tag for tag in names if f"</{tag.lower()}>" not in lowered)
+    return next(tag for tag in names if not re.search(f"</?{tag.lower()}[> ]", lowered))
+
+
+def _tagged(name: str, text: str) -> str:
+    tag = free_tag(name, text)
     return f"<{tag}>\n{text}\n</{tag}>"
 
 

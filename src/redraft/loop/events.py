@@ -21,6 +21,7 @@ class Record(Worded):
     usage: Usage | None = None  # set where a model was called
     elapsed: float = 0.0  # seconds of work since the run began
     warnings: tuple[Text, ...] = ()
+    reasoning: str = ""  # that the reply opened with
 
 
 class Started(Record):
@@ -52,6 +53,7 @@ class Wrote(Record):
     piece: int
     text: str
     whole: bool = True  # false if the reply was cut off
+    removed: tuple[str, ...] = ()  # the rest of the reply
 
 
 class Checked(Record):
@@ -117,6 +119,7 @@ class Unusable(Record):
 
     kind: Literal["unusable"] = "unusable"
     reason: Text
+    reply: str = ""
     starved: bool = False  # the token cap ran out before any answer
 
 

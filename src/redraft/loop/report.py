@@ -90,6 +90,7 @@ def _draft(state: State, round_: Round) -> Draft:
         kept=bool(round_.ruling and round_.ruling.kept),
         reason=round_.ruling.reason if round_.ruling else Message("loop.ruling.none"),
         repairs=round_.checked.repairs,
+        removed=[s for w in round_.written.values() for s in (w.reasoning, *w.removed) if s],
     )
 
 

@@ -54,6 +54,7 @@ class Draft(Frozen):
     kept: bool = True  # whether it became the best draft when it was made
     reason: Text = ""  # why it did or did not
     repairs: tuple[Text, ...] = ()
+    removed: tuple[str, ...] = ()  # what its model said beside it: reasoning, a lead-in and so on
 
 
 class Spent(Frozen):

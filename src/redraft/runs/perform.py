@@ -6,6 +6,7 @@ from time import monotonic
 
 from redraft.calls.exchange import Exchange
 from redraft.calls.reading import UnusableReplyError
+from redraft.calls.reasoning import split_reasoning
 from redraft.calls.streaming import TokenRelay
 from redraft.checks.kinds import kind_of
 from redraft.checks.repairs import repair
@@ -36,7 +37,6 @@ from redraft.text import structure
 from redraft.text.counting import estimate_tokens
 from redraft.text.spans import Span
 from redraft.writing import writer
-from redraft.writing.unwrapping import without_reasoning
 
 _ROOM_FACTOR = 4  # by which the token cap grows each time that reasoning has used it all
 _ROOM_TO_REASON = 4096
@@ -84,11 +84,13 @@ def _is_slow(step: Inspect) -> bool:
 async def _call(step: ModelStep, model: Model, emit: Emit) -> Event:
     exchange = _exchange(step, model.traits)
     request, limit = _request(step, exchange), step.task.budget.seconds
+    relay = TokenRelay(step, emit, exchange.tag)
     emit(Calling(step=step.id, role=step.role, round=step.round, job=exchange.job))
     try:
         with tracing.call(step, model.name, request) as ended:
             async with asyncio.timeout(None if limit is None else limit - step.elapsed) as deadline:
-                reply = await model.complete(request, TokenRelay(step, emit))
+                reply = await model.complete(request, relay)
+            relay.finish()
             ended(reply)
     except TimeoutError:
         if not deadline.expired():
@@ -137,19 +139,18 @@ def _request(step: Call, exchange: Exchange) -> Request:
 def _read(step: Call, exchange: Exchange, reply: Reply) -> Event:
     cut_off = reply.finish == "length"
     text = reply.text.encode(errors="replace").decode().replace("\r\n", "\n")
-    answer = without_reasoning(text)
+    reasoning, answer = split_reasoning(text, "".join(m.content for m in exchange.messages))
     try:
         if reply.finish == "refusal":
             raise UnusableReplyError("filtered")
         if cut_off and not answer.strip():
             raise UnusableReplyError("starved")
-        # White space at the edges matters where a cut-off reply is continued.
-        return exchange.read(text if answer.strip() == text.strip() else answer, not cut_off)
+        return exchange.read(answer, not cut_off).but(reasoning=reasoning.strip())
     except UnusableReplyError as problem:
         if step.last_try and exchange.last_resort:
             return exchange.last_resort
         starved = cut_off and (not answer.strip() or not isinstance(step, Write))
-        return Unusable(reason=problem.reason, starved=starved)
+        return Unusable(reason=problem.reason, reply=text, starved=starved)
 
 
 def _overflowed(step: Call, exchange: Exchange, error: ContextOverflowError) -> Failed:

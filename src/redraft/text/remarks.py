@@ -1,7 +1,8 @@
 """What a model says to whoever asked, as opposed to the text that it was asked for.
 
-Removing a writer's own line is worse than keeping a model's, so every pattern needs a sign that
-the line is about the text: a word such as "revised", or a place outside the letter's signature.
+A model is asked to put its text between tags, so this matters only where it has not. Removing a
+writer's own line is worse than keeping a model's, so only a plain lead-in or sign-off counts: a
+line that could address the text's reader is part of the text.
 """
 
 import re
@@ -72,61 +73,26 @@ _OFFER = re.compile(
     r"|需要我|[您你]可以根据)",
     _I,
 )
-_OFFERS_EDITING = re.compile(
-    r"\b(?:(?:any|further|other|more|additional) (?:changes|edits|adjustments|revisions|tweaks|"
-    r"modifications)|(?:me to|I can(?: also)?|free to) "
-    r"(?:adjust|revise|tweak|modify|shorten|expand|"
-    r"rewrite|customi[sz]e|make it)|(?:another|different|shorter|longer|formal|casual) "
-    r"(?:version|tone)|"
-    r"(?:it|this|anything) (?:shorter|longer|changed|adjusted)|this (?:version|draft|revision)|"
-    r"meets your (?:needs|requirements))\b|^\W*(?:I )?hope (?:this|that) helps(?:\W*$|[.!] )"
-    r"|(?:进一步|其他|再|继续|需要?)的?(?:修改|调整|润色)|(?:修改|调整)(?:意见|需求)"
-    r"|符合[您你]的要求"
-    r"|^希望(?:这|以上)[^，。]{0,12}帮助[。！]?$",
+# These speak of the text as a piece of writing, which its reader has no say in.
+_OFFERS_A_REWRITE = re.compile(
+    r"\b(?:(?:another|different|shorter|longer|formal|casual) (?:version|tone|draft)|the tone"
+    r"|it (?:shorter|longer|more (?:formal|casual|concise)))\b|语气|篇幅|字数|润色",
     _I,
 )
 _NOTE = re.compile(
     rf"[*_(]*(?:note\W{{1,4}})?(?:I(?:['’]ve| have)? {_EDITED} (?:the|your) "
-    rf"(?:{_TEXT}|tone|wording)|(?:this|the) (?:(?:revised|rewritten|edited) {_TEXT}|revision) "
-    r"(?:is|keeps|maintains|meets|uses|has|now|removes|avoids)"
+    r"(?:text|draft|e-?mail|tone|wording)"
     rf"|(?:this|the above) {_TEXT} (?:meets|satisfies|fulfill?s|follows|adheres to) (?:all )?"
     r"(?:of )?(?:the|your) (?:(?:given|specified) )?"
     r"(?:brief|(?:requirements|criteria|instructions|constraints)"
-    r"(?! (?:of|for|in|set|under)\b)))\b",
-    _I,
-)
-_SELF_REVIEW = re.compile(
-    r"[*_(]*(?:note\W{1,4})?(?:(?:this|the revised) version|these (?:edits|changes|revisions)"
-    r"|I(?:['’]ve| have)? (?:removed|replaced|avoided) (?:the|all))\b",
+    r"(?! (?:of(?! the brief)|for|in|set|under)\b)))\b",
     _I,
 )
 _WISH = re.compile(r"(?:I )?hope you (?:like|enjoy) (?:it|this)\W*|希望[您你]能?喜欢\W*", _I)
-_CHANGES = re.compile(
-    r"^[#*_ ]*(?:(?P<plain>(?:(?:key|main|summary of|list of|explanation of)(?: the)? )?"
-    r"(?:changes|edits|revisions|improvements)|what changed|explanation|主要"
-    r"(?:改动|修改|变化)|改动)"
-    r"|(?:(?:key|main|summary of|here are) (?:the )?)?"
-    r"(?:changes|edits|revisions|improvements) (?:I )?made"
-    r"|(?:here(?:['’]s| is) )?what I changed|I(?:['’]ve| have)? made the following "
-    r"(?:changes|edits)"
-    r"|(?:主要)?(?:修改|修订|改动|润色)(?:说明|要点|之处|点))[*_ ]*(?:[:：][*_ ]*|\r?$)",
+_CHANGE_LIST = re.compile(
+    r"^[*_]*(?:(?:changes|edits) (?:I )?made|what I changed|修改说明)[*_]*[:：][*_]*"
+    r"(?:\s*\n *(?:[-*•]|\d+[.)、]).*)++\Z",
     _I | re.MULTILINE,
-)
-_EDITING_WORDS = re.compile(
-    r"\b(?:tone|wording|sentences?|paragraphs?|words?|grammar|clarity|clearer|jargon|concise"
-    r"|commas?|greeting|"
-    r"phras\w+|readability|shortened|reworded|typos?)\b|语气|措辞|句|段落|字数|表达|用词",
-    _I,
-)
-_FIRST_PERSON_EDIT = re.compile(
-    rf"\bI(?:['’]ve| have)? (?:{_EDITED}|removed|replaced|changed)\b|\bthese (?:edits|revisions)",
-    _I,
-)
-_ASKS_FOR_CHANGES = re.compile(
-    r"change ?log|release notes|\b(?:list|explain|describe|summari[sz]e|show|note|summary)\b"
-    r"[^.\n]{0,30}\b(?:change[sd]|edits|revisions)|更新日志|变更|(?:修改|改动)"
-    r"(?:说明|之处|点)|(?:列出|说明).{0,8}(?:修改|改动)",
-    _I,
 )
 _ASKS_FOR_COUNT = re.compile(
     r"\b(?:include|add|give|state|show|report|with)\b[^.\n]{0,20}(?:word|character) count"
@@ -134,7 +100,6 @@ _ASKS_FOR_COUNT = re.compile(
     _I,
 )
 _RULE = re.compile(r"\s*(?:-{3,}|\*{3,}|_{3,})\s*")
-_ITEM = re.compile(r"\s+\S|[-*+•]|\d+[.)、]")
 _UNFILLED = re.compile(
     r"\[(?=[^\[\]\n]{0,60}\])[^\[\]\n]*?(?:\b(?:your|insert|name|date|company|address|recipient|"
     r"title|position|email|phone|number|link|city|time|amount|product|placeholder|todo|tbd|x+)\b"
@@ -150,10 +115,10 @@ _LONGEST_TAIL = 4000
 
 def preamble_end(text: str, brief: str = "") -> int:
     """Where the opening words to the requester end; 0 if there are none."""
-    if count := _opening_count(text, brief):
-        return count
     assent = _ASSENT.match(text)
     start = assent.end() if assent else 0
+    if count := _opening_count(text[start:], brief):
+        return start + count
     if report := _REPORT.match(text, start):
         return report.end()
     announcement = _ANNOUNCEMENT.match(text, start)
@@ -184,62 +149,50 @@ def _names_request(announced: str, brief: str) -> bool:
     return request[1].split()[-1].lower() in re.findall(r"[\w-]+", announced.lower())[:6]
 
 
-def sign_off_start(text: str, brief: str = "", *, has_preamble: bool = False) -> int:
-    """Where the closing words to the requester start; the text's length if there are none."""
+def sign_off_start(text: str, brief: str = "", *, lead_in: str = "") -> int:
+    """Where the closing words to the requester start; the text's length if there are none.
+
+    `lead_in` is what the reply opened with. It shows that the model is talking to the requester.
+    """
     end = len(text.rstrip())
     floor = max(0, end - _LONGEST_TAIL)
-    while (start := _last_remark(text, Span(floor, end), brief, has_preamble)) is not None:
+    while (start := _last_remark(text, Span(floor, end), brief, lead_in)) is not None:
         end = len(text[:start].rstrip())
     return end if text[end:].strip() else len(text)
 
 
-def _last_remark(text: str, tail: Span, brief: str, has_preamble: bool) -> int | None:
+def _last_remark(text: str, tail: Span, brief: str, lead_in: str) -> int | None:
     start = text.rfind("\n", *tail) + 1
     line, before = text[start : tail.end].strip(), text[tail.start : start]
-    if start and _WORD_COUNT.fullmatch(line) and not _ASKS_FOR_COUNT.search(brief):
-        return start
-    aside = text.rfind(" (", max(start, tail.end - 40), tail.end)
-    is_after_sentence = aside > 0 and text[aside - 1] in ".!?"
-    if is_after_sentence and _WORD_COUNT.fullmatch(text, aside, tail.end):
-        return None if _ASKS_FOR_COUNT.search(brief) else aside
+    if not _ASKS_FOR_COUNT.search(brief):
+        if start and _WORD_COUNT.fullmatch(line):
+            return start
+        aside = text.rfind(" (", max(start, tail.end - 40), tail.end)
+        if aside > 0 and text[aside - 1] in ".!?" and _WORD_COUNT.fullmatch(text, aside, tail.end):
+            return aside
     stands_apart = re.search(r"\n[ \t\r]*\n\Z|---\s*\Z", before[-12:])
-    if stands_apart and len(line) < 400 and _is_remark(line, text, before, has_preamble):
+    if stands_apart and len(line) < 400 and _is_remark(line, text, before, bool(lead_in)):
         return start
-    if not _ASKS_FOR_CHANGES.search(brief):
-        for heading in _CHANGES.finditer(text, max(tail.start, 1), tail.end):
-            listed = text[heading.end() : tail.end]
-            if _lists_changes(heading["plain"], listed, has_preamble):
-                return heading.start()
-    return None
+    is_a_revision = re.search(f"{_EDITED}|修改|润色|改写", lead_in, _I)
+    changes = is_a_revision and _CHANGE_LIST.search(text, max(tail.start, 1), tail.end)
+    return (
+        changes.start() if changes and not re.search("change|edits|改动|说明", brief, _I) else None
+    )
 
 
-def _is_remark(line: str, text: str, before: str, has_preamble: bool) -> bool:
+def _is_remark(line: str, text: str, before: str, has_lead_in: bool) -> bool:
     last_lines = [row.strip() for row in before.strip().splitlines()[-6:]]
-    is_signed = any(SIGNATURE.match(f"{row}\n") for row in last_lines)
-    is_outside = is_signed or any(
-        _RULE.fullmatch(row) or row.startswith(("```", "</")) for row in last_lines[-1:]
+    is_outside = any(SIGNATURE.match(f"{row}\n") for row in last_lines) or any(
+        _RULE.fullmatch(row) or row.startswith("```") for row in last_lines[-1:]
     )
     is_letter = any(GREETING.fullmatch(row.strip()) for row in text[:300].splitlines()[:4])
     if is_letter and not is_outside:
         return False
-    if _NOTE.match(line) or (_SELF_REVIEW.match(line) and _EDITING_WORDS.search(line)):
-        return True
-    is_framed = is_signed or (has_preamble and (is_outside or _WISH.fullmatch(line)))
-    return bool(_OFFER.match(line) and (is_framed or _OFFERS_EDITING.search(line)))
-
-
-def _lists_changes(plain_heading: str | None, listed: str, has_preamble: bool) -> bool:
-    """Under "Changes made:" any list does. "Key changes:" may head the text's own list."""
-    rows = [row for row in listed.splitlines()[1:] if row.strip()]
-    unmarked = [row for row in rows if not _ITEM.match(row)]
-    if not listed.strip() or unmarked not in ([], rows[-1:]):
-        return False
-    if not plain_heading:
-        return not any(SIGNATURE.match(f"{row}\n") for row in unmarked)
-    is_about_editing = bool(_EDITING_WORDS.search(listed))
-    if unmarked or plain_heading.lower() == "explanation":
-        return is_about_editing and bool(_FIRST_PERSON_EDIT.search(listed))
-    return has_preamble or is_about_editing
+    # A telephone number or an address is for the reader.
+    if not _OFFER.match(line) or re.search(r"\d|@|\w\.\w", line):
+        return bool(_NOTE.match(line))
+    is_framed = has_lead_in and (is_outside or _WISH.fullmatch(line))
+    return bool(is_framed or _OFFERS_A_REWRITE.search(line))
 
 
 @lru_cache(maxsize=2)
@@ -247,7 +200,7 @@ def remarks(document: Document) -> list[Span]:
     """The preamble and the sign-off."""
     offset, text = document.whole.start, document.whole.of(document.text)
     start = preamble_end(text)
-    end = start + sign_off_start(text[start:], has_preamble=start > 0)
+    end = start + sign_off_start(text[start:], lead_in=text[:start])
     spans = (Span(offset, offset + start), Span(offset + end, offset + len(text)))
     return [span for span in (trimmed(document.text, s) for s in spans) if span.start < span.end]
 

@@ -8,12 +8,16 @@ from redraft.checks.run import run_checks
 from redraft.fidelity.guard import fidelity_faults
 from redraft.loop import sizes
 from redraft.loop.edits import terms
+from redraft.loop.events import Wrote
 from redraft.loop.steps import Write
+from redraft.messages import Message
 from redraft.text import structure
 from redraft.text.counting import count_words
 from redraft.text.language import is_chinese
 from redraft.text.looping import loop_start
-from redraft.writing.unwrapping import not_a_draft, unwrapped
+from redraft.text.places import excerpt
+from redraft.writing.non_answers import ensure_answered
+from redraft.writing.unwrapping import around, split_at_tags, unwrapped
 
 _SHORTEST_OVERLAP = 8  # characters; less may be chance
 _LONGEST_OVERLAP = 400
@@ -21,9 +25,9 @@ _OPENING = 24
 _LABEL = re.compile(r"\A(?:(?:new|revised|rewritten) )?(?:passage|sentence): +", re.IGNORECASE)
 
 
-def joined(so_far: str, reply: str, *, seamless: bool) -> str:
+def _joined(so_far: str, reply: str, *, seamless: bool) -> str:
     """A cut-off text and its continuation. Asked to go on, models often back up or start over."""
-    if seamless or not so_far:
+    if seamless:
         return so_far + reply
     more = reply.lstrip()
     if not more:
@@ -39,16 +43,33 @@ def joined(so_far: str, reply: str, *, seamless: bool) -> str:
     return so_far + ("" if spaced or is_chinese(so_far[-40:]) else " ") + reply
 
 
-def prose(reply: str, step: Write, *, whole: bool) -> str:
+def read(reply: str, step: Write, *, whole: bool, seamless: bool) -> Wrote:
+    """`seamless` says that the reply goes on from a cut-off text at its very next character."""
     # A fence or quotation marks may be asked for by a check as well as by the brief.
     brief = "\n".join([step.task.brief, *map(describe, step.task.checks)])
     old = step.piece.span.of(step.base)
-    text = unwrapped(reply, brief=brief, previous=old)
-    if reason := not_a_draft(text, brief=brief, previous=old):
-        raise UnusableReplyError(reason)
-    if not whole:
-        # The continuation needs the last white space.
-        return _worth_continuing(text + reply[len(reply.rstrip()) :], step)
+    ends: tuple[str, ...] = ()
+    if step.so_far:
+        before, reply, after = split_at_tags(reply, f"{brief}\n{step.base}")
+        reply, ends = _joined(step.so_far, reply, seamless=seamless), around("", "", before, after)
+    found = unwrapped(reply, brief=brief, previous=old)
+    ensure_answered(found, brief=brief, previous=old)
+    if whole:
+        text = _fitted(found.text, old, step)
+    else:  # the continuation needs the last white space
+        text = _worth_continuing(found.text + reply[len(reply.rstrip()) :], step)
+    remarks = (*found.removed, *ends)
+    return Wrote(
+        piece=step.index,
+        text=text,
+        whole=whole,
+        removed=(*remarks, *(around(text, found.text) if text in found.text else ())),
+        warnings=[Message("loop.warning.removed", words=excerpt(each, 200)) for each in remarks],
+    )
+
+
+def _fitted(text: str, old: str, step: Write) -> str:
+    """The text as it is to stand in its place."""
     if step.piece.ask in ("replace", "insert"):
         text = _without_surroundings(text, step)
     if step.piece.ask == "replace":

@@ -1,11 +1,12 @@
 """The Writer, the Reviser and Summary: every call whose reply is prose."""
 
 from dataclasses import replace
+from functools import partial
 from typing import cast
 
 from redraft.calls import reading
 from redraft.calls.exchange import TEXT, Exchange, record
-from redraft.calls.prompting import instruction, messages, wording
+from redraft.calls.prompting import free_tag, instruction, messages, wording
 from redraft.calls.reading import UnusableReplyError
 from redraft.loop import sizes
 from redraft.loop.events import Outlined, Wrote
@@ -48,7 +49,9 @@ def outline(step: Outline) -> Exchange:
 
 
 def write(step: Write, traits: Traits) -> Exchange:
-    prompt = _prompt(step, traits)
+    # A model that can be prefilled has its opening tag put in its mouth instead.
+    tag = "" if traits.steerable else free_tag("text", f"{step.task.brief}\n{step.base}")
+    prompt = _prompt(step, traits, tag)
     steering = steering_for(step, traits) if traits.steerable else None
     schema = json_schema_for(step) if traits.steerable else None
     if steering and step.piece.ask == "insert":
@@ -70,10 +73,9 @@ def write(step: Write, traits: Traits) -> Exchange:
         prompt += (ChatMessage("assistant", step.so_far), ChatMessage("user", go_on))
 
     def read(reply: str, whole: bool) -> Wrote:
-        text = replies.joined(step.so_far, reply, seamless=traits.steerable)
-        return Wrote(piece=step.index, text=replies.prose(text, step, whole=whole), whole=whole)
+        return replies.read(reply, step, whole=whole, seamless=traits.steerable)
 
-    return Exchange(_job(step), prompt, read, _expected_tokens(step), schema, steering)
+    return Exchange(_job(step), prompt, read, _expected_tokens(step), schema, steering, tag)
 
 
 def _handed_over(step: Write) -> str:
@@ -92,25 +94,26 @@ def _job(step: Write) -> str:
     return Message(f"loop.job.{job}", **place)
 
 
-def _prompt(step: Write, traits: Traits) -> tuple[ChatMessage, ...]:
+def _prompt(step: Write, traits: Traits, tag: str) -> tuple[ChatMessage, ...]:
     role = instruction(step.task, cast(Role, step.role))
     findings = _distinct(step.piece.findings)
+    asking = partial(messages, step, tag=tag)
     match step.piece.ask:
         case "draft" | "rewrite":
-            return messages(step, step.piece.ask, role, step, findings)
+            return asking(step.piece.ask, role, step, findings)
         case "polish":
-            return messages(step, "polish", role, step)
+            return asking("polish", role, step)
         case "section":
-            return messages(step, "section", role, step, _tail(step.base))
+            return asking("section", role, step, _tail(step.base))
         case "insert":
-            return messages(step, "insert", role, step, *_context(step))
+            return asking("insert", role, step, *_context(step))
         case "replace":
             passage = step.piece.span.of(step.base)
             # A small model rewrites the surroundings too, and copies the evidence into its text.
             if traits.steerable:
-                return messages(step, "reword", step, findings, passage)
+                return asking("reword", step, findings, passage)
             before, after = _context(step)
-            return messages(step, "replace", role, step, findings, before, passage, after)
+            return asking("replace", role, step, findings, before, passage, after)
 
 
 def _distinct(findings: tuple[Finding, ...]) -> list[Finding]:
