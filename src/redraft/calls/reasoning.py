@@ -7,7 +7,7 @@ NAMES = ("think", "thinking", "thought", "reasoning")
 _ANY = "|".join(NAMES)
 _OPENED = re.compile(rf"(?:\s*<({_ANY})>.*?(?:</\1>|\Z))++\s*", re.IGNORECASE | re.DOTALL)
 # Some chat templates write the opening tag themselves. Within a sentence, the tag is only a word.
-_CLOSED = re.compile(rf"(?:^|(?<=[.!?。！？}]))</(?:{_ANY})>\s*", re.IGNORECASE | re.MULTILINE)
+_CLOSED = re.compile(rf"(?:^|(?<=[.!?。！？}}]))</(?:{_ANY})>\s*", re.IGNORECASE | re.MULTILINE)
 
 
 def split_reasoning(reply: str, prompt: str) -> tuple[str, str]:

@@ -25,7 +25,13 @@ class Fidelity(CodeEvaluator):
         # A polish may add nothing, even where the Writer was free to invent.
         allowed = task.known_facts or (task.brief if step.remedy == "polish" else None)
         return fidelity_faults(
-            step.base, step.text, asked=step.asked, shortening=step.may_drop, allowed=allowed
+            step.base,
+            step.text,
+            asked=step.asked,
+            shortening=step.may_drop,
+            allowed=allowed,
+            own_text=task.own_text,
+            brief=task.instructions,
         )
 
 

@@ -69,6 +69,11 @@ class Task(Frozen):
         return [role for role in self.cast.models if role.startswith("critic")]
 
     @property
+    def instructions(self) -> str:
+        """All that people have asked for."""
+        return "\n".join([self.brief, *self.feedback])
+
+    @property
     def known_facts(self) -> str | None:
         """Where figures and links may come from; None if the task is free to invent."""
         if not (self.sources or self.own_text):

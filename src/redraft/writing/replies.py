@@ -132,6 +132,8 @@ def _ensure_faithful(text: str, old: str, step: Write) -> None:
         asked=step.piece.findings,
         shortening=step.may_drop,
         allowed=None if known is None else f"{known}\n\n{step.base}",
+        own_text=step.task.own_text,
+        brief=step.task.instructions,
     )
     if lapses:
         raise UnusableReplyError("unfaithful", lapses=[lapse.message for lapse in lapses[:3]])
