@@ -187,13 +187,13 @@ def test_a_rate_limit_holds_across_workers(temporal, fake_server, tmp_path, whos
     rows, per_second, times, queue = 12, 2, [], new_queue()
     cast = fake_server(writer=lambda _: times.append(time.monotonic()) or A)
     limit = {"rate_limit": 60 * per_second}
-    allowlist, asked = (limit, {}) if whose == "operator" else ({}, limit)
+    operators, asked = (limit, {}) if whose == "operator" else ({}, limit)
     table = tmp_path / "in.csv"
     table.write_text("brief\n" + "Describe tea.\n" * rows)
     with (
-        temporal.worker(queue=queue, concurrency=2, **allowlist),
-        temporal.worker(queue=queue, concurrency=2, **allowlist),
-        temporal.worker(queue=queue, concurrency=2, **allowlist) as runner,
+        temporal.worker(queue=queue, concurrency=2, **operators),
+        temporal.worker(queue=queue, concurrency=2, **operators),
+        temporal.worker(queue=queue, concurrency=2, **operators) as runner,
     ):
         options = cast.options | asked | {"runner": runner}
         with open_batch(table, tmp_path / "out.csv", None, rows, **options) as batch:

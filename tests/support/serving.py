@@ -13,7 +13,7 @@ from support.command import wait_until
 from redraft.loop.usage import Usage
 from redraft.models.protocol import Reply, Traits
 from redraft.server.addresses import address_of, listen
-from redraft.server.listening import Server
+from redraft.server.app import Server
 from redraft.server.settings import Settings
 
 

@@ -24,11 +24,12 @@ import pytest
 from support.command import wait_until
 from support.programs import program
 
+from redraft.api.allowlist import Allowlist
 from redraft.api.running import watched
 from redraft.hosts.temporal import TemporalRunner
-from redraft.hosts.temporal.allowlist import Allowlist
 from redraft.hosts.temporal.connection import Connection
-from redraft.hosts.temporal.worker import working
+from redraft.hosts.temporal.worker import WorkerSettings, working
+from redraft.recipes import VERIFIED
 
 PATIENCE = 120
 _SETTINGS = (
@@ -45,15 +46,19 @@ class Temporal:
         return TemporalRunner(self.address, task_queue=queue, patience=PATIENCE)
 
     @contextmanager
-    def worker(self, *models, queue=None, **allowlist):
+    def worker(self, *models, queue=None, base_url=None, other_urls=(), checks=(), **limits):
         """A worker on a thread, and a runner for its queue, which is new unless it is named."""
         queue = queue or new_queue()
         allowlist = Allowlist(
-            **{"model": "openai:writer"} | allowlist, ready={m.name: m for m in models}
+            "worker",
+            models={model.name: model for model in models},
+            recipes={"own": VERIFIED.recipe.but(checks=checks)},
+            base_urls=(base_url, *other_urls),
         )
+        settings = WorkerSettings("openai:writer", allowlist, **limits)
 
         async def work(put):
-            async with working(Connection(self.address, queue, PATIENCE), allowlist, grace=0):
+            async with working(Connection(self.address, queue, PATIENCE), settings, grace=0):
                 put("started")
                 await asyncio.Future()
 

@@ -1,20 +1,20 @@
 """Choosing and opening a model for each role."""
 
 import os
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
+from redraft.api.model_pool import ModelPool
 from redraft.api.options import ModelOptions
 from redraft.api.remote import ModelConfig, RemoteRunner
 from redraft.errors import InputError
 from redraft.files.config import read_config
 from redraft.loop.recipe import Recipe
 from redraft.loop.task import Budget, Cast
-from redraft.models.fallback import WithFallback
+from redraft.messages import Message
 from redraft.models.hosted.endpoints import find_endpoint
 from redraft.models.hosted.providers import PROVIDERS
-from redraft.models.pacing import Pacer
 from redraft.models.protocol import Model
 from redraft.models.scripted import ScriptedModel
 from redraft.models.specs import as_model, recorded_address
@@ -39,10 +39,12 @@ class RunModels:
     def ensure_priced(self, budget: Budget) -> None:
         for model in self.by_role.values() if budget.cost else ():
             if not model.traits.priced:
-                raise InputError(
-                    f"The price of {model.name} is not known, so a cost budget cannot be kept. "
-                    "Use --budget-tokens instead."
-                )
+                raise InputError(Message("api.no_price", model=model.name))
+
+    def without(self, roles: Collection[str]) -> "RunModels":
+        by_role = {role: model for role, model in self.by_role.items() if role not in roles}
+        names = {role: model.name for role, model in by_role.items()}
+        return replace(self, cast=self.cast.but(models=names), by_role=by_role)
 
 
 def with_default_models(options: Mapping[str, Any]) -> dict[str, Any]:
@@ -67,18 +69,14 @@ def open_models(recipe: Recipe, options: ModelOptions) -> RunModels:
     critic = named.get("critic_model", writer)
     if critic != _NONE:
         wanted |= {"critic": critic} | {c.role: c.model or critic for c in recipe.critics}
-    opener = _opener(named)
-    models = {role: opener.open(value) for role, value in wanted.items()}
+    models = _open(wanted, named)
 
-    unfit = "critic_model" not in named and not models["writer"].traits.judges
+    unfit = "critic_model" not in named and not models.by_role["writer"].traits.judges
     if not (unfit and flow.critic_is_optional):
-        return opener.models(models)
+        return models
     standing_in = {"critic", *(c.role for c in recipe.critics if not c.model)}
-    warning = (
-        f"{models['writer'].name} is too small to be trusted as a Critic, so only checks verify "
-        "the text. Name a --critic-model to have the rest of the brief judged."
-    )
-    return opener.models({r: m for r, m in models.items() if r not in standing_in}, warning)
+    warning = Message("api.warning.small_critic", model=models.cast.models["writer"])
+    return replace(models.without(standing_in), warnings=(warning,))
 
 
 def reopen_models(cast: Cast, options: ModelOptions) -> RunModels:
@@ -99,73 +97,54 @@ def reopen_models(cast: Cast, options: ModelOptions) -> RunModels:
     if names == cast.models and "base_url" not in options:
         named.setdefault("context_tokens", cast.window)
     if ScriptedModel.name in wanted.values():
-        raise InputError("This run used a ScriptedModel. Pass it again, with model=.")
-    opener = _opener(named)
-    return opener.models({role: opener.open(value) for role, value in wanted.items()})
+        raise InputError(Message("api.run.scripted"))
+    return _open(wanted, named)
 
 
-def _opener(named: dict[str, Any]) -> "_Opener":
-    return _Booker(named) if isinstance(named.get("runner"), RemoteRunner) else _Opener(named)
+def with_open_models(pool: ModelPool, options: Mapping[str, Any]) -> dict[str, Any]:
+    """The options, with a model of the pool for each that they name or leave to the defaults."""
+    named = with_default_models(options)
+    if isinstance(named.get("runner"), RemoteRunner):
+        return named
+    return named | {
+        name: pool.open(value, named, is_fallback=name == "fallback_model")
+        for name, value in named.items()
+        if name.endswith("model") and value not in ("", _NONE)
+    }
 
 
-class _Opener:
-    """Opens each model once, however many roles it plays, so that they share what it learns."""
-
-    def __init__(self, named: dict[str, Any]) -> None:
-        self._named = named
-        self._address = recorded_address(named.get("base_url"))
-        self._models: dict[str | int, Model] = {}
-        self._ours: list[Model] = []
-        self._settings: dict[str, Any] = {
-            "base_url": named.get("base_url"),
-            "pacer": Pacer(named.get("rate_limit")),
-            "on_progress": named.get("on_download"),
-        } | ({"timeout": named["timeout"]} if named.get("timeout") else {})
-        fallback = named.get("fallback_model")
-        # A 429 from the main model is no reason for the fallback to wait.
-        self._fallback = fallback and self._open(fallback, pacer=Pacer(named.get("rate_limit")))
-
-    def open(self, value: Any) -> Model:
-        key = value if isinstance(value, str) else id(value)
-        if key not in self._models:
-            model = self._open(value)
-            self._models[key] = WithFallback(model, self._fallback) if self._fallback else model
-        return self._models[key]
-
-    def models(self, models: dict[str, Model], *warnings: str) -> RunModels:
-        windows = [model.traits.window for model in models.values() if model.traits.window]
-        cast = Cast(
-            models={role: model.name for role, model in models.items()},
-            fallback=self._fallback.name if self._fallback else None,
-            base_url=self._address,
-            timeout=self._named.get("timeout"),
-            window=self._named.get("context_tokens") or min(windows, default=None),
-        )
-        return RunModels(cast, models, tuple(self._ours), warnings)
-
-    def _open(self, value: Any, **settings: Any) -> Model:
-        model = as_model(value, **self._settings | settings)
-        if model is not value:
-            self._ours.append(model)
-        return model
-
-
-class _Booker(_Opener):
-    """Has a remote runner's workers open the models, so that none of their keys is needed here."""
-
-    def open(self, value: Any) -> Model:
-        return self._open(value, fallback=self._fallback.name if self._fallback else None)
-
-    def _open(self, value: Any, **settings: Any) -> Model:
-        named = self._named
-        runner: RemoteRunner = named["runner"]
-        spec = value if isinstance(value, str) else as_model(value).name
-        if named.get("base_url") or spec.startswith("openai:"):
-            find_endpoint(PROVIDERS["openai"], named.get("base_url"))  # refuses a malformed one
+def _open(wanted: Mapping[str, Any], named: Mapping[str, Any]) -> RunModels:
+    """`wanted` has a spec or a model for each role."""
+    pool, fallback = ModelPool(), named.get("fallback_model") or None
+    if isinstance(named.get("runner"), RemoteRunner):
+        fallback = fallback and _on_workers(fallback, None, named)[0].spec
+        found = {role: _on_workers(value, fallback, named) for role, value in wanted.items()}
+        by_role = {role: model for role, (_, model) in found.items()}
+        address = found["writer"][0].base_url
+    else:
+        fallback = fallback and pool.open(fallback, named, is_fallback=True).name
+        by_role = {role: pool.with_fallback(value, named) for role, value in wanted.items()}
         address = recorded_address(named.get("base_url"))
-        wanted = ModelConfig(
-            spec, settings.get("fallback"), address, named.get("timeout"), named.get("rate_limit")
-        )
-        booked, model = runner.book(wanted)
-        self._address = booked.base_url
-        return model
+    windows = [model.traits.window for model in by_role.values() if model.traits.window]
+    cast = Cast(
+        models={role: model.name for role, model in by_role.items()},
+        fallback=fallback,
+        base_url=address,
+        timeout=named.get("timeout"),
+        window=named.get("context_tokens") or min(windows, default=None),
+    )
+    return RunModels(cast, by_role, pool.opened)
+
+
+def _on_workers(
+    value: Any, fallback: str | None, named: Mapping[str, Any]
+) -> tuple[ModelConfig, Model]:
+    """A remote runner's workers open the model, so that none of its keys is needed here."""
+    runner: RemoteRunner = named["runner"]
+    spec = value if isinstance(value, str) else as_model(value).name
+    if named.get("base_url") or spec.startswith("openai:"):
+        find_endpoint(PROVIDERS["openai"], named.get("base_url"))  # refuses a malformed one
+    address = recorded_address(named.get("base_url"))
+    return runner.book(
+        ModelConfig(spec, fallback, address, named.get("timeout"), named.get("rate_limit"))
+    )

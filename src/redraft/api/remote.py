@@ -1,4 +1,4 @@
-"""Where a run is advanced: in this process, or on other machines."""
+"""Runs that are advanced on other machines, by a remote runner."""
 
 import hashlib
 from dataclasses import dataclass
@@ -7,6 +7,7 @@ from typing import Protocol, runtime_checkable
 
 from redraft.api.options import HostOptions
 from redraft.errors import InputError, StorageError
+from redraft.messages import Message
 from redraft.models.protocol import Model
 from redraft.runs.journal import open_journal
 from redraft.runs.runner import LocalRunner, Runner
@@ -28,7 +29,7 @@ class RemoteRunner(Runner, Protocol):
     """A runner whose models are opened elsewhere, and whose runs outlive this process."""
 
     def book(self, wanted: ModelConfig) -> tuple[ModelConfig, Model]:
-        """The booking with its blanks filled in, and a stand-in with the model's traits."""
+        """The config with its blanks filled in, and a stand-in with the model's traits."""
 
     def catch_up(self, run_id: str) -> None:
         """Copy into the journal what the run has done unwatched."""
@@ -40,15 +41,12 @@ class RemoteRunner(Runner, Protocol):
 def runner_for(run_id: str, options: HostOptions) -> Runner:
     runner: Runner = options.get("runner") or LocalRunner(open_journal())
     if not isinstance(runner, RemoteRunner) and (address := RemoteMarker(run_id).address):
-        raise InputError(
-            f"Run {run_id} is on Temporal, and may still be at work there. "
-            f"Go on with --temporal {address}, or fork it."
-        )
+        raise InputError(Message("api.run.on_temporal", run=run_id, address=address))
     return runner
 
 
 class RemoteMarker:
-    """A note beside the journal that a run is unfinished elsewhere, lest it be advanced twice."""
+    """A file that says that a run is unfinished on Temporal, so that it is not advanced twice."""
 
     def __init__(self, run_id: str) -> None:
         name = hashlib.sha256(run_id.encode(errors="replace")).hexdigest()[:32]
@@ -61,13 +59,13 @@ class RemoteMarker:
         except FileNotFoundError:
             return None
 
-    def note(self, address: str) -> None:
+    def write(self, address: str) -> None:
         try:
             self._path.parent.mkdir(exist_ok=True)
             self._path.write_text(address, encoding="utf-8")
         except OSError as error:
             raise StorageError(
-                f"Cannot write {self._path}: {error.strerror}. Free some disk space."
+                Message("api.run.cannot_mark", path=str(self._path), cause=error.strerror)
             ) from None
 
     def forget(self) -> None:

@@ -19,7 +19,7 @@ from redraft.loop.events import Event, Started
 from redraft.loop.live import Emit, Finished, Opened, StreamEvent, unheard
 from redraft.loop.result import Result
 from redraft.loop.task import Task
-from redraft.messages import in_language
+from redraft.messages import in_language, worded
 from redraft.runs.journal import open_journal
 from redraft.runs.runner import Runner
 
@@ -59,9 +59,8 @@ class Run:
             await self.models.aclose()
         result = report.result(self.run_id, state)
         emit(Finished(result=result))
-        if result.error:
-            assert state.stopped and state.stopped.error
-            raise ModelError(state.stopped.error, result)  # the result has only its wording
+        if state.stopped and state.stopped.error:  # the result has only its wording
+            raise ModelError(worded(state.stopped.error, language), result)
         return result
 
 

@@ -49,7 +49,7 @@ def serve(
 
     with listen(host, port, token) as listener:
         from redraft.cli.progress import Downloads, error_console
-        from redraft.server.listening import Server
+        from redraft.server.app import Server
 
         with closing(Downloads(error_console())) as downloads:
             settings = Settings(

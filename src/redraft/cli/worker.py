@@ -11,8 +11,8 @@ from typer import Option
 from redraft.cli.output import tell
 
 if TYPE_CHECKING:
-    from redraft.hosts.temporal.allowlist import Allowlist
     from redraft.hosts.temporal.connection import Connection
+    from redraft.hosts.temporal.worker import WorkerSettings
 
 _PATIENCE, _GRACE = 30, 60  # seconds: for the server to answer, and for calls to finish at a stop
 
@@ -45,28 +45,29 @@ def worker(
     import asyncio
     import logging
 
+    from redraft.api.allowlist import Allowlist
     from redraft.api.options import ModelOptions, validated
     from redraft.files.config import read_config
     from redraft.files.recipes import load_recipe
-    from redraft.hosts.temporal.allowlist import Allowlist
     from redraft.hosts.temporal.connection import Connection
+    from redraft.hosts.temporal.worker import WorkerSettings
 
     validated(ModelOptions(rate_limit=rate_limit), ModelOptions)
     connection, config = Connection(temporal, None, _PATIENCE), read_config()
+    default_url = base_url or os.environ.get("OPENAI_BASE_URL") or config.get("base_url")
     allowlist = Allowlist(
-        model=model or os.environ.get("REDRAFT_MODEL") or config.get("model", "local"),
-        base_url=base_url or os.environ.get("OPENAI_BASE_URL") or config.get("base_url"),
-        other_urls=tuple(allow_base_url or ()),
-        checks=tuple(check for file in allow_recipe or () for check in load_recipe(file).checks),
-        rate_limit=rate_limit,
-        concurrency=concurrency,
+        "worker",
+        recipes={str(file): load_recipe(file) for file in allow_recipe or ()},
+        base_urls=(default_url, *(allow_base_url or ())),
     )
-    allowlist.ensure_sound()
+    model = model or os.environ.get("REDRAFT_MODEL") or config.get("model", "local")
+    settings = WorkerSettings(model, allowlist, rate_limit, concurrency)
+    settings.ensure_sound()
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
-    asyncio.run(_work(connection, allowlist))
+    asyncio.run(_work(connection, settings))
 
 
-async def _work(connection: "Connection", allowlist: "Allowlist") -> None:
+async def _work(connection: "Connection", settings: "WorkerSettings") -> None:
     import asyncio
     from concurrent.futures import ThreadPoolExecutor
 
@@ -74,9 +75,9 @@ async def _work(connection: "Connection", allowlist: "Allowlist") -> None:
 
     loop, stopping = asyncio.get_running_loop(), asyncio.Event()
     # Each call may wait on a thread for a download, and each check for a command.
-    loop.set_default_executor(ThreadPoolExecutor(2 * allowlist.concurrency + 4))
+    loop.set_default_executor(ThreadPoolExecutor(2 * settings.concurrency + 4))
     stops = (signal.SIGINT, signal.SIGTERM)
-    async with working(connection, allowlist, grace=_GRACE):
+    async with working(connection, settings, grace=_GRACE):
         with suppress(NotImplementedError):  # on Windows, where Ctrl-C cancels this task
             for stop in stops:
                 loop.add_signal_handler(stop, stopping.set)

@@ -1,4 +1,4 @@
-"""The journal as a server uses it: which runs it owes, and pages of runs and of events."""
+"""The journal as a server uses it: which runs it has claimed, and pages of runs and of events."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple, Self
@@ -19,7 +19,7 @@ class IdempotencyKey(NamedTuple):
 
 
 class Claim(NamedTuple):
-    """A server's word that it will take a run to its stop."""
+    """A record that a server will take a run to its stop."""
 
     server: str
     lasting: bool  # it holds across a restart
@@ -35,7 +35,7 @@ class QueueStore(Journal):
     def admit(
         self, run_id: str, opening: Sequence[Event], claim: Claim, *, to_come: int = 0
     ) -> None:
-        """Record the events that start a run or take it up again, and who owes the rest.
+        """Record the events that start a run or take it up again, and who has claimed it.
 
         `to_come` is the number of such events that the run's runner will record instead.
         """
@@ -63,7 +63,7 @@ class QueueStore(Journal):
         return next(iter(self._rows("SELECT run, digest FROM served WHERE key = ?", key)), None)
 
     def abandoned(self) -> list[str]:
-        """Runs that a dead server still owes and nobody has taken up since, oldest first."""
+        """Runs that a dead server had claimed and nobody has taken up since, oldest first."""
         rows = self._rows(
             "SELECT id, server FROM served JOIN runs ON id = run WHERE server NOT NULL AND lasting "
             "AND coalesce(stop_reason, 'cancelled') = 'cancelled' AND NOT EXISTS (SELECT 1 "
@@ -73,7 +73,7 @@ class QueueStore(Journal):
         return [run_id for run_id, server in rows if not self.is_owned(f"server {server}")]
 
     def claimed_by(self, run_id: str) -> str | None:
-        """The living server, if any, that has promised to go on with the run."""
+        """The living server, if any, that has claimed the run."""
         rows = self._rows("SELECT server FROM served WHERE run = ? AND server NOT NULL", run_id)
         return next((server for (server,) in rows if self.is_owned(f"server {server}")), None)
 

@@ -12,6 +12,7 @@ from redraft.loop.live import Emit
 from redraft.loop.policy import next_steps
 from redraft.loop.state import State, apply, fold
 from redraft.loop.steps import Step, Steps
+from redraft.messages import Message
 from redraft.models.protocol import Model
 from redraft.runs import tracing
 from redraft.runs.concurrency import for_each
@@ -55,9 +56,7 @@ class _OwnedRun:
         self._journal, self._run_id, self._emit = journal, run_id, emit
         if opening and isinstance(opening[0], Started):
             if journal.entry(run_id):
-                raise InputError(
-                    f"A run {run_id!r} exists. Resume it, delete it, or use another id."
-                )
+                raise InputError(Message("api.run.exists", run=repr(run_id)))
             self._write(0, opening[0])
             past: dict[int, Event] = {0: opening[0]}
             opening = opening[1:]
@@ -102,7 +101,4 @@ class _OwnedRun:
 
 def ensure_waiting(run_id: str, state: State) -> None:
     if not (state.stopped and state.stopped.reason == "needs_input"):
-        raise InputError(
-            f"Run {run_id} is not waiting for a person. "
-            f"To go on from its text with feedback, use `redraft fork {run_id} --feedback`."
-        )
+        raise InputError(Message("api.run.not_waiting", run=run_id))

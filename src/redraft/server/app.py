@@ -1,10 +1,12 @@
-"""The application: the routes of all doors, behind one guard."""
+"""The application: the routes of all doors, behind one guard, under uvicorn."""
 
+import socket
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
 from typing import Any
 
+import uvicorn
 from fastapi import APIRouter, Depends, FastAPI
 from fastapi.security import HTTPBearer
 from starlette.types import ASGIApp
@@ -16,11 +18,32 @@ from redraft.server.refusals import Problem, explain_errors
 from redraft.server.run_queue import RunQueue
 from redraft.server.runs import routes as runs
 from redraft.server.schemas import Health, Limits, Offered
+from redraft.server.settings import Settings
 
+_GRACE_SECONDS = 3  # for clients that have stopped reading, at shutdown
 _PROBLEMS: dict[int | str, dict[str, Any]] = {
     "4XX": {"model": Problem, "description": "The request was refused."},
     "5XX": {"model": Problem, "description": "A model or the journal failed."},
 }
+
+
+class Server(uvicorn.Server):
+    def __init__(self, settings: Settings) -> None:
+        self.queue = RunQueue(settings)
+        config = uvicorn.Config(
+            create_app(self.queue),
+            lifespan="on",
+            ws="none",
+            log_config=None,
+            access_log=False,  # a query can hold the words of a search
+            server_header=False,
+            timeout_graceful_shutdown=_GRACE_SECONDS,
+        )
+        super().__init__(config)
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        await self.queue.close()  # first, as uvicorn waits for streams that end with their runs
+        await super().shutdown(sockets)
 
 
 def create_app(queue: RunQueue) -> ASGIApp:
@@ -65,7 +88,7 @@ def _about(queue: RunQueue) -> APIRouter:
             max_runs=settings.max_runs,
             max_queue=settings.max_queue,
             max_body_bytes=settings.max_body_bytes,
-            **allowlist.budgets,
+            **queue.options.budgets,
         ),
     )
 

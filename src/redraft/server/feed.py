@@ -12,7 +12,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from redraft.loop.events import Record
-from redraft.loop.live import Calling, Finished, Reset, StreamEvent, Token
+from redraft.loop.live import Calling, Finished, Opened, Reset, StreamEvent, Token
+from redraft.messages import Language, Message, worded
 
 _LONGEST_JOIN = 4096
 
@@ -36,6 +37,7 @@ class Feed:
         self.end = 0
         self.closed = False
         self._interrupted = interrupted
+        self._language: Language = "en"
         self._entries: list[Entry] = []
         self._ended_at: dict[str, int] = {}  # the place of each step's event
         self._news = asyncio.Event()
@@ -47,6 +49,8 @@ class Feed:
             self._ended_at[event.step] = self.end
             self._journalled += 1
             self._interrupted = False
+        elif isinstance(event, Opened):
+            self._language = event.language
         elif isinstance(event, Calling):  # a step that overflowed is asked again under its old id
             self._ended_at.pop(event.step, None)
         text = event.text if isinstance(event, Token) else ""
@@ -58,7 +62,9 @@ class Feed:
         self._announce()
         if isinstance(event, Calling) and self._interrupted:
             # A reader may hold tokens of this very step from before the interruption.
-            self.add(Reset(step=event.step, reason="the run was taken up again"))
+            self.add(
+                Reset(step=event.step, reason=worded(Message("server.run.resumed"), self._language))
+            )
 
     def close(self) -> None:
         self.closed = True

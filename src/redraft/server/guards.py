@@ -5,6 +5,7 @@ import secrets
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from redraft import messages
 from redraft.server.addresses import host_name, is_loopback
 from redraft.server.refusals import RefusalError
 from redraft.server.settings import Settings
@@ -55,7 +56,7 @@ class Guard:
         name = host_name(headers.get("host", ""))
         address = (scope.get("server") or (None,))[0]
         if not (is_loopback(name) or name == address or name in self._names):
-            message = f"This server is not {name!r}. If it is, start it with --allow-host."
+            message = messages.Message("server.guard.foreign_host", name=repr(name))
             raise RefusalError(403, "foreign_host", message)
 
     def _check_origin(self, headers: Headers, scope: Scope) -> None:
@@ -68,7 +69,7 @@ class Guard:
             proxied = host_name(site) in self._names - {host_name(headers["host"])}
             foreign = site != headers["host"].lower() and not proxied
         if foreign:
-            message = "Pages of other sites may not call this server. Call it from a program."
+            message = messages.Message("server.guard.foreign_origin")
             raise RefusalError(403, "foreign_origin", message)
 
     def _check_token(self, headers: Headers, scope: Scope) -> None:
@@ -77,7 +78,7 @@ class Guard:
         scheme, _, given = headers.get("authorization", "").partition(" ")
         right = secrets.compare_digest(given.strip().encode("latin-1"), token.encode())
         if not (right and scheme.lower() == "bearer"):
-            message = "The token is missing or wrong. Send it as Authorization: Bearer TOKEN."
+            message = messages.Message("server.guard.token")
             raise RefusalError(401, "invalid_api_key", message)
 
     async def _whole_body(self, headers: Headers, receive: Receive) -> Message:
@@ -92,10 +93,7 @@ class Guard:
             if not message.get("more_body") and len(body) <= most:
                 return {**message, "body": bytes(body)}
         raise RefusalError(
-            413,
-            "body_too_large",
-            f"The request is over the limit of {most:,} bytes. "
-            "Send less, or start the server with a higher --max-body-mb.",
+            413, "body_too_large", messages.Message("server.guard.too_large", most=most)
         )
 
 

@@ -7,7 +7,7 @@ import asyncio
 import secrets
 from collections.abc import Callable
 from contextlib import ExitStack
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from weakref import WeakValueDictionary
 
@@ -15,24 +15,44 @@ from redraft.api import history
 from redraft.api.running import Run
 from redraft.errors import RedraftError
 from redraft.loop.events import Event, Started
+from redraft.messages import Message
 from redraft.runs.journal import open_journal
 from redraft.runs.queue_store import Claim, IdempotencyKey, QueueStore
 from redraft.server import preparation
-from redraft.server.allowlist import Allowlist
 from redraft.server.feed import Feed
-from redraft.server.job import Job
 from redraft.server.refusals import RefusalError
+from redraft.server.run_options import RunOptions
 from redraft.server.run_thread import RunThread
-from redraft.server.schemas import Means
+from redraft.server.schemas import Means, Status
 from redraft.server.settings import Settings
-from redraft.server.stopping import at_work, cancel_idle, ensure_idle, log, settle
+from redraft.server.stopping import cancel_idle, ensure_idle, log, settle
 
 _LINGER_SECONDS = 30  # a reader whose connection broke near the end still finds its tokens
 
 
+@dataclass
+class Job:
+    """A run while this server has it queued or at work."""
+
+    feed: Feed
+    status: Status = "queued"
+    work: asyncio.Task[None] = field(init=False)
+    ending: asyncio.Task[None] = field(init=False)  # done once the journal has the run's end
+    cancelled: bool = False  # by a client, as opposed to interrupted by a shutdown
+
+    def cancel(self) -> None:
+        self.cancelled = True
+        self.interrupt()
+
+    def interrupt(self) -> None:
+        if not self.work.cancelling():  # a second time would cut its tidying up short
+            self.work.cancel()
+
+
 class RunQueue:
-    def __init__(self, settings: Settings, allowlist: Allowlist) -> None:
-        self.settings, self.allowlist, self.store = settings, allowlist, QueueStore.open()
+    def __init__(self, settings: Settings) -> None:
+        self.settings, self.options = settings, RunOptions(settings)
+        self.allowlist, self.store = self.options.allowlist, QueueStore.open()
         self.jobs: dict[str, Job] = {}
         self.feeds: dict[str, Feed] = {}
         self.unrecorded: dict[str, str] = {}  # why the journal could not take a run's end
@@ -49,12 +69,12 @@ class RunQueue:
         self._alive.enter_context(self.store.owning(f"server {self.name}"))
         for run_id in self.store.abandoned():
             try:
-                await self._admit(partial(preparation.resumed, self.allowlist, run_id, Means()))
-            except RedraftError as error:  # it stays owed, to a server that can go on with it
+                await self._admit(partial(preparation.resumed, self.options, run_id, Means()))
+            except RedraftError as error:  # it stays queued, for a server that can go on with it
                 log.warning("Run %s cannot go on. %s", run_id, error)
 
     async def close(self) -> None:
-        """Stop all work, and leave it owed to the next server."""
+        """Stop all work, and leave it queued for the next server."""
         if self.closing:
             return
         self.closing = True
@@ -77,7 +97,7 @@ class RunQueue:
         async with self._lock(f"key {idempotency.key}"):
             earlier = await asyncio.to_thread(self.store.run_with_key, idempotency.key)
             if earlier and earlier[1] != idempotency.digest:
-                message = "This Idempotency-Key came with another request. Use a new key."
+                message = Message("server.queue.key_reused")
                 raise RefusalError(409, "idempotency_conflict", message)
             return (
                 earlier[0] if earlier else await self._admit_if_room(prepare, idempotency, lasting)
@@ -88,7 +108,9 @@ class RunQueue:
         async with self._lock(f"run {run_id}"):
             if job := self.jobs.get(run_id):
                 if not job.work.done():
-                    raise at_work(run_id, "Wait for it to stop, or cancel it.")
+                    raise RefusalError(
+                        409, "run_at_work", Message("server.run.at_work", run=run_id)
+                    )
                 await asyncio.shield(job.ending)
             await asyncio.to_thread(ensure_idle, self.store, run_id, self.name)
             return await self._admit_if_room(prepare, None, True)
@@ -118,7 +140,7 @@ class RunQueue:
         self, prepare: Callable[[], Run], idempotency: IdempotencyKey | None, lasting: bool
     ) -> str:
         if len(self.jobs) + self._admitting >= self.settings.max_runs + self.settings.max_queue:
-            message = "The queue is full. Try again when some runs have ended."
+            message = Message("server.queue.full")
             raise RefusalError(429, "queue_full", message)
         self._admitting += 1
         try:
@@ -153,7 +175,7 @@ class RunQueue:
 
     def _left_to_the_runner(self, run: Run) -> tuple[Event, ...]:
         """A run that is on other machines already has to be told what takes it up again."""
-        return run.opening if self.allowlist.remote and not _is_new(run) else ()
+        return run.opening if self.options.remote and not _is_new(run) else ()
 
     async def _work(self, job: Job, run: Run) -> None:
         async with self._slots:
@@ -168,7 +190,7 @@ class RunQueue:
                 await asyncio.to_thread(settle, self.store, run_id, broke)
         except RedraftError as error:
             log.error("The end of run %s was not recorded. %s", run_id, error)
-            self.unrecorded[run_id] = str(error)
+            self.unrecorded[run_id] = error.message
         finally:
             del self.jobs[run_id]
             job.feed.close()

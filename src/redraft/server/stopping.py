@@ -1,4 +1,4 @@
-"""The journal's last word on a run that its runner did not bring to a stop. These block."""
+"""Recording the end of a run that its runner did not bring to a stop. These block."""
 
 import logging
 from contextlib import suppress
@@ -7,27 +7,25 @@ from typing import Any
 from redraft.api.remote import RemoteMarker, runner_for
 from redraft.errors import InputError, RedraftError
 from redraft.loop.events import Stopped
+from redraft.messages import Message
 from redraft.runs.queue_store import QueueStore
 from redraft.server.refusals import BUG, RefusalError, known_run
 
 log = logging.getLogger("redraft.server")
 
 
-def at_work(run_id: str, remedy: str) -> RefusalError:
-    return RefusalError(409, "run_at_work", f"Run {run_id} is at work. {remedy}")
-
-
 def ensure_idle(store: QueueStore, run_id: str, server: str) -> None:
     known_run(store, run_id)
     if store.claimed_by(run_id) not in (None, server) or store.is_owned(f"run {run_id}"):
-        raise at_work(run_id, "Another process has it: wait for it, or stop it there.")
+        message = Message("server.run.at_work_elsewhere", run=run_id)
+        raise RefusalError(409, "run_at_work", message)
 
 
 def settle(store: QueueStore, run_id: str, error: BaseException | None) -> None:
     """After a run's work, however that ended. It may have broken down, or never left the queue."""
-    message = None
+    message: str | None = None
     if isinstance(error, RedraftError):
-        log.warning("Run %s failed. %s", run_id, message := str(error))
+        log.warning("Run %s failed. %s", run_id, message := error.message)
     elif error:
         log.error("Run %s broke down.", run_id, exc_info=error)
         message = BUG
@@ -40,7 +38,7 @@ def settle(store: QueueStore, run_id: str, error: BaseException | None) -> None:
 
 
 def cancel_idle(store: QueueStore, run_id: str, runner: Any) -> None:
-    """End a run that is not at work here: it may wait for a person, or a dead server may owe it."""
+    """End a run that is not at work here: it may wait for a person, or a dead server may have it."""
     if RemoteMarker(run_id).address:
         runner_for(run_id, {"runner": runner})  # refuses unless this server can reach it
         runner.terminate(run_id)

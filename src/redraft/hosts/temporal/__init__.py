@@ -1,9 +1,9 @@
 """Runs across machines, on Temporal. `TemporalRunner` is the client; `redraft worker` serves it.
 
-in Temporal   `workflows`, whose histories hold events and steps as `pages`
-on a client   `runner` makes a `visit` to a run, and a `mirror` copies its events to the journal
-on a worker   `worker` runs `activities` on the models of its `repertory`, within its `offer`
-on both       `link` is the connection, `booking` a model's stand-in, `tokens` the live text
+in Temporal   `workflows`, whose histories hold events and steps as `payloads`
+on a client   `runner` takes a `run_handle`, and `history_sync` copies events to the journal
+on a worker   `worker` runs the `activities`, and `pacing` keeps a client's rate limit
+on both       the `connection`, the `models` and their stand-ins, and the live `tokens`
 """
 
 from redraft.extras import require_extra

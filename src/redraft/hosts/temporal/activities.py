@@ -9,12 +9,12 @@ from temporalio import activity
 from temporalio.exceptions import ApplicationError
 from temporalio.service import RPCError
 
+from redraft.api.allowlist import Allowlist
 from redraft.api.remote import ModelConfig
 from redraft.errors import InputError, ModelError, RedraftError
 from redraft.hosts.temporal import workflows
-from redraft.hosts.temporal.allowlist import Allowlist
-from redraft.hosts.temporal.connection import alongside, log
-from redraft.hosts.temporal.model_pool import ModelPool
+from redraft.hosts.temporal.connection import alongside, for_the_client, log
+from redraft.hosts.temporal.models import MODEL_CONFIG, REMOTE_MODEL, WorkerPool
 from redraft.hosts.temporal.payloads import (
     MOST_IN_A_MESSAGE,
     Page,
@@ -22,7 +22,6 @@ from redraft.hosts.temporal.payloads import (
     UnreadablePageError,
     events_of,
 )
-from redraft.hosts.temporal.remote_model import MODEL_CONFIG, REMOTE_MODEL
 from redraft.hosts.temporal.tokens import Recorder
 from redraft.hosts.temporal.workflows import Job, Plan
 from redraft.loop.events import Event
@@ -30,6 +29,7 @@ from redraft.loop.live import unheard
 from redraft.loop.policy import next_steps
 from redraft.loop.state import apply, fold
 from redraft.loop.steps import Call, Decide, Step, Steps, Wait
+from redraft.messages import Message
 from redraft.runs.perform import perform
 
 # Seconds between heartbeats. Each is a write to Temporal's database.
@@ -37,7 +37,7 @@ BEAT_WATCHED, _BEAT = 0.4, 3.0
 
 
 class Activities:
-    def __init__(self, allowlist: Allowlist, pool: ModelPool) -> None:
+    def __init__(self, allowlist: Allowlist, pool: WorkerPool) -> None:
         self._allowlist, self._pool = allowlist, pool
 
     @activity.defn(name=workflows.PLAN)
@@ -86,8 +86,8 @@ class Activities:
     @activity.defn(name=workflows.BOOK)
     async def book(self, wanted: str) -> str:
         with _reported():
-            booking = asyncio.to_thread(self._pool.book, MODEL_CONFIG.validate_json(wanted))
-            return REMOTE_MODEL.dump_json(await alongside(booking, _heartbeats(None))).decode()
+            opening = asyncio.to_thread(self._pool.describe, MODEL_CONFIG.validate_json(wanted))
+            return REMOTE_MODEL.dump_json(await alongside(opening, _heartbeats(None))).decode()
 
     async def _perform(self, job: Job, recorder: Recorder) -> str:
         try:
@@ -101,7 +101,7 @@ class Activities:
             wanted = ModelConfig(
                 cast.models[step.role], cast.fallback, cast.base_url, cast.timeout, rate
             )
-            models[step.role] = await asyncio.to_thread(self._pool.open, wanted)
+            models[step.role] = await asyncio.to_thread(self._pool.model_for, wanted)
         event = await perform(step, models, recorder)
         transcript = recorder.transcript if job.terms.watched else None
         return await asyncio.to_thread(
@@ -133,9 +133,9 @@ def _reported() -> Iterator[None]:
         raise ApplicationError(str(error), type=ModelError.__name__) from None
     except RedraftError as error:
         kind = InputError if isinstance(error, InputError) else ModelError
-        raise ApplicationError(str(error), type=kind.__name__, non_retryable=True) from None
+        raise for_the_client(kind(error.message)) from None
     except Exception as error:
         # Trying again would pay for the call again, and end in the same way.
         log.exception("Run %s met a fault in this worker.", activity.info().workflow_id)
-        message = f"A worker met a fault ({type(error).__name__}). See its log, and resume the run."
-        raise ApplicationError(message, type=ModelError.__name__, non_retryable=True) from None
+        message = Message("api.temporal.worker_fault", kind=type(error).__name__)
+        raise for_the_client(ModelError(message)) from None

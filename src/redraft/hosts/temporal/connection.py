@@ -22,10 +22,11 @@ from temporalio.service import RPCError
 
 from redraft.errors import InputError, ModelError, RedraftError
 from redraft.hosts.temporal.workflows import PingWorkflow
+from redraft.messages import Message, Text, Worded
 
 _Result = TypeVar("_Result")
 _ADDRESS = re.compile(r"(?:[\w.-]+|\[[\da-fA-F:.]+\])(:\d{1,5})?")
-_SETTINGS = "TEMPORAL_NAMESPACE, TEMPORAL_API_KEY and TEMPORAL_TLS"
+_SETTINGS = Message("api.temporal.settings")
 # Seconds of silence before the workers are looked for, and before a client stops waiting for them.
 _FIRST_SILENCE, _SILENCE, _LONGEST_SILENCE = 3, 15, 300
 
@@ -41,7 +42,7 @@ class Connection:
         self.task_queue = task_queue or os.environ.get("REDRAFT_TASK_QUEUE") or "redraft"
         self.patience = patience
         self._client: Client | None = None
-        self._roll_call_id = f"redraft/roll-call/{secrets.token_hex(8)}"
+        self._ping_id = f"redraft/roll-call/{secrets.token_hex(8)}"
         self._heard = -math.inf
         self._warned = False
 
@@ -60,10 +61,7 @@ class Connection:
                     self._client = await Client.connect(**settings, runtime=_runtime())
             except (RuntimeError, ValueError, TimeoutError) as error:
                 said = re.findall(r'"([^"]+)"', str(error))[-1:] or [str(error) or "no answer"]
-                raise ModelError(
-                    f"Temporal at {self.address} could not be reached: {said[0]}. "
-                    f"Check that it is running, the address, and {_SETTINGS}."
-                ) from None
+                raise ModelError(self._failure("unreachable", said[0])) from None
         return self._client
 
     @contextmanager
@@ -71,41 +69,43 @@ class Connection:
         try:
             yield
         except RPCError as error:
-            raise ModelError(
-                f"Temporal at {self.address} failed: {error.message.rstrip('.')}. "
-                f"Check that it is running, and {_SETTINGS}."
-            ) from None
+            raise ModelError(self._failure("failed", error.message.rstrip("."))) from None
         except WorkflowFailureError as error:
             raise from_a_worker(error) from None
 
     def heard_a_worker(self) -> None:
         self._heard, self._warned = monotonic(), False
 
-    async def attended(self, work: Coroutine[Any, Any, _Result]) -> _Result:
+    async def while_workers_answer(self, work: Coroutine[Any, Any, _Result]) -> _Result:
         """The result of `work`, which waits for workers, or an error if there are none."""
-        return await alongside(work, self._miss_the_workers())
+        return await alongside(work, self._watch_for_workers())
 
-    async def _miss_the_workers(self) -> NoReturn:
+    def _failure(self, code: str, cause: str) -> Message:
+        return Message(
+            f"api.temporal.{code}", address=self.address, cause=cause, settings=_SETTINGS
+        )
+
+    async def _watch_for_workers(self) -> NoReturn:
         began, silence = monotonic(), _FIRST_SILENCE
-        absent = f"No worker answers on the queue {self.task_queue!r} of Temporal at {self.address}"
+        absent = Message("api.temporal.absent", queue=repr(self.task_queue), address=self.address)
         while True:
             await asyncio.sleep(silence)
-            if monotonic() - self._heard > silence and not await self._roll_call():
+            if monotonic() - self._heard > silence and not await self._ping():
                 # Workers that were there a moment ago may only be restarting.
                 if self._heard < began or monotonic() - self._heard > _LONGEST_SILENCE:
                     raise ModelError(
-                        f"{absent}. Start one: redraft worker --temporal {self.address}"
+                        Message("api.temporal.no_worker", absent=absent, address=self.address)
                     )
                 if not self._warned:
                     self._warned = True
                     log.warning("%s. Waiting for one.", absent)
             silence = _SILENCE
 
-    async def _roll_call(self) -> bool:
+    async def _ping(self) -> bool:
         try:
             await (await self.client()).execute_workflow(
                 PingWorkflow.run,
-                id=self._roll_call_id,
+                id=self._ping_id,
                 id_conflict_policy=WorkflowIDConflictPolicy.USE_EXISTING,
                 task_queue=self.task_queue,
                 execution_timeout=timedelta(seconds=self.patience),
@@ -140,10 +140,24 @@ async def alongside(
         await asyncio.gather(main, other, return_exceptions=True)
 
 
+class _Detail(Worded):
+    """An error's message with its code, so that the client can word it in another language."""
+
+    message: Text
+
+
+def for_the_client(error: RedraftError) -> ApplicationError:
+    detail = _Detail(message=error.message).model_dump_json()
+    return ApplicationError(str(error), detail, type=type(error).__name__, non_retryable=True)
+
+
 def from_a_worker(failure: BaseException) -> RedraftError:
     """The error that an activity raised, as the kind that it was."""
     while failure.__cause__ and not isinstance(failure, ApplicationError):
         failure = failure.__cause__
     if not isinstance(failure, ApplicationError):
-        return ModelError(f"The workers did not finish a step: {failure}. See their logs.")
-    return (InputError if failure.type == InputError.__name__ else ModelError)(failure.message)
+        return ModelError(Message("api.temporal.unfinished_step", cause=str(failure)))
+    message = failure.message
+    if failure.details:  # a worker of an earlier release sends none
+        message = _Detail.model_validate_json(failure.details[0]).message
+    return (InputError if failure.type == InputError.__name__ else ModelError)(message)

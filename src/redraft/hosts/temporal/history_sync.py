@@ -20,6 +20,7 @@ from redraft.hosts.temporal.workflows import Plan, RunInput
 from redraft.loop.events import Event, Stopped
 from redraft.loop.live import Emit
 from redraft.loop.state import State, fold
+from redraft.messages import Message
 from redraft.runs.journal import Journal
 
 _Value = TypeVar("_Value")
@@ -33,7 +34,7 @@ _STOPPED_FROM_OUTSIDE = (
 
 class AnotherRunError(InputError):
     def __init__(self, run_id: str) -> None:
-        super().__init__(f"Another run {run_id!r} is at work on Temporal. Use another id.")
+        super().__init__(Message("api.temporal.another_run", run=repr(run_id)))
 
 
 class HistorySync:
@@ -71,7 +72,7 @@ class HistorySync:
 
     async def follow(self, *, tokens: bool) -> None:
         """Until the run next stops."""
-        following = self._connection.attended(self._follow())
+        following = self._connection.while_workers_answer(self._follow())
         await (alongside(following, self._relay_tokens()) if tokens else following)
 
     async def _follow(self) -> None:
@@ -121,7 +122,7 @@ class HistorySync:
             return self._decoded(given, RunInput).page
         if done := entry.activity_task_completed_event_attributes.result.payloads:
             return self._decoded(done, str)
-        # A local activity's result is in a marker: a turn, or a page of events that came before.
+        # A local activity's result is in a marker: a plan, or a page of events that came before.
         marked = entry.marker_recorded_event_attributes.details
         if "result" in marked and (result := marked["result"].payloads):
             converter = self._client.data_converter.payload_converter

@@ -12,6 +12,7 @@ from redraft.frozen import Frozen
 from redraft.loop.events import Event, Started
 from redraft.loop.live import Calling, Reset, Token
 from redraft.loop.steps import Step
+from redraft.messages import Message
 
 # Temporal takes 2 MB in a payload and 4 MB in a message.
 MOST_IN_A_PAGE = 1_500_000
@@ -79,11 +80,8 @@ def events_of(pages: Iterable[str]) -> dict[int, Event]:
 def ensure_fits(started: Started) -> None:
     text = started.model_dump_json()
     if len(text.encode()) > _MOST_UNPACKED or len(_pack(text)) > _MOST_IN_A_TASK:
-        raise InputError(
-            f"The brief, sources and text are over the limit for Temporal: "
-            f"{_MOST_IN_A_TASK // 1000} kB compressed (about 800 kB of prose) and "
-            f"{_MOST_UNPACKED // 10**6} MB in all. Split them, or leave out --temporal."
-        )
+        limits = {"packed": _MOST_IN_A_TASK // 1000, "whole": _MOST_UNPACKED // 10**6}
+        raise InputError(Message("api.temporal.too_large", **limits))
 
 
 def _pack(text: str) -> str:

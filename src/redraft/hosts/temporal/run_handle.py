@@ -16,11 +16,12 @@ from redraft.hosts.temporal.history_sync import AnotherRunError, HistorySync
 from redraft.hosts.temporal.payloads import Page, ensure_fits
 from redraft.hosts.temporal.workflows import CallOptions, RunInput, RunWorkflow
 from redraft.loop.events import Event, Heard, Resumed, Started, Stopped
+from redraft.messages import Message
 from redraft.runs.runner import ensure_waiting
 
 
 class RunHandle:
-    """One client's dealings with one run. Its workflow has the run's id, so only one is open."""
+    """A client's handle on one run. Its workflow has the run's id, so only one is open."""
 
     def __init__(
         self, connection: Connection, client: Client, run_id: str, sync: HistorySync
@@ -38,9 +39,7 @@ class RunHandle:
                 await asyncio.to_thread(ensure_fits, first)
             return running, opening
         if self._sync.events:
-            raise InputError(
-                f"A run {self._run_id!r} exists. Resume it, delete it, or use another id."
-            )
+            raise InputError(Message("api.run.exists", run=repr(self._run_id)))
         await asyncio.to_thread(ensure_fits, opening[0])
         if await self._status() is WorkflowExecutionStatus.RUNNING:
             raise AnotherRunError(self._run_id)
@@ -61,7 +60,7 @@ class RunHandle:
             if running:
                 raise
         else:
-            marker.note(self._connection.address)
+            marker.write(self._connection.address)
         return running
 
     async def to_its_stop(
@@ -73,7 +72,7 @@ class RunHandle:
         new_budget = resumed is not None and resumed.budget != state.task.budget
         if state.stopped and not (heard or (resumed and can_go_on(state, new_budget=new_budget))):
             return
-        RemoteMarker(self._run_id).note(self._connection.address)
+        RemoteMarker(self._run_id).write(self._connection.address)
         if running and heard:
             answer = RunInput(Page(events=sync.after(opening)).packed(), terms)
             await self._handle.signal(RunWorkflow.answer, answer)

@@ -15,7 +15,7 @@ from redraft.api.running import watched
 from redraft.errors import ModelError, RedraftError
 from redraft.hosts.temporal.connection import Connection
 from redraft.hosts.temporal.history_sync import HistorySync
-from redraft.hosts.temporal.remote_model import MODEL_CONFIG, REMOTE_MODEL, RemoteModel
+from redraft.hosts.temporal.models import MODEL_CONFIG, REMOTE_MODEL, RemoteModel
 from redraft.hosts.temporal.run_handle import RunHandle, terminate_workflow
 from redraft.hosts.temporal.workflows import CallOptions, OpenModelWorkflow
 from redraft.loop import report
@@ -103,7 +103,9 @@ class TemporalRunner:
                 )
                 try:
                     put(
-                        REMOTE_MODEL.validate_json(await self._connection.attended(handle.result()))
+                        REMOTE_MODEL.validate_json(
+                            await self._connection.while_workers_answer(handle.result())
+                        )
                     )
                 except ModelError:
                     with suppress(RPCError):

@@ -11,6 +11,7 @@ from redraft.api.history import state_of
 from redraft.errors import ModelError
 from redraft.loop import report
 from redraft.loop.result import Requirement, Spent, StopReason
+from redraft.messages import Message
 from redraft.server.chat.request import ChatRequest
 
 
@@ -69,7 +70,8 @@ class Reply:
         state = state_of(self._run_id)
         result, usage = report.result(self._run_id, state), state.usage
         if not (text := result.text):
-            raise ModelError(result.error or f"Run {self._run_id} has no text. {result.summary}")
+            no_text = Message("server.run.no_text", run=self._run_id, summary=result.summary)
+            raise ModelError((state.stopped and state.stopped.error) or no_text)
         # The check takes JSON in a code fence; a client that asked for JSON does not.
         if self._request.wants_json and text.startswith("```") and "\n" in text:
             text = text.partition("\n")[2].rstrip("`\n ")

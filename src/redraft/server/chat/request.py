@@ -14,10 +14,9 @@ from redraft.checks.check import Check
 from redraft.checks.contradictions import contradictions
 from redraft.messages import Language
 from redraft.recipes import flow_of
-from redraft.server.allowlist import Allowlist
 from redraft.server.options import MOST_NUMBER
-from redraft.server.preparation import task_of
 from redraft.server.refusals import RefusalError
+from redraft.server.run_options import RunOptions
 from redraft.server.schemas import Body
 from redraft.server.validation import few_enough, harmless_check
 
@@ -102,7 +101,7 @@ class ChatRequest(Body):
         return self.response_format is not None and self.response_format.type != "text"
 
 
-def answering(allowlist: Allowlist, request: ChatRequest) -> Run:
+def answering(allowed: RunOptions, request: ChatRequest) -> Run:
     """The checklist is read before the context joins the brief, so earlier turns add nothing."""
     _ensure_honourable(request)
     _ensure_text_only(request.messages)
@@ -111,7 +110,7 @@ def answering(allowlist: Allowlist, request: ChatRequest) -> Run:
     if not (turns and turns[-1].role == "user" and turns[-1].text):
         raise _invalid("messages", "The last turn must be the user's, and say what to write.")
     brief, json_checks = turns[-1].text, _json_checks(request)
-    reads_rules = flow_of(allowlist.recipes[request.model]).reader
+    reads_rules = flow_of(allowed.allowlist.recipes[request.model]).reader
     asked = {
         "recipe": request.model,
         "checks": [*json_checks, *(_standing_checks(system, brief) if reads_rules else ())],
@@ -119,10 +118,10 @@ def answering(allowlist: Allowlist, request: ChatRequest) -> Run:
         "max_tokens": request.max_completion_tokens or request.max_tokens,
         "seed": None if request.seed is None else request.seed % 2**31,
     }
-    options = allowlist.for_new_run({n: value for n, value in asked.items() if value is not None})
+    options = allowed.for_new_run({n: value for n, value in asked.items() if value is not None})
     run = stream(brief, **options).prepare()
 
-    task = task_of(run)
+    task = run.task
     frames, parts = _FRAMES[task.language], system
     if earlier := [_quoted(turn) for turn in turns[:-1] if turn.text]:
         parts.append("\n".join([frames["earlier"], *earlier]))

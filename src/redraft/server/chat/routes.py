@@ -12,6 +12,7 @@ from pydantic import BaseModel
 from starlette.types import Receive, Scope, Send
 
 from redraft.errors import RedraftError
+from redraft.messages import Message
 from redraft.server.chat.reply import Completion, Reply
 from redraft.server.chat.request import ChatRequest, answering
 from redraft.server.refusals import RefusalError, refusal_of
@@ -57,7 +58,7 @@ async def create_chat_completion(queue: TheQueue, asked: ChatRequest, request: R
     """The final text of a run on the last user message, with the verdict in `redraft`."""
     await get_model(queue, asked.model)
     # Not lasting: after a restart, nobody would be waiting for the reply.
-    run_id = await queue.start(partial(answering, queue.allowlist, asked), lasting=False)
+    run_id = await queue.start(partial(answering, queue.options, asked), lasting=False)
     call = _Call(queue, run_id, Reply(run_id, asked))
     if asked.stream:
         return _Attended(call, call.streamed(), "text/event-stream")
@@ -84,7 +85,7 @@ class _Call:
 
     async def completion(self) -> Completion:
         if self._queue.closing:
-            raise RefusalError(503, "shutting_down", "The server is shutting down. Try again.")
+            raise RefusalError(503, "shutting_down", Message("server.queue.closing"))
         return await asyncio.to_thread(self._reply.whole)
 
     async def streamed(self) -> AsyncIterator[bytes]:

@@ -9,6 +9,7 @@ from typing import Any
 
 from redraft.loop.events import Checked
 from redraft.loop.live import Calling, Opened, Reset, StreamEvent
+from redraft.messages import Language, Message, plain
 
 # Many clients give up on a call that is silent for a minute, and one draft can take longer.
 LONGEST_SILENCE = 5.0
@@ -18,32 +19,34 @@ Send = Callable[[float, float | None, str | None], Awaitable[None]]  # progress,
 
 
 class Progress:
-    def __init__(self, send: Send) -> None:
-        self._send = send
+    def __init__(self, send: Send, language: Language) -> None:
+        self._send, self._language = send, language
         self._news: deque[str] = deque()  # a download adds to it from another thread
-        self._latest, self._download = "Opening the model", ""
+        self._latest: str = Message("server.mcp.progress.opening")
+        self._download = ""
 
-    def say(self, message: str) -> None:
-        self._latest = message
-        self._news.append(message)
+    def say(self, code: str, **arguments: Any) -> None:
+        self._latest = Message(f"server.mcp.progress.{code}", **arguments)
+        self._news.append(self._latest)
 
     def see(self, event: StreamEvent) -> None:
         match event:
             case Opened():
-                self.say(f"Run {event.run_id} on {', '.join(dict.fromkeys(event.models.values()))}")
+                self.say("opened", run=event.run_id, models=[*dict.fromkeys(event.models.values())])
             case Calling():
-                self.say(f"{event.role.capitalize()}, round {event.round}: {event.job}")
+                self.say("calling", role=_role(event.role), round=event.round, job=event.job)
             case Reset():
-                self.say(f"Trying again: {event.reason}")
+                self.say("again", reason=event.reason)
             case Checked() if event.outcomes:
                 met = sum(bool(outcome.met) for outcome in event.outcomes)
-                self.say(f"{met} of {len(event.outcomes)} checks met")
+                self.say("checked", met=met, n=len(event.outcomes))
 
     def downloading(self, label: str, done: int, total: int | None) -> None:
-        self._latest = f"{label}: {100 * done // total}%" if total else label
+        code = "server.mcp.progress.download"
+        self._latest = Message(code, label=label, percent=100 * done // total) if total else label
         if label != self._download:
             self._download = label
-            self.say(self._latest)
+            self._news.append(self._latest)
 
     async def report_during(self, run: "asyncio.Task[Any]") -> None:
         """The number of steps is not known beforehand, so messages are numbered with no total."""
@@ -51,7 +54,13 @@ class Progress:
         while self._news or not run.done():
             if self._news or monotonic() - last_sent >= LONGEST_SILENCE:
                 message = self._news.popleft() if self._news else self._latest
-                await self._send(next(numbers), None, message)
+                await self._send(next(numbers), None, plain(message, self._language))
                 last_sent = monotonic()
             else:
                 await asyncio.wait([run], timeout=_TICK)
+
+
+def _role(role: str) -> Message:
+    kind, _, name = role.partition(":")
+    title = Message(f"server.mcp.role.{kind}")
+    return Message("server.mcp.role.named", role=title, name=name) if name else title

@@ -5,26 +5,27 @@ from collections.abc import Iterator
 from mcp.types import CallToolResult, TextContent
 
 from redraft.errors import RedraftError
-from redraft.files.export.wording import status
 from redraft.loop.result import Report, Result
+from redraft.messages import Language, Message, plain
 
 _MOST_FINDINGS = 20  # of one requirement, in words; the object has them all
+_STATUS = {True: "met", False: "failed", None: "unverified"}
 
 
-def reply(found: Result | Report) -> CallToolResult:
+def reply(found: Result | Report, language: Language) -> CallToolResult:
     """The text has a block of its own, so that it can be used as it is."""
-    verdict = "\n".join(_verdict(found))
+    verdict = "\n".join(plain(line, language) for line in _verdict(found))
     return _blocks([found.text, verdict] if isinstance(found, Result) else [verdict], found)
 
 
-def failure(error: RedraftError) -> CallToolResult:
+def failure(error: RedraftError, language: Language) -> CallToolResult:
     result: Result | None = error.result
-    texts = [str(error)]
+    texts = [error.message]
     if result:
-        texts.append(f"What was finished is saved. To go on: redraft resume {result.run_id}")
+        texts.append(_said("saved", run=result.run_id))
     if result and result.text:
-        texts.append(f"The best draft so far:\n\n{result.text}")
-    return _blocks(texts, result, is_error=True)
+        texts.append(_said("best", text=result.text))
+    return _blocks(plain(texts, language), result, is_error=True)
 
 
 def _blocks(
@@ -36,16 +37,24 @@ def _blocks(
     return answer
 
 
-def _verdict(found: Result | Report) -> Iterator[str]:
-    verdict = "Passed" if found.passed else "Not passed"
+def _verdict(found: Result | Report) -> Iterator[Message]:
+    verdict = _said("passed" if found.passed else "not_passed")
     if isinstance(found, Result):
-        yield f"{verdict} ({found.stop_reason}). {found.summary} Run {found.run_id}."
+        about = {"reason": found.stop_reason, "summary": found.summary, "run": found.run_id}
+        yield _said("run", verdict=verdict, **about)
     else:
-        yield f"{verdict}."
+        yield _said("report", verdict=verdict)
     for each in found.requirements:
-        evidence = f" ({each.evidence})" if each.evidence else ""
-        yield f"- {status(each).capitalize()}: {each.description}{evidence}"
+        evidence = each.evidence and _said("evidence", evidence=each.evidence)
+        status = _said(_STATUS[each.met])
+        yield _said("requirement", status=status, description=each.description, evidence=evidence)
         for finding in each.findings[:_MOST_FINDINGS]:
-            quote = f" At: “{finding.quote}”" if finding.quote else ""
-            yield f"  - {finding.message.rstrip('.')}. {finding.fix}{quote}"
-    yield from (f"Warning: {warning}" for warning in found.warnings)
+            place = finding.quote and _said("place", quote=finding.quote)
+            yield _said(
+                "finding", fault=finding.message.rstrip(".。"), fix=finding.fix, place=place
+            )
+    yield from (_said("warning", warning=warning) for warning in found.warnings)
+
+
+def _said(code: str, **arguments: str) -> Message:
+    return Message(f"server.mcp.reply.{code}", **arguments)

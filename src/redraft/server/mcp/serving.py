@@ -11,17 +11,19 @@ from mcp import MCPError, types
 from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 
-from redraft.api.checking import check
+from redraft.api.checking import check, language_for
+from redraft.api.model_pool import ModelPool
+from redraft.api.models import with_open_models
 from redraft.api.options import CheckOptions, Options, validated
 from redraft.api.tasks import Setup
 from redraft.api.writing import stream
 from redraft.errors import InputError, RedraftError
 from redraft.loop.live import Finished
 from redraft.loop.result import Report, Result
+from redraft.messages import Language, Message
 from redraft.server.mcp.progress import Progress
 from redraft.server.mcp.replies import failure, reply
 from redraft.server.mcp.tools import TOOLS, CheckCall, ImproveCall, WriteCall
-from redraft.server.model_pool import ModelPool
 
 MOST_RUNNING, MOST_WAITING = 4, 32
 
@@ -56,7 +58,7 @@ class _Tools:
     def __init__(self, options: Options) -> None:
         self._options = validated(options, Options)
         Setup.of(self._options)  # a bad recipe or source is for the operator to hear of, now
-        self._models = ModelPool(self._options.get("rate_limit"))
+        self._models = ModelPool()
         self._slots = asyncio.Semaphore(MOST_RUNNING)
         self._runs = 0  # at work or waiting
 
@@ -69,13 +71,16 @@ class _Tools:
         if params.name not in TOOLS:
             message = f"There is no tool {params.name!r}. Choose from {', '.join(TOOLS)}."
             raise MCPError(types.INVALID_PARAMS, message)
+        language: Language = "en"
         try:
             call = TOOLS[params.name].read(params.arguments or {})
+            language = language_for(call.brief, getattr(call, "text", None))
             if isinstance(call, CheckCall):
-                return reply(await asyncio.to_thread(self._check, call))
-            return reply(await self._watch(call, Progress(context.session.report_progress)))
+                return reply(await asyncio.to_thread(self._check, call), language)
+            progress = Progress(context.session.report_progress, language)
+            return reply(await self._watch(call, progress), language)
         except RedraftError as error:
-            return failure(error)
+            return failure(error, language)
 
     def _options_for(self, call: WriteCall | ImproveCall | CheckCall) -> Any:
         return {**self._options, **call.changes(self._options)}
@@ -85,12 +90,12 @@ class _Tools:
         options = {name: given.get(name) for name in CheckOptions.__annotations__}
         report = check(call.text, brief=call.brief, **options)
         if not (report.requirements or call.brief.strip()):
-            raise InputError("There is nothing to check. Give a brief, max_words, ban or checks.")
+            raise InputError(Message("server.mcp.nothing_to_check"))
         return report
 
     async def _watch(self, call: WriteCall | ImproveCall, progress: Progress) -> Result:
         if self._runs >= MOST_RUNNING + MOST_WAITING:
-            raise InputError(f"{self._runs} runs are unfinished. Call again when one has ended.")
+            raise InputError(Message("server.mcp.full", n=self._runs))
         self._runs += 1
         # A task of its own is cancelled once. The handler is cancelled again at every await,
         # which would keep the run from closing its connections.
@@ -108,7 +113,7 @@ class _Tools:
         text = call.text if isinstance(call, ImproveCall) else None
         options = self._options_for(call) | {"on_download": progress.downloading}
         if self._slots.locked():
-            progress.say("Waiting for other runs to end")
+            progress.say("waiting")
         async with self._slots:
             options = await asyncio.to_thread(self._with_models, call.brief, text, options)
             async for event in stream(call.brief, text=text, **options):
@@ -119,4 +124,4 @@ class _Tools:
 
     def _with_models(self, brief: str, text: str | None, options: Options) -> dict[str, Any]:
         Setup.of(validated(options, Options)).task(brief, text)  # a bad call starts no download
-        return self._models.put_into(options)
+        return with_open_models(self._models, options)

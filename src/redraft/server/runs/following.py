@@ -10,6 +10,7 @@ from fastapi.sse import KEEPALIVE_COMMENT, format_sse_event
 
 from redraft.errors import InputError
 from redraft.loop.live import Token
+from redraft.messages import Message
 from redraft.server.feed import Feed
 from redraft.server.refusals import RefusalError, no_such_run
 from redraft.server.run_queue import RunQueue
@@ -34,7 +35,7 @@ class Cursor:
     @classmethod
     def parse(cls, text: str) -> "Cursor":
         if not (match := _ID.fullmatch(text or "0")):
-            raise InputError("Last-Event-ID is not the id of an event. Send one as it was given.")
+            raise InputError(Message("server.events.bad_id"))
         journalled, end, feed, place, joined = match.groups("")
         return cls(int(journalled), feed, int(place or 0), int(joined or 0), bool(end))
 
@@ -55,7 +56,7 @@ class Follower:
         if not count:
             raise no_such_run(self._run_id)
         if self._cursor.journalled > count:
-            raise InputError("Last-Event-ID is from another run. Leave it out to start afresh.")
+            raise InputError(Message("server.events.foreign_id"))
         seen_all = self._cursor.finished and self._cursor.journalled == count
         return not seen_all or self._run_id in self._queue.jobs
 

@@ -44,7 +44,7 @@ async def create_run(
 ) -> RunView:
     """Write to a brief or, given `text`, improve it. The same key and body give the same run."""
     idempotency = IdempotencyKey(idempotency_key, asked.digest()) if idempotency_key else None
-    run_id = await queue.start(partial(preparation.new, queue.allowlist, asked), idempotency)
+    run_id = await queue.start(partial(preparation.new, queue.options, asked), idempotency)
     response.headers["Location"] = f"{router.prefix}/{run_id}"
     return await get_run(queue, run_id, wait)
 
@@ -82,7 +82,7 @@ async def cancel_run(queue: TheQueue, run_id: str) -> RunView:
 @router.post("/{run_id}/feedback")
 async def give_feedback(queue: TheQueue, run_id: str, asked: Feedback, wait: _Wait = 0) -> RunView:
     """Answer a waiting run, or fork a finished one. The reply is the run to follow."""
-    prepare = partial(preparation.after_feedback, queue.allowlist, run_id, asked)
+    prepare = partial(preparation.after_feedback, queue.options, run_id, asked)
     return await get_run(queue, await queue.go_on(run_id, prepare), wait)
 
 
@@ -91,9 +91,7 @@ async def resume_run(
     queue: TheQueue, run_id: str, asked: Means | None = None, wait: _Wait = 0
 ) -> RunView:
     """Go on after a cancellation, a model's failure or, with a new budget, a spent one."""
-    await queue.go_on(
-        run_id, partial(preparation.resumed, queue.allowlist, run_id, asked or Means())
-    )
+    await queue.go_on(run_id, partial(preparation.resumed, queue.options, run_id, asked or Means()))
     return await get_run(queue, run_id, wait)
 
 

@@ -4,6 +4,7 @@ import asyncio
 
 from redraft.loop import report
 from redraft.loop.state import fold
+from redraft.messages import plain
 from redraft.runs.journal import RunEntry
 from redraft.runs.queue_store import QueueStore
 from redraft.server.refusals import known_run
@@ -54,7 +55,8 @@ def _view(queue: RunQueue, run_id: str, status: Status | None) -> RunView:
     status = status or status_of(queue, entry)
     state = fold(queue.store.events(run_id).values())
     fields = dict(report.result(run_id, state))
-    fields["error"] = fields["error"] or queue.unrecorded.get(run_id)
+    if not fields["error"] and run_id in queue.unrecorded:
+        fields["error"] = plain(queue.unrecorded[run_id], fields["language"])
     if status in AT_WORK:
         fields |= {"stop_reason": None, "passed": False, "summary": "", "error": None}
     return RunView(**fields, status=status, forked_from=state.task.forked_from)
