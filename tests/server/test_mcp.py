@@ -87,7 +87,7 @@ async def test_a_text_that_does_not_pass_is_a_result():
         result = await client.call_tool("improve", arguments)
     found = result.structured_content
     assert (result.is_error, found["passed"], found["text"]) == (False, False, arguments["text"])
-    assert "- Failed: " in words(result)
+    assert "- 未满足：" in words(result)
 
 
 async def test_sources_are_text_and_a_name_is_never_opened(tmp_path):

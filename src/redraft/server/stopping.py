@@ -38,7 +38,7 @@ def settle(store: QueueStore, run_id: str, error: BaseException | None) -> None:
 
 
 def cancel_idle(store: QueueStore, run_id: str, runner: Any) -> None:
-    """End a run that is not at work here: it may wait for a person, or a dead server may have it."""
+    """End a run that is not at work here: it may wait for a person, or be a dead server's."""
     if RemoteMarker(run_id).address:
         runner_for(run_id, {"runner": runner})  # refuses unless this server can reach it
         runner.terminate(run_id)
