@@ -130,6 +130,41 @@ def test_json_lines_keep_their_types_and_report_bad_lines(table):
     assert (first.cells["id"], first.get("id"), last.cells["tags"]) == (7, "7", ["x"])
 
 
+def test_a_cell_that_is_merged_down_applies_to_each_row(tmp_path):
+    book = Workbook()
+    rows = [
+        ["product", "brand"],
+        [],
+        ["jug", "Acme"],
+        ["cup"],
+        [],
+        ["pot"],
+        ["pan"],
+        ["lid", "Zen"],
+    ]
+    for row in rows:
+        book.active.append(row)
+    for cells in ("A1:A2", "B1:B2", "B3:B6", "A8:A9", "B8:B9"):
+        book.active.merge_cells(cells)
+    book.save(tmp_path / "a.xlsx")
+    found = read_table(tmp_path / "a.xlsx", wanted=["brand"])
+    assert [(row.get("product"), row.get("brand")) for row in found] == [
+        ("jug", "Acme"),
+        ("cup", "Acme"),
+        ("pot", "Acme"),
+        ("pan", ""),
+        ("lid", "Zen"),
+    ]
+
+
+def test_a_tables_assumed_encoding_is_named_and_can_be_overridden(table, tmp_path):
+    (warning,) = table("brief\n東京 Sale\n", codec="shift_jis").warnings
+    assert "Shift-JIS" in warning
+    table("brief\n£5 ∂\n", codec="mac_roman")
+    found = read_table(tmp_path / "a.csv", wanted=["brief"], encoding="mac_roman")
+    assert (briefs(found), found.warnings) == ([(2, "£5 ∂")], ())
+
+
 def test_a_workbook_with_its_table_on_a_later_sheet(tmp_path):
     book = Workbook()
     book.active.append(["Read me"])

@@ -1,7 +1,7 @@
 """From a grid of cells to a table: finding the header, and naming the columns."""
 
 from collections import Counter
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from itertools import islice
 from typing import NamedTuple
@@ -25,6 +25,8 @@ class Record(NamedTuple):
 
 
 Grid = Callable[[], Generator[Record, None, None]]
+# By the row in which they start, the cells that are merged down: each one's place and last row.
+Merges = Mapping[int, Sequence[tuple[int, int]]]
 
 
 def top_of(grid: Grid) -> list[Record]:
@@ -52,7 +54,9 @@ def _is_data(row: Record, top: list[Record]) -> bool:
     return unbroken and row.filled > 1 and all(other.filled == row.filled for other in above)
 
 
-def table_of(grid: Grid, name: str, wanted: Sequence[str], *, ragged: bool) -> Table:
+def table_of(
+    grid: Grid, name: str, wanted: Sequence[str], *, ragged: bool, merges: Merges | None = None
+) -> Table:
     """`ragged` says whether a row may be longer than the header, or has then been split wrongly."""
     top = top_of(grid)
     header = find_header(top, wanted)
@@ -62,7 +66,8 @@ def table_of(grid: Grid, name: str, wanted: Sequence[str], *, ragged: bool) -> T
     width = COLUMNS.most if ragged else len(header.cells)
 
     def records() -> Iterator[Record]:
-        return (record for record in grid() if record.number > header.number)
+        below = (record for record in grid() if record.number > header.number)
+        return _filled_down(below, merges) if merges else below
 
     used: set[int] = set()
     row_count = 0
@@ -76,6 +81,20 @@ def table_of(grid: Grid, name: str, wanted: Sequence[str], *, ragged: bool) -> T
         row_count,
         lambda: (_row(record, columns, width) for record in records()),
     )
+
+
+def _filled_down(records: Iterable[Record], merges: Merges) -> Iterator[Record]:
+    """A merged cell's value is stored in its first row alone, and applies to each."""
+    running: dict[int, tuple[int, str]] = {}
+    for record in records:
+        running = {place: held for place, held in running.items() if held[0] >= record.number}
+        cells = record.cells + [""] * (max(running, default=-1) + 1 - len(record.cells))
+        for place, (_, value) in running.items():
+            cells[place] = value
+        for place, last in merges.get(record.number, ()):
+            if place < len(cells):
+                running[place] = (last, cells[place])
+        yield record._replace(cells=cells)
 
 
 def _named_columns(header: list[str], used: set[int]) -> dict[int, str]:

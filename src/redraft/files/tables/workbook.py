@@ -7,13 +7,22 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
+from xml.parsers.expat import ParserCreate
 
 from openpyxl import Workbook, load_workbook
+from openpyxl.worksheet.cell_range import CellRange
 
 from redraft.files.limits import ROWS, TABLE_SIZE, WORKBOOK_EXPANSION
 from redraft.files.office import vet_archive
 from redraft.files.opening import opened, parsing
-from redraft.files.tables.grid import Record, find_header, likeliest_header, table_of, top_of
+from redraft.files.tables.grid import (
+    Merges,
+    Record,
+    find_header,
+    likeliest_header,
+    table_of,
+    top_of,
+)
 from redraft.files.tables.number_formats import as_shown
 from redraft.files.tables.table import Table, absent
 
@@ -30,15 +39,32 @@ def read_workbook(path: Path, wanted: Sequence[str]) -> Table:
     with _loaded(path) as book:
         sheets = sorted(book.worksheets, key=lambda sheet: sheet.sheet_state != "visible")
         tops = {sheet.title: top_of(partial(_records, sheet, str(path))) for sheet in sheets}
+        title = min(tops, key=lambda title: _misfit(tops[title], wanted), default="")
+        with parsing(str(path), _KIND):
+            merges = _merges(book[title]) if tops else {}
+    grid = partial(_sheet_records, path, title)
+    return table_of(grid, str(path), wanted, ragged=True, merges=merges)
 
-    def misfit(title: str) -> tuple[int, bool, bool]:
-        top = tops[title]
-        header = find_header(top, wanted)
-        cells = header.cells if header else likeliest_header(top, wanted)
-        return len(absent(wanted, cells)), not top, header is None or header is top[-1]
 
-    grid = partial(_sheet_records, path, min(tops, key=misfit, default=""))
-    return table_of(grid, str(path), wanted, ragged=True)
+def _misfit(top: list[Record], wanted: Sequence[str]) -> tuple[int, bool, bool]:
+    header = find_header(top, wanted)
+    cells = header.cells if header else likeliest_header(top, wanted)
+    return len(absent(wanted, cells)), not top, header is None or header is top[-1]
+
+
+def _merges(sheet: Any) -> Merges:
+    """openpyxl reads these only where it holds the whole sheet in memory."""
+    merges: dict[int, list[tuple[int, int]]] = {}
+
+    def enter(tag: str, attributes: dict[str, str]) -> None:
+        if tag.endswith("mergeCell") and (cells := CellRange(attributes["ref"])).size["rows"] > 1:
+            merges.setdefault(cells.min_row, []).append((cells.min_col - 1, cells.max_row))
+
+    parser = ParserCreate()
+    parser.StartElementHandler = enter
+    with sheet._get_source() as markup:
+        parser.ParseFile(markup)
+    return merges
 
 
 @contextmanager
