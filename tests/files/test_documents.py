@@ -89,6 +89,32 @@ def test_a_character_that_the_encoding_lacks_is_refused(saved, text, codec):
     assert path.read_bytes() == text.encode(codec)
 
 
+@pytest.mark.parametrize(
+    ("codec", "word"),
+    [("shift_jis", "東京"), ("big5", "台北特價"), ("cp1250", "Zażółć gęślą jaźń")],
+)
+def test_a_legacy_file_is_read_named_and_kept_in_its_encoding(saved, codec, word):
+    path = saved(f"{word} Sale\r\n".encode(codec))
+    document = read_document(path)
+    assert (document.text, len(document.warnings)) == (f"{word} Sale", 1)
+    rewrite(document, f"{word} Offer")
+    assert path.read_bytes() == f"{word} Offer\r\n".encode(codec)
+
+
+@pytest.mark.parametrize(("codec", "word"), [("windows-1250", "Łódź"), ("big5", "台北")])
+def test_html_is_read_in_the_encoding_that_it_declares(saved, codec, word):
+    html = f'<head>\n<meta charset="{codec}">\n</head>\n<p>{word}</p>'
+    assert read_document(saved(html.encode(codec), "a.html")).text == word
+
+
+def test_a_new_character_is_not_written_on_a_guess_that_would_not_read_it_back(saved):
+    path = saved("Größe".encode("cp1252"))
+    with pytest.raises(InputError, match="only assumed"):
+        rewrite(read_document(path), "Ïðèâåò ìèð")  # these bytes are Russian in Windows-1251
+    rewrite(read_document(path, encoding="cp1252"), "Ïðèâåò ìèð")
+    assert path.read_bytes() == "Ïðèâåò ìèð".encode("cp1252")
+
+
 def test_an_edit_made_meanwhile_is_not_overwritten(saved):
     document = read_document(saved(b"mine"))
     path = saved(b"ours")

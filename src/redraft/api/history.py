@@ -13,8 +13,10 @@ from redraft.loop import report
 from redraft.loop.events import Event, Heard, Resumed
 from redraft.loop.result import Result
 from redraft.loop.state import State, fold
+from redraft.messages import Message
 from redraft.recipes import flow_of
 from redraft.runs.journal import RunEntry, open_journal
+from redraft.runs.originals import begin_with_original, original_of
 from redraft.runs.runner import ensure_waiting
 
 _UNFINISHED = ("cancelled", "model_failed", "critic_failed")
@@ -31,7 +33,7 @@ def show(run_id: str) -> Result:
 
 
 def delete(run_id: str) -> None:
-    open_journal().delete(ensure_text(run_id, "The run's id"))
+    open_journal().delete(ensure_text(run_id, Message("runs.id")))
     RemoteMarker(run_id).forget()
 
 
@@ -69,7 +71,7 @@ def resuming(
 ) -> Stream:
     def prepare() -> Run:
         given = validated(options, ResumeOptions)
-        runner = runner_for(ensure_text(run_id, "The run's id"), given)
+        runner = runner_for(ensure_text(run_id, Message("runs.id")), given)
         if isinstance(runner, RemoteRunner):
             runner.catch_up(run_id)
         state = state_of(run_id)
@@ -105,6 +107,7 @@ def forking(
         task = setup.task_with(parent.brief, parent.language, checks).but(
             original=draft_text(report.result(parent_id, state), draft),
             own_text=parent.own_text,
+            markup=parent.markup,
             forked_from=parent_id,
         )
         if feedback is not None:
@@ -115,13 +118,16 @@ def forking(
             remembered: Options = {"model": parent.cast.models["writer"]}
             remembered["base_url"] = parent.cast.base_url
             models = open_models(setup.recipe, remembered | given)
-        return Run(run_id, (started(task, models),), models, runner_for(run_id, given))
+        opening = started(task, models, setup.warnings)
+        run = Run(run_id, (opening,), models, runner_for(run_id, given))
+        begin_with_original(run_id, original_of(parent_id))
+        return run
 
     return Stream(prepare)
 
 
 def state_of(run_id: str) -> State:
-    return fold(open_journal().events(ensure_text(run_id, "The run's id")).values())
+    return fold(open_journal().events(ensure_text(run_id, Message("runs.id"))).values())
 
 
 def can_go_on(state: State, *, new_budget: bool) -> bool:
@@ -132,12 +138,12 @@ def can_go_on(state: State, *, new_budget: bool) -> bool:
 def draft_text(result: Result, number: int | None) -> str:
     """The text of a numbered draft or, without a number, the run's final text."""
     if not result.drafts:
-        raise InputError(f"Run {result.run_id} has no draft yet. Resume it first.")
+        raise InputError(Message("runs.no_draft", run=result.run_id))
     if number is None:
         return result.text
     if not 0 <= number < len(result.drafts):
         last = len(result.drafts) - 1
-        raise InputError(f"Run {result.run_id} has no draft {number}. Choose from 0 to {last}.")
+        raise InputError(Message("runs.no_such_draft", run=result.run_id, number=number, last=last))
     return result.drafts[number].text
 
 
@@ -149,11 +155,11 @@ def answer_of(
         checks = with_feedback(state.task, feedback)
         said.append(Heard(action="feedback", text=feedback.strip(), checks=checks))
     if text is not None:
-        if not ensure_text(text, "The edited text").strip():
-            raise InputError("The edited text is empty. Give the whole text as it should be.")
+        if not ensure_text(text, Message("runs.edited_text")).strip():
+            raise InputError(Message("runs.empty_edit"))
         said.append(Heard(action="edit", text=text))
     if len(said) > 1:
-        raise InputError("Accept, give feedback or give an edited text: only one at a time.")
+        raise InputError(Message("runs.one_answer"))
     if said:
         ensure_waiting(run_id, state)
     return tuple(said)

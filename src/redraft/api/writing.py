@@ -1,6 +1,7 @@
 """Starting runs: write a text, or improve one."""
 
 import asyncio
+from collections.abc import Sequence
 from typing import Unpack
 
 from redraft.api.models import open_models
@@ -9,10 +10,12 @@ from redraft.api.remote import runner_for
 from redraft.api.running import Run, Stream, new_run_id
 from redraft.api.tasks import Setup, started
 from redraft.errors import ModelError
+from redraft.files.documents import Document
 from redraft.loop import work
 from redraft.loop.result import Result
 from redraft.loop.state import apply, start
 from redraft.loop.task import Question
+from redraft.runs.originals import begin_with_original
 from redraft.runs.perform import perform
 
 
@@ -39,6 +42,14 @@ def stream(brief: str = "", *, text: str | None = None, **options: Unpack[Option
     return Stream(lambda: _prepare(brief, text, validated(options, Options)))
 
 
+def stream_from_files(
+    brief: str, document: Document | None, warnings: Sequence[str], **options: Unpack[Options]
+) -> Stream:
+    """Like `stream`, with a document for the text. `warnings` came from reading the brief."""
+    text = document.text if document else None
+    return Stream(lambda: _prepare(brief, text, validated(options, Options), document, warnings))
+
+
 def questions_for(brief: str, **options: Unpack[Options]) -> tuple[Question, ...]:
     """The yes/no questions that `verified` would put to its Critics. No run is started."""
     options = validated(options, Options) | {"runner": None}  # its one call is made here
@@ -59,9 +70,19 @@ def questions_for(brief: str, **options: Unpack[Options]) -> tuple[Question, ...
     return asyncio.run(derive())
 
 
-def _prepare(brief: str, text: str | None, options: Options) -> Run:
-    run_id = new_run_id(options.get("run_id"))
-    task = Setup.of(options).task(brief, text)
+def _prepare(
+    brief: str,
+    text: str | None,
+    options: Options,
+    document: Document | None = None,
+    warnings: Sequence[str] = (),
+) -> Run:
+    run_id, setup = new_run_id(options.get("run_id")), Setup.of(options)
+    task = setup.task(brief, text)
+    if document:
+        task, warnings = task.but(markup=document.markup), (*document.warnings, *warnings)
     runner = runner_for(run_id, options)
     models = open_models(task.recipe, options)
-    return Run(run_id, (started(task, models),), models, runner)
+    opening = started(task, models, (*warnings, *setup.warnings))
+    begin_with_original(run_id, document.data if document and document.format == "Word" else None)
+    return Run(run_id, (opening,), models, runner)

@@ -13,9 +13,11 @@ from typer import Argument, Option
 
 from redraft.cli import flags, output
 from redraft.cli.flags import Concurrency, Quiet, Template, taking
-from redraft.cli.inputs import brief_from, options_from
-from redraft.cli.output import AGAIN, money, one_line, tell
+from redraft.cli.inputs import brief_from, files_named, options_from
+from redraft.cli.output import AGAIN, money, one_line, tell, warn
 from redraft.errors import ModelError
+from redraft.files.atomic import ensure_spared
+from redraft.messages import Message
 
 if TYPE_CHECKING:
     from redraft.api.batch import RowDone
@@ -36,7 +38,11 @@ def batch(
     """Run every row of a table. The same command again finishes only what is missing."""
     from redraft.api.batch import open_batch
 
-    template = brief_from(template, template_file) if template or template_file else template
+    for each in files_named(options, template_file):
+        ensure_spared(each, out)
+    if template or template_file:
+        template, warnings = brief_from(template, template_file, options["encoding"])
+        warn(warnings)
     with closing(_Tally(quiet)) as tally:
         given: dict[str, Any] = options_from(options) | {"on_download": tally.downloads}
         try:
@@ -99,8 +105,13 @@ class _Tally:
         self._statuses.add(output.status_for(row.passed, row.stop_reason))
         self.cost = None if self.cost is None or row.cost is None else self.cost + row.cost
         if row.error:
-            self._console.print(f"Row {row.number}: {one_line(row.error, 1000)}", style="red")
+            self._console.print(
+                one_line(Message("cli.batch.row", number=row.number, error=row.error), 1000),
+                style="red",
+            )
         for warning in set(row.warnings) - self._warned:
             if len(self._warned) < _MOST_WARNINGS:
                 self._warned.add(warning)
-                self._console.print(f"Warning: {one_line(warning, 1000)}", style="yellow")
+                self._console.print(
+                    one_line(Message("cli.warning", warning=warning), 1000), style="yellow"
+                )

@@ -1,6 +1,8 @@
 """The commands that need no model."""
 
 import json
+import os
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any
@@ -9,18 +11,22 @@ import typer
 from typer import Argument, Option
 
 from redraft.cli import flags, output
-from redraft.cli.flags import BriefFile, Json, Output, taking
-from redraft.cli.inputs import brief_from, document_at, options_from
-from redraft.cli.output import one_line, put, tell
+from redraft.cli.delivery import Output, ensure_output
+from redraft.cli.flags import BriefFile, Json, taking
+from redraft.cli.inputs import brief_from, document_at, files_named, options_from
+from redraft.cli.output import LANGUAGE, one_line, put, said, tell, warn
 from redraft.errors import InputError
-from redraft.files.atomic import ensure_spared
 from redraft.files.documents import Document
+from redraft.files.folders import contents_of
 from redraft.loop.result import Report
+from redraft.messages import Message
+
+_SKIPPED_NAMED = 20
 
 
 @taking(flags.CHECKS)
 def check(
-    files: Annotated[list[Path], Argument(help="Texts to check, or - for standard input.")],
+    files: Annotated[list[Path], Argument(help="Files, folders, or - for standard input.")],
     brief: Annotated[str | None, Option(help="What the texts must meet.")] = None,
     brief_file: BriefFile = None,
     as_json: Json = False,
@@ -28,33 +34,72 @@ def check(
     **options: Any,
 ) -> None:
     """Check texts, with no model and no network. Prints file:line:column findings."""
-    from redraft.api.checking import checklist, report
+    from redraft.api.checking import checklist, language_for, report
 
-    if output_file:
-        for file in files:
-            ensure_spared(file, output_file)
-    stated = brief_from(brief, brief_file)
+    stated, warnings = brief_from(brief, brief_file, options["encoding"])
+    files, skipped = _documents(files)
+    ensure_output(output_file, files_named(options, brief_file, *files))
     checks = checklist(stated, **options_from(options))
     if not (checks or stated.strip()):
         raise InputError("There is nothing to check. Give --brief, --recipe, --max-words or --ban.")
     reports: dict[str, Report] = {}
     lines: list[str] = []
     unreadable = False
+    notes = [*warnings, *skipped]
     for file in files:
         try:
-            document = document_at(file)
+            document = document_at(file, options["encoding"])
         except InputError as error:  # in a commit hook, the other files still want checking
-            tell(f"redraft: {error}")
+            tell(Message("cli.error", error=error.message))
             unreadable = True
             continue
-        reports[str(file)] = found = report(document.text, checks)
+        LANGUAGE.set(language_for(stated, document.text))
+        found = report(document.text, checks, brief=stated, suffix=document.suffix)
+        reports[str(file)] = found
         lines += _findings(document, found)
-    for warning in dict.fromkeys(w for found in reports.values() for w in found.warnings):
-        tell(f"Warning: {warning}")
+        notes += document.warnings
+    notes = [said(note) for note in (*notes, *_warnings(reports))]
+    warn(notes)
     passed = all(found.passed for found in reports.values())
     if reports:
-        put(_json(reports, passed and not unreadable) if as_json else "\n".join(lines), output_file)
+        product = _json(reports, passed and not unreadable, notes) if as_json else "\n".join(lines)
+        put(product, output_file)
     raise typer.Exit(output.BAD_INPUT if unreadable else int(not passed))
+
+
+def _documents(named: list[Path]) -> tuple[list[Path], list[str]]:
+    """The files, with each folder's documents in its place, and a note of what each leaves out."""
+    files: list[Path] = []
+    notes: list[str] = []
+    for path in named:
+        if str(path) == "-" or not os.path.isdir(path):  # noqa: PTH112 (it never raises)
+            files.append(path)
+            continue
+        documents, skipped = contents_of(path)
+        if not documents:
+            raise InputError(Message("cli.check.no_documents", name=str(path)))
+        files += documents
+        if skipped:
+            kinds = sorted({f"*{each.suffix}" if each.suffix else each.name for each in skipped})
+            names = [each.relative_to(path).as_posix() for each in skipped]
+            examples = names if len(names) <= _SKIPPED_NAMED else kinds
+            notes.append(
+                Message("cli.check.skipped", name=str(path), n=len(skipped), examples=examples)
+            )
+    return list(dict.fromkeys(files)), notes
+
+
+def _warnings(reports: dict[str, Report]) -> list[str]:
+    """One that holds for every file is said once; the others name their file."""
+    counts = Counter(warning for report in reports.values() for warning in set(report.warnings))
+    worded = (
+        warning
+        if counts[warning] == len(reports)
+        else Message("cli.check.in_file", name=file, warning=warning)
+        for file, report in reports.items()
+        for warning in report.warnings
+    )
+    return list(dict.fromkeys(worded))
 
 
 def _findings(document: Document, report: Report) -> Iterator[str]:
@@ -64,18 +109,18 @@ def _findings(document: Document, report: Report) -> Iterator[str]:
     findings.sort(key=lambda finding: finding.span.start if finding.span else 0)
     places = positions(document.text, (f.span.start if f.span else 0 for f in findings))
     for finding, (line, column) in zip(findings, places, strict=True):
-        said = one_line(f"{finding.message.rstrip('.')}. {finding.fix}", 1000)
-        yield f"{document.path}:{line + document.first_line - 1}:{column}: {said}"
+        fault = finding.message.rstrip(".。")
+        words = one_line(Message("cli.check.finding", fault=fault, fix=finding.fix), 1000)
+        yield f"{document.path}:{line + document.first_line - 1}:{column}: {words}"
 
 
-def _json(reports: dict[str, Report], passed: bool) -> str:
+def _json(reports: dict[str, Report], passed: bool, warnings: list[str]) -> str:
     """One report, whatever the number of files: each requirement names its file."""
     requirements = [
         requirement.model_dump(mode="json") | {"file": file}
         for file, report in reports.items()
         for requirement in report.requirements
     ]
-    warnings = list(dict.fromkeys(w for report in reports.values() for w in report.warnings))
     whole = {"passed": passed, "requirements": requirements, "warnings": warnings}
     return json.dumps(whole, ensure_ascii=False)
 
@@ -95,20 +140,21 @@ def checklist(
     from redraft.checks.contradictions import contradictions
     from redraft.checks.describe import describe
 
-    stated, given = brief_from(brief, brief_file), options_from(options)
+    stated, read = brief_from(brief, brief_file, options["encoding"])
+    given, chinese = options_from(options), LANGUAGE.get() == "zh"
     if not stated.strip():
         raise InputError("The brief is empty. Say what to write.")
     checks = checking.checklist(stated, **{k: v for k, v in given.items() if k in flags.CHECKS})
     items: list[dict[str, Any]] = [
-        {"description": describe(c), "by": "check", "quote": c.quote}
+        {"description": said(describe(c, chinese=chinese)), "by": "check", "quote": c.quote}
         | {"check": c.model_dump(mode="json", exclude_defaults=True, exclude={"quote"})}
         for c in checks
     ]
-    warnings = contradictions(checks)
-    if questions and not warnings:
+    conflicts = contradictions(checks)
+    if questions and not conflicts:
         items += _questions(stated, given)
-    for warning in warnings:
-        tell(f"Warning: {warning}")
+    warnings = [said(warning) for warning in (*read, *conflicts)]
+    warn(warnings)
     if as_json:
         put(json.dumps({"requirements": items, "warnings": warnings}, ensure_ascii=False))
         return
@@ -116,8 +162,7 @@ def checklist(
         origin = f"  ← “{one_line(item['quote'], 80)}”" if item["quote"] else ""
         put(f"{number if item['by'] == 'check' else '?'}. {one_line(item['description'])}{origin}")
     if not questions:
-        rest = "The rest" if items else "Nothing here can be checked in code. All"
-        tell(f"{rest} is left to the Critic; --questions shows what it would ask.")
+        tell(Message("cli.checklist.rest") if items else Message("cli.checklist.all"))
 
 
 def _questions(brief: str, options: dict[str, Any]) -> list[dict[str, Any]]:
@@ -140,4 +185,5 @@ def graph(
     from redraft.loop.diagram import mermaid
     from redraft.recipes import flow_of
 
+    ensure_output(output_file, files_named({"recipe": recipe}))
     put(mermaid(flow_of(load_recipe(recipe))), output_file)

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Annotated, Any, cast
 from typer import Argument, Option
 
 from redraft.cli import flags
+from redraft.cli.delivery import ensure_output
 from redraft.cli.flags import Concurrency, Json, Quiet, Template, taking
-from redraft.cli.inputs import options_from
-from redraft.cli.output import AGAIN, put, tell
+from redraft.cli.inputs import files_named, options_from
+from redraft.cli.output import AGAIN, put, warn
 from redraft.errors import InputError, ModelError
-from redraft.files.atomic import ensure_writable
 
 if TYPE_CHECKING:
     from redraft.api.options import Options
@@ -52,8 +52,7 @@ def evaluate(
         raise InputError("--judge takes no --arm, --grader, --template or -o. Leave them out.")
     if page and page.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"{page} would be an HTML page. End its name in .html.")
-    if page:
-        ensure_writable(page)
+    ensure_output(page, files_named(options, table))
     outside = load_grader(grader) if grader else None
     try:
         with closing(_Counts(quiet)) as counts:
@@ -68,8 +67,7 @@ def evaluate(
     except ModelError as error:
         raise ModelError(f"{error} {AGAIN}") from None
     if isinstance(found, Evaluation):
-        for warning in found.warnings:
-            tell(f"Warning: {warning}")
+        warn(found.warnings)
         if page:
             put(evaluation_page(found), page)
         put(found.model_dump_json() if as_json else _figures(found))

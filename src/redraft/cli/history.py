@@ -9,11 +9,14 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from redraft.cli import flags
-from redraft.cli.flags import Feedback, Json, Output, Quiet, RunId, taking
-from redraft.cli.inputs import document_at, temporal_runner
-from redraft.cli.output import closing_lines, one_line, put, tell
+from redraft.cli.delivery import Output, ensure_output, exported
+from redraft.cli.flags import Feedback, Json, Quiet, RunId, taking
+from redraft.cli.inputs import document_at, files_named, temporal_runner
+from redraft.cli.output import LANGUAGE, closing_lines, one_line, put, tell, warn
 from redraft.errors import InputError, RedraftError
 from redraft.files.atomic import write_atomically
+from redraft.loop.result import Result
+from redraft.messages import Message
 
 DraftNumber = Annotated[int | None, Option(metavar="N", help="A draft's number, from 0.")]
 
@@ -44,19 +47,23 @@ def show(
 ) -> None:
     """Print a run's text, with its drafts and verdict on standard error."""
     from redraft.api import history
+    from redraft.loop.report import remedy_name
 
-    result = history.show(run)
+    ensure_output(output)
+    result = _stored(run)
     if as_json:
         put(result.model_dump_json(), output)
     elif draft is not None:
         put(history.draft_text(result, draft), output)
     else:
-        tell(f"Brief: {one_line(result.brief)}")
+        tell(Message("cli.show.brief", brief=one_line(result.brief)))
         for number, each in enumerate(result.drafts):
-            ruling = "kept" if each.kept else "not kept"
-            tell(one_line(f"Draft {number} ({each.origin}), {ruling}: {each.reason}."))
-        notes = [*(f"Warning: {warning}" for warning in result.warnings), result.error or ""]
-        tell("\n".join([*closing_lines(result), *notes]))
+            code = "cli.show.kept" if each.kept else "cli.show.not_kept"
+            origin = each.origin if result.language == "en" else remedy_name(each.origin)
+            tell(one_line(Message(code, number=number, origin=origin, why=each.reason)))
+        tell("\n".join(closing_lines(result)))
+        warn(result.warnings)
+        tell(result.error or "")
         put(result.text, output)
 
 
@@ -70,7 +77,7 @@ def diff(
     from redraft.api import history
     from redraft.text.diff import changes, unified
 
-    result = history.show(run)
+    result = _stored(run)
     old, new = (history.draft_text(result, number) + "\n" for number in (before, after))
     if words:
         marks = {"same": "%s", "removed": "[-%s-]", "added": "{+%s+}"}
@@ -78,7 +85,7 @@ def diff(
     else:
         put(unified(old, new, f"draft {before}", "final" if after is None else f"draft {after}"))
     if old == new:
-        tell("The two are the same.")
+        tell(Message("cli.show.same"))
 
 
 @taking(flags.MODELS | flags.BUDGETS | flags.HOSTS)
@@ -89,6 +96,7 @@ def resume(
     edited: Annotated[
         Path | None, Option(metavar="FILE", help="Your own edit of the text.")
     ] = None,
+    encoding: Annotated[str | None, Option(metavar="NAME", help="That file's encoding.")] = None,
     as_json: Json = False,
     output: Output = None,
     quiet: Quiet = False,
@@ -101,7 +109,12 @@ def resume(
 
     if options["temporal"] is None:
         options["temporal"] = RemoteMarker(run).address
-    text = document_at(edited).text if edited else None
+    edit = document_at(edited, encoding) if edited else None
+    # The final text can stand in for the edit that it was made from, and nothing else can.
+    is_replaceable = edit and edit.format == "text" and not as_json
+    ensure_output(output, [edited] if edited and not is_replaceable else [], word=not as_json)
+    warn(edit.warnings if edit else ())
+    text = edit.text if edit else None
     start = partial(resuming, run, feedback=feedback, text=text, accept=accept)
     running.run(start, options, as_json, output, quiet)
 
@@ -120,25 +133,26 @@ def fork(
     from redraft.api.history import forking
     from redraft.cli import running
 
+    ensure_output(output, files_named(options), word=not as_json)
     start = partial(forking, run, draft=draft, feedback=feedback)
     running.run(start, options, as_json, output, quiet)
 
 
 def export(
     run: RunId,
-    output: Annotated[Path | None, Option("--output", "-o", help="Write to this file.")] = None,
+    output: Output = None,
     format: Annotated[
         str | None, Option(help="md, json, html or docx; else by -o's ending.")
     ] = None,
 ) -> None:
     """Write a run as Markdown, JSON, an HTML report, or Word with tracked changes."""
-    from redraft.api import history
-    from redraft.files import export as exports
+    from redraft.files.export import format_of
 
-    format = format or (exports.format_of(output) if output else "md")
+    format = format or (format_of(output) if output else "md")
     if format == "docx" and not output:
         raise InputError("A Word file cannot be printed. Name one with -o.")
-    data = exports.export(history.show(run), format)
+    ensure_output(output, word=format == "docx")
+    data = exported(_stored(run), format)
     if output:
         write_atomically(output, data)
     else:
@@ -158,4 +172,12 @@ def delete(run_ids: Annotated[list[str], Argument(metavar="RUN...", help="Runs' 
             try:
                 temporal_runner(address).terminate(run_id)
             except RedraftError as error:
-                tell(f"Warning: Its workflow may still be open. {error}")
+                warn([f"Its workflow may still be open. {error}"])
+
+
+def _stored(run_id: str) -> Result:
+    from redraft.api import history
+
+    result = history.show(run_id)
+    LANGUAGE.set(result.language)
+    return result

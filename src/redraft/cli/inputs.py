@@ -2,38 +2,62 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from redraft.checks.validation import OUTSIDE_CODE
+from redraft.cli.output import LANGUAGE
 from redraft.errors import InputError
 from redraft.files import limits
-from redraft.files.documents import Document, decode, read_document
+from redraft.files.documents import Document, read_document
+from redraft.files.encoding import encoding_of, with_newlines
 from redraft.files.settings import parse_toml
+from redraft.messages import Message
 
 if TYPE_CHECKING:
     from redraft.hosts.temporal import TemporalRunner
 
 
-def brief_from(argument: str | None, file: Path | None) -> str:
+class Brief(NamedTuple):
+    text: str
+    warnings: tuple[str, ...] = ()  # from reading its file
+
+
+def brief_from(argument: str | None, file: Path | None, encoding: str | None) -> Brief:
+    """From here on, the command answers in the brief's language."""
+    from redraft.api.checking import language_for
+
     if argument is not None and file is not None:
         raise InputError("There are two briefs. Give it as text or with --brief-file, not both.")
-    if file is None and argument != "-":
-        return argument or ""
-    document = document_at(file or Path("-"))
-    # `improve` can do without a brief, and would pass a text that met none.
-    if not document.text.strip():
-        raise InputError(
-            f"The brief is empty: nothing was read from {document.path}. Give it as text, or in a "
-            "file of its own."
-        )
-    return document.text
+    brief = Brief(argument or "")
+    if file is not None or argument == "-":
+        document = document_at(file or Path("-"), encoding)
+        # `improve` can do without a brief, and would pass a text that met none.
+        if not document.text.strip():
+            raise InputError(
+                f"The brief is empty: nothing was read from {document.path}. Give it as text, or "
+                "in a file of its own."
+            )
+        brief = Brief(document.text, document.warnings)
+    LANGUAGE.set(language_for(brief.text, None))
+    return brief
 
 
-def document_at(path: Path) -> Document:
+def document_at(path: Path, encoding: str | None) -> Document:
     if str(path) != "-":
-        return read_document(path)
-    text = _standard_input()
-    return Document(Path("<stdin>"), "text", text.rstrip("\n"), saved=text)
+        return read_document(path, encoding=encoding)
+    name = Message("files.standard_input")
+    data = sys.stdin.buffer.read(limits.TEXT_SIZE.most + 1) if sys.stdin else b""
+    limits.TEXT_SIZE.enforce(len(data), name)
+    found = encoding_of(data, name, encoding)
+    text = with_newlines(found.decode(data, name))
+    return Document(
+        Path("<stdin>"), "text", text.rstrip("\n"), saved=text, warnings=found.warnings(name)
+    )
+
+
+def files_named(flags: dict[str, Any], *others: Path | None) -> list[Path]:
+    """The files that a command reads: its sources, its recipe and the `others`."""
+    named = [*(flags.get("sources") or ()), flags.get("recipe"), *others]
+    return [Path(name).expanduser() for name in named if name]
 
 
 def options_from(flags: dict[str, Any]) -> dict[str, Any]:
@@ -52,16 +76,13 @@ def temporal_runner(address: str) -> "TemporalRunner":
 
 
 def _check(fields: str) -> dict[str, Any]:
+    from redraft.checks.kinds import KINDS
+
     table = fields if fields.lstrip().startswith("{") else f"{{{fields}}}"
     check: dict[str, Any] = parse_toml(f"check = {table}", f"--check {fields}")["check"]
-    if check.get("count") in OUTSIDE_CODE:
+    # By its name, since building the check may already import the code.
+    if (kind := KINDS.get(str(check.get("count")))) and kind.runs_user_code:
         raise InputError(
             "A check that runs outside code belongs in a recipe. Name one with --recipe."
         )
     return check
-
-
-def _standard_input() -> str:
-    data = sys.stdin.buffer.read(limits.TEXT_SIZE.most + 1) if sys.stdin else b""
-    limits.TEXT_SIZE.enforce(len(data), "Standard input")
-    return decode(data, "Standard input")

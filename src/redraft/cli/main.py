@@ -20,6 +20,7 @@ from redraft.cli import (
     writing,
 )
 from redraft.errors import RedraftError
+from redraft.messages import Message
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 
@@ -75,5 +76,5 @@ def main() -> None:
     try:
         app(prog_name="redraft")
     except RedraftError as error:
-        output.tell(f"redraft: {_with_flags(str(error))}")
+        output.tell(Message("cli.error", error=_with_flags(error.message)))
         sys.exit(output.status_of_error(error))

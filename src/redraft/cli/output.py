@@ -3,11 +3,14 @@
 import io
 import re
 import sys
+from collections.abc import Iterable
+from contextvars import ContextVar
 from pathlib import Path
 
 from redraft.errors import ModelError, RedraftError, StorageError
 from redraft.files.atomic import write_atomically
 from redraft.loop.result import Result
+from redraft.messages import Language, Message, worded
 
 PASSED, NOT_PASSED, BAD_INPUT, MODEL_FAILED, WAITING, INTERRUPTED = 0, 1, 2, 3, 4, 130
 
@@ -21,6 +24,8 @@ _STATUS = {
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 AGAIN = "Run the same command again to finish what is missing."
 MARKS = {True: "✓", False: "✗", None: "?"}
+# What the command says is in the language of its brief or run, once that is known.
+LANGUAGE: ContextVar[Language] = ContextVar("language", default="en")
 
 
 def set_up_streams() -> None:
@@ -30,9 +35,13 @@ def set_up_streams() -> None:
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
 
 
+def said(text: str) -> str:
+    return worded(text, LANGUAGE.get())
+
+
 def inert(text: str) -> str:
-    """Text without the characters that a terminal would obey."""
-    return _CONTROL.sub("", text)
+    """Text as it is shown, without the characters that a terminal would obey."""
+    return _CONTROL.sub("", said(text))
 
 
 def one_line(text: str, width: int = 400) -> str:
@@ -53,11 +62,16 @@ def put(text: str, file: Path | None = None) -> None:
         sys.stdout = io.StringIO()  # the reader has all that it wants
     except OSError as error:
         sys.stdout = io.StringIO()  # or Python would try again, and complain, as it exits
-        raise StorageError(f"Cannot write the output: {error.strerror}. Free some space.") from None
+        raise StorageError(Message("cli.output.failed", cause=error.strerror)) from None
 
 
 def tell(message: str) -> None:
     print(inert(message), file=sys.stderr)
+
+
+def warn(warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        tell(Message("cli.warning", warning=warning))
 
 
 def status_for(passed: bool, stop_reason: str | None) -> int:
@@ -69,22 +83,29 @@ def status_of_error(error: RedraftError) -> int:
 
 
 def money(cost: float | None) -> str:
-    return "cost unknown" if cost is None else f"${cost:.4f}" if cost else "no cost"
+    if cost is None:
+        return Message("cli.closing.cost_unknown")
+    return f"${cost:.4f}" if cost else Message("cli.closing.no_cost")
+
+
+def headline(result: Result) -> str:
+    code = "cli.headline.passed" if result.passed else "cli.headline.not_passed"
+    return worded(Message(code, reason=result.stop_reason, summary=result.summary), result.language)
 
 
 def closing_lines(result: Result) -> list[str]:
-    usage = result.usage
-    tokens = f"{usage.input_tokens} tokens in, {usage.output_tokens} out"
-    if usage.input_tokens is None:
-        tokens = "tokens unknown"
-    calls = f"{usage.calls} call{'' if usage.calls == 1 else 's'}"
-    verdict = "Passed" if result.passed else "Not passed"
-    return [
-        f"{verdict} ({result.stop_reason}). {result.summary}",
-        *(
-            one_line(f"{MARKS[r.met]} {r.description}{f' · {why}' if why else ''}")
-            for r in result.requirements
-            for why in ["unverified" if r.met is None else r.evidence]
-        ),
-        f"{calls}, {tokens}, {money(usage.cost)}, {usage.seconds:.1f} s. Run {result.run_id}",
-    ]
+    """The headline, each requirement, and the usage."""
+    lines, usage = [headline(result)], result.usage
+    for each in result.requirements:
+        why = said(Message("cli.closing.unverified")) if each.met is None else each.evidence
+        lines.append(one_line(f"{MARKS[each.met]} {each.description}{f' · {why}' if why else ''}"))
+    tokens = Message("cli.closing.tokens", input=usage.input_tokens, output=usage.output_tokens)
+    spent = Message(
+        "cli.closing.usage",
+        n=usage.calls,
+        tokens=Message("cli.closing.tokens_unknown") if usage.input_tokens is None else tokens,
+        cost=money(usage.cost),
+        seconds=usage.seconds,
+        run=result.run_id,
+    )
+    return [*lines, said(spent)]

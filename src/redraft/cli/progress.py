@@ -1,15 +1,14 @@
 """Showing a run on standard error while it works."""
 
-from collections.abc import Iterator
-
 from rich.console import Console
 from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn, TimeRemainingColumn
 
-from redraft.cli.output import MARKS, closing_lines, inert, one_line
+from redraft.cli.output import LANGUAGE, MARKS, closing_lines, inert, one_line, said
 from redraft.loop import events as e
 from redraft.loop.live import Calling, Finished, Opened, Reset, StreamEvent, Token
+from redraft.messages import Message
 
-_STYLES = {"✓": "green", "✗": "red", "?": "yellow"}
+_STYLES = {"✓": "green", "✗": "red", "?": "yellow", "─": "bold"}
 
 
 def error_console() -> Console:
@@ -62,6 +61,8 @@ class RunView:
 
     def show(self, event: StreamEvent) -> None:
         self.downloads.close()
+        if isinstance(event, Opened):
+            LANGUAGE.set(event.language)
         if isinstance(event, Calling):
             self._calls[event.step] = []
         step = getattr(event, "step", "")
@@ -85,17 +86,24 @@ class RunView:
         warnings = (
             event.result.warnings if isinstance(event, Finished) else getattr(event, "warnings", ())
         )
-        for warning in warnings:
+        for warning in map(said, warnings):
             if warning not in self._warned:
                 self._warned.add(warning)
-                self._line(f"Warning: {one_line(warning, 1000)}", "yellow")
-        for line in () if self._quiet else _lines(event):
-            heading = isinstance(event, Calling) or line.startswith(("Passed", "Not passed"))
-            self._line(line, "bold" if heading else _STYLES.get(line[:1], ""))
+                self._line(one_line(Message("cli.warning", warning=warning), 1000), "yellow")
+        if self._quiet:
+            return
+        if isinstance(event, Finished):
+            headline, *lines = closing_lines(event.result)
+            self._line(f"\n{headline}", "bold")
+            lines.append("")
+        else:
+            lines = [one_line(line) for line in _news(event)]
+        for line in lines:
+            self._line(line, _STYLES.get(line[:1], ""))
 
     def _draw_live(self, event: Token | Reset) -> None:
         if isinstance(event, Reset):
-            self._line(one_line(f"Trying again: {event.reason}"), "yellow")
+            self._line(one_line(Message("cli.progress.retry", why=event.reason)), "yellow")
         else:
             self._console.print(inert(event.text), end="", style="dim")
             self._mid_line = True
@@ -107,38 +115,42 @@ class RunView:
         self._console.print(text, style=style)
 
 
-def _lines(event: StreamEvent) -> Iterator[str]:
-    if isinstance(event, Finished):
-        yield from ("", *closing_lines(event.result), "")
-    else:
-        yield from (one_line(line) for line in _news(event))
-
-
 def _news(event: StreamEvent) -> list[str]:
     match event:
         case Opened():
-            models = ", ".join(dict.fromkeys(event.models.values()))
-            return [f"Run {event.run_id} on {models}", *event.notices]
+            models = list(dict.fromkeys(event.models.values()))
+            return [Message("cli.progress.opened", run=event.run_id, models=models), *event.notices]
         case Calling():
-            role = event.role.replace(":", " ").capitalize()
-            return ["", f"── {role} · round {event.round} · {event.job}"]
+            role = _role_name(event.role)
+            return [
+                "",
+                Message("cli.progress.calling", role=role, round=event.round, job=event.job),
+            ]
         case e.Unusable():
-            return [f"✗ The reply cannot be used: {event.reason}."]
+            return [Message("cli.progress.unusable", why=event.reason)]
         case e.Questioned():
             return [f"? {question.text}" for question in event.questions]
         case e.Checked():
             found = [f"{MARKS[o.met]} {o.description} · {o.evidence}" for o in event.outcomes]
             return [
-                *(f"Repaired: {note}" for note in event.repairs),
+                *(Message("cli.progress.repaired", note=note) for note in event.repairs),
                 *(f.rstrip(" ·") for f in found),
             ]
         case e.Reviewed(score=None):
-            decision = "Approved" if event.approved else "Rejected"
-            return [f"{MARKS[event.approved]} {decision}. {event.feedback}"]
+            code = "cli.progress.approved" if event.approved else "cli.progress.rejected"
+            return [Message(code, feedback=event.feedback)]
         case e.Reviewed():
-            return [f"Score: {event.score:g}/10", *(f"- {fault}" for fault in event.weaknesses)]
+            score = Message("cli.progress.score", score=event.score)
+            return [score, *(f"- {fault}" for fault in event.weaknesses)]
         case e.Answered():
             return [f"{MARKS[a.yes]} {a.question} {a.fix}" for a in event.answers]
         case e.Ruled() if getattr(event.reason, "code", "") != "loop.ruling.first":
-            return [f"{'Kept' if event.kept else 'Not kept'}: {event.reason}."]
+            code = "cli.progress.kept" if event.kept else "cli.progress.not_kept"
+            return [Message(code, why=event.reason)]
     return []
+
+
+def _role_name(role: str) -> str:
+    kind, _, name = role.partition(":")
+    title = Message(f"cli.role.{kind}")
+    return Message("cli.role.named", role=title, name=name.lower()) if name else title

@@ -8,10 +8,11 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from redraft.cli.output import tell
+from redraft.cli.output import said, tell
 from redraft.errors import InputError
-from redraft.files.documents import decode
+from redraft.files.encoding import decode
 from redraft.loop.result import Result
+from redraft.messages import Message
 
 
 def ask(result: Result) -> dict[str, Any] | None:
@@ -20,12 +21,10 @@ def ask(result: Result) -> dict[str, Any] | None:
         return None
     tell(f"{result.text}\n")
     try:
-        while (
-            choice := _read("[a]ccept, give [f]eedback, [e]dit, or decide [l]ater? ")[:1].lower()
-        ) != "l":
+        while (choice := _read(Message("cli.review.choose"))[:1].lower()) != "l":
             if choice == "a":
                 return {"accept": True}
-            if choice == "f" and (feedback := _read("What should change? ")):
+            if choice == "f" and (feedback := _read(Message("cli.review.feedback"))):
                 return {"feedback": feedback}
             if choice == "e" and (text := _edited(result.text)):
                 return {"text": text}
@@ -35,7 +34,7 @@ def ask(result: Result) -> dict[str, Any] | None:
 
 
 def _read(prompt: str) -> str:
-    print(prompt, end="", file=sys.stderr, flush=True)
+    print(said(prompt), end="", file=sys.stderr, flush=True)
     return input().strip()
 
 
@@ -51,11 +50,11 @@ def _edited(text: str) -> str | None:
             # Standard output may be a pipe that is waiting for the final text.
             command = [*shlex.split(editor, posix=not windows), str(path)]
             subprocess.run(command, check=True, stdout=sys.stderr)
-            edited = decode(path.read_bytes(), "The edited text").strip("\n")
+            edited = decode(path.read_bytes(), Message("runs.edited_text")).strip("\n")
         except (OSError, ValueError, InputError, subprocess.CalledProcessError) as error:
-            tell(f"The editor {editor!r} failed ({error}). Set EDITOR to one that works.")
+            tell(Message("cli.review.editor_failed", editor=editor, cause=str(error)))
             return None
     if edited.strip() in ("", text.strip()):
-        tell("The text was not changed.")
+        tell(Message("cli.review.unchanged"))
         return None
     return edited

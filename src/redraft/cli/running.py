@@ -1,4 +1,4 @@
-"""Taking a run to its end in the terminal, and delivering what it made."""
+"""Taking a run to its end in the terminal."""
 
 from collections.abc import Callable
 from contextlib import closing
@@ -11,12 +11,13 @@ from redraft.api import history
 from redraft.api.options import ResumeOptions
 from redraft.api.running import Stream
 from redraft.cli import output, review
+from redraft.cli.delivery import deliver
 from redraft.cli.inputs import options_from
 from redraft.cli.progress import RunView
-from redraft.errors import RedraftError, StorageError
-from redraft.files.atomic import ensure_writable
+from redraft.errors import RedraftError
 from redraft.loop.live import Finished, Opened
 from redraft.loop.result import Result
+from redraft.messages import Message
 
 
 def run_to_end(
@@ -33,9 +34,9 @@ def run_to_end(
         result, status = _watch(history.resuming(result.run_id, **answer, **again), view)
     resume = f"redraft resume {result.run_id}"
     if status == output.WAITING:
-        output.tell(f'Waiting for you: {resume} --accept, or {resume} --feedback "..."')
+        output.tell(Message("cli.run.waiting", resume=resume))
     elif status in (output.MODEL_FAILED, output.INTERRUPTED):
-        output.tell(f"What was finished is saved. To go on: {resume}")
+        output.tell(Message("cli.run.saved", resume=resume))
     return result, status
 
 
@@ -52,28 +53,17 @@ def _watch(stream: Stream, view: RunView) -> tuple[Result, int]:
     except KeyboardInterrupt:
         if run_id is None:
             raise
-        output.tell("\nInterrupted.")
+        output.tell("")
+        output.tell(Message("cli.run.interrupted"))
         return history.show(run_id), output.INTERRUPTED
     except RedraftError as error:
         if error.result is None:
             raise
-        output.tell(f"redraft: {error}")
+        output.tell(Message("cli.error", error=error.message))
         return error.result, output.status_of_error(error)
     finally:
         view.downloads.close()
     return result, output.status_for(result.passed, result.stop_reason)
-
-
-def deliver(
-    result: Result, status: int, text: str, *, as_json: bool, file: Path | None
-) -> NoReturn:
-    product = result.model_dump_json() if as_json else text
-    try:
-        if product:  # a run that made nothing must not empty an existing file
-            output.put(product, file)
-    except StorageError as error:
-        raise StorageError(f"{error} The text is kept: redraft show {result.run_id}") from None
-    raise typer.Exit(status)
 
 
 def run(
@@ -83,7 +73,6 @@ def run(
     file: Path | None,
     quiet: bool,
 ) -> NoReturn:
-    if file:
-        ensure_writable(file)
     result, status = run_to_end(start, flags, quiet=quiet)
-    deliver(result, status, result.text, as_json=as_json, file=file)
+    deliver(result, result.text, as_json=as_json, file=file)
+    raise typer.Exit(status)

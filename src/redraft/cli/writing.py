@@ -4,16 +4,17 @@ from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument, Exit, Option
 
 from redraft.cli import flags
-from redraft.cli.flags import BriefFile, Json, Output, Quiet, taking
-from redraft.cli.inputs import brief_from, document_at
+from redraft.cli.delivery import Output, deliver, ensure_output, is_word, save_in_place
+from redraft.cli.flags import BriefFile, Json, Quiet, taking
+from redraft.cli.inputs import brief_from, document_at, files_named
 from redraft.cli.output import MODEL_FAILED, NOT_PASSED, PASSED, tell
-from redraft.errors import InputError, RedraftError
-from redraft.files.atomic import ensure_spared, ensure_writable
-from redraft.files.documents import Document, rewrite
-from redraft.loop.result import Result
+from redraft.errors import InputError
+from redraft.files.atomic import ensure_spared, is_same_file
+from redraft.files.documents import Document
+from redraft.messages import Message
 
 
 @taking(flags.ALL | flags.RUN_ID | flags.HOSTS)
@@ -26,10 +27,13 @@ def write(
     **options: Any,
 ) -> None:
     """Write a text that meets a brief."""
-    from redraft.api.writing import stream
+    from redraft.api.writing import stream_from_files
     from redraft.cli.running import run
 
-    run(partial(stream, brief_from(brief, brief_file)), options, as_json, output, quiet)
+    stated = brief_from(brief, brief_file, options["encoding"])
+    ensure_output(output, files_named(options, brief_file))
+    start = partial(stream_from_files, stated.text, None, stated.warnings)
+    run(start, options, as_json, output, quiet)
 
 
 @taking(flags.ALL | flags.RUN_ID | flags.HOSTS)
@@ -45,32 +49,38 @@ def improve(
     **options: Any,
 ) -> None:
     """Mend an existing text, touching only what is wrong."""
-    from redraft.api.writing import stream
-    from redraft.cli.running import deliver, run_to_end
+    from redraft.api.writing import stream_from_files
+    from redraft.cli.running import run_to_end
 
     if diff and as_json:
         raise InputError("--diff and --json both choose what is printed. Give one.")
-    document = document_at(file)
+    document = document_at(file, options["encoding"])
+    stated = brief_from(brief, brief_file, options["encoding"])
+    inputs, prints_text = files_named(options, brief_file), not (diff or as_json)
+    if output and prints_text and document.format == "text" and is_same_file(file, output):
+        in_place, output = True, None  # so that its encoding and line ends are kept
+    ensure_output(output, [*inputs, file], word=prints_text)
+    if output and is_word(output) and file.suffix.lower() in (".docm", ".dotx"):
+        raise InputError(Message("cli.output.other_kind", name=str(file)))
     if in_place:
         document.ensure_rewritable()
-    if output:
-        ensure_writable(output)
-        if diff or as_json or document.format != "text":  # none of these could stand in for it
-            ensure_spared(file, output)
-    start = partial(stream, brief_from(brief, brief_file), text=document.text)
+        for each in inputs:
+            ensure_spared(each, file)
+    start = partial(stream_from_files, stated.text, document, stated.warnings)
     result, status = run_to_end(start, options, quiet=quiet)
     new = result.text or document.text
     if in_place and status in (PASSED, NOT_PASSED):
-        _save(document, result)
+        save_in_place(document, result)
     elif in_place:
-        tell(f"{file} was left as it was, since the run is not finished.")
+        tell(Message("cli.in_place.unfinished", name=str(file)))
     if diff:
         printed = _patch(document, new)
     else:
         printed = (
             "" if in_place and not output and status != MODEL_FAILED else document.with_text(new)
         )
-    deliver(result, status, printed, as_json=as_json, file=output)
+    deliver(result, printed, as_json=as_json, file=output)
+    raise Exit(status)
 
 
 def _patch(document: Document, new: str) -> str:
@@ -79,15 +89,3 @@ def _patch(document: Document, new: str) -> str:
     name = document.path.as_posix().lstrip("/")
     before, after = document.as_saved(document.text), document.as_saved(new)
     return unified(before, after, f"a/{name}", f"b/{name}")
-
-
-def _save(document: Document, result: Result) -> None:
-    from redraft.text.structure import code_blocks
-
-    before, after = ([s.of(t) for s in code_blocks(t)] for t in (document.text, result.text))
-    try:
-        if before != after:
-            raise InputError(f"{document.path} was left as it was: its code blocks would change.")
-        rewrite(document, result.text)
-    except RedraftError as error:
-        raise type(error)(f"{error} The new text is kept: redraft show {result.run_id}") from None

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from redraft.errors import InputError, StorageError
+from redraft.messages import Message
 
 _STANDARD_STREAMS = {"/dev/stdout": 1, "/dev/fd/1": 1, "/dev/stderr": 2, "/dev/fd/2": 2}
 
@@ -30,17 +31,15 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             with os.fdopen(os.dup(number), "wb") if number else path.open("wb") as stream:
                 yield stream
         elif obstacle := _obstacle(path):
-            raise StorageError(f"Cannot write {path}: {obstacle}")
+            raise StorageError(Message("files.write.refused", name=str(path), why=obstacle))
         else:
             with _temporary_twin(Path(os.path.realpath(path))) as file:
                 yield file
     except BrokenPipeError:
         raise  # the reader left, as `head` does; no disk is at fault
     except OSError as error:
-        raise StorageError(
-            f"Cannot write {path}: {error.strerror or error}. Free some space, close any program "
-            "that has the file open, or choose another place."
-        ) from error
+        why = Message("files.write.failed", cause=error.strerror or str(error))
+        raise StorageError(Message("files.write.refused", name=str(path), why=why)) from error
 
 
 def ensure_writable(path: Path) -> None:
@@ -48,16 +47,22 @@ def ensure_writable(path: Path) -> None:
     try:
         obstacle = None if _is_stream(path) else _obstacle(path)
     except OSError as error:
-        obstacle = f"{error.strerror}. Choose another name or place."
+        obstacle = Message("files.write.bad_name", cause=error.strerror)
     if obstacle:
-        raise InputError(f"Cannot write {path}: {obstacle}")
+        raise InputError(Message("files.write.refused", name=str(path), why=obstacle))
 
 
 def ensure_spared(original: Path, output: Path) -> None:
     """Refuse an output path that is the input, under any name."""
-    with suppress(OSError):  # what does not exist is not overwritten
-        if original.is_file() and original.samefile(output):
-            raise InputError(f"The output would overwrite {original}. Name another file with -o.")
+    if is_same_file(original, output):
+        raise InputError(Message("files.write.input", name=str(original)))
+
+
+def is_same_file(one: Path, other: Path) -> bool:
+    try:
+        return one.is_file() and one.samefile(other)
+    except OSError:  # such as an output that does not exist yet
+        return False
 
 
 def _status(path: Path) -> os.stat_result | None:
@@ -78,13 +83,13 @@ def _is_stream(path: Path) -> bool:
 def _obstacle(path: Path) -> str | None:
     target = Path(os.path.realpath(path))
     if target.is_dir():
-        return "it is a folder. Name a file in it."
+        return Message("files.write.folder")
     if not target.parent.is_dir():
-        return f"there is no folder {target.parent}. Create it, or choose another."
+        return Message("files.write.no_folder", folder=str(target.parent))
     if target.exists() and not os.access(target, os.W_OK):
-        return "it is read-only. Change its permissions, or choose another name."
+        return Message("files.write.read_only")
     if not os.access(target.parent, os.W_OK | os.X_OK):
-        return f"you may not write in {target.parent}. Choose another folder."
+        return Message("files.write.closed_folder", folder=str(target.parent))
     return None
 
 

@@ -13,8 +13,7 @@ from redraft.files.office import OLD_OFFICE, ZIP
 from redraft.files.opening import read_bytes
 from redraft.messages import Message
 from redraft.text.diff import matches
-
-__all__ = ["Document", "decode", "read_document", "rewrite"]
+from redraft.text.markup import unparsed_markup
 
 Format = Literal["text", "HTML", "Word", "PDF"]
 
@@ -22,6 +21,7 @@ _FORMAT_BY_SUFFIX: dict[str, Format] = {
     **dict.fromkeys((".html", ".htm", ".xhtml"), "HTML"),
     **dict.fromkeys((".docx", ".docm", ".dotx"), "Word"),
     ".pdf": "PDF",
+    **dict.fromkeys((".md", ".markdown", ".mdx", ".qmd", ".rmd", ".txt", ".text"), "text"),
 }
 # YAML must open with a key, or a text that starts with a horizontal rule would lose a section.
 _FRONT_MATTER = re.compile(
@@ -55,6 +55,16 @@ class Document:
         """The line of the file on which `text` starts."""
         return (self.front_matter + self.before_text).count("\n") + 1
 
+    @property
+    def markup(self) -> str:
+        """The name of the text's markup, if it is one that Redraft does not parse."""
+        return unparsed_markup(self.text, self.suffix) or ""
+
+    @property
+    def suffix(self) -> str:
+        """That of the markup which `text` is in. Other formats were converted to Markdown."""
+        return self.path.suffix if self.format == "text" else ".md"
+
     def with_text(self, new_text: str) -> str:
         """The whole document around `new_text`, with "\\n" line ends."""
         _, body, _ = _split_margins(with_newlines(new_text))
@@ -68,13 +78,11 @@ class Document:
         return _with_line_ends_of(self.saved, self.with_text(new_text))
 
     def ensure_rewritable(self) -> None:
+        name = str(self.path)
         if self.format != "text":
-            raise InputError(
-                f"{self.path} cannot be changed in place, because its {self.format} formatting "
-                "would be lost. Write the text to another file with -o."
-            )
+            raise InputError(Message("files.in_place.formatting", name=name, format=self.format))
         if not self.path.is_file():
-            raise InputError(f"{self.path} is not a file on disk. Write the text to one with -o.")
+            raise InputError(Message("files.in_place.not_on_disk", name=name))
         ensure_writable(self.path)
 
 
@@ -83,21 +91,29 @@ def read_document(path: Path, *, as_source: bool = False, encoding: str | None =
     data, name = _bytes_of(path), str(path)
     format = _format_of(path, data)
     if format == "PDF" and not as_source:
-        raise InputError(
-            f"{path} is a PDF, which can only be a source (--source). "
-            "Save its text as Word, Markdown or plain text."
-        )
+        raise InputError(Message("files.pdf.only_a_source", name=name))
     if format == "text":
         return _text_document(path, data, encoding_of(data, name, encoding))
     text, warnings = _converted(data, format, name, encoding)
     return Document(path, format, text.strip("\n"), data=data, warnings=warnings)
 
 
+def is_document_name(path: Path) -> bool:
+    """Whether a file of this name holds a text that can be checked."""
+    format = _FORMAT_BY_SUFFIX.get(path.suffix.lower())
+    return format != "PDF" and bool(format or unparsed_markup("", path.suffix))
+
+
 def rewrite(document: Document, new_text: str) -> None:
-    """Replace the body of the document's file, and leave all else byte for byte."""
+    """Replace the body of a text file, and leave all else byte for byte."""
     document.ensure_rewritable()
+    assert document.format == "text"
     whole = document.as_saved(new_text)
-    data = document.data if whole == document.saved else _encoded(document, whole)
+    replace_file(document, document.data if whole == document.saved else _encoded(document, whole))
+
+
+def replace_file(document: Document, data: bytes) -> None:
+    """Write over the document's file, unless someone has changed it since it was read."""
     if _bytes_of(document.path) != document.data:
         raise InputError(Message("files.in_place.changed", name=str(document.path)))
     if data != document.data:
@@ -133,7 +149,7 @@ def _format_of(path: Path, data: bytes) -> Format:
     if data.startswith((ZIP, OLD_OFFICE)):
         return "Word"
     if data.startswith(b"{\\rtf"):
-        raise InputError(f"{path} is in Rich Text Format. Save it as .docx or plain text.")
+        raise InputError(Message("files.rich_text", name=str(path)))
     if not path.suffix and re.match(rb"\s*<(!doctype html|html)", data, re.IGNORECASE):
         return "HTML"
     return _FORMAT_BY_SUFFIX.get(path.suffix.lower(), "text")

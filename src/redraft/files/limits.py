@@ -3,38 +3,32 @@
 from typing import NamedTuple
 
 from redraft.errors import InputError
+from redraft.messages import Message
 
 _MB = 1_000_000
 
 
 class Limit(NamedTuple):
     most: int
-    unit: str
-    remedy: str
-
-    def __str__(self) -> str:
-        amount = self.most // _MB if self.unit.startswith("MB") else self.most
-        return f"{amount:,} {self.unit}"
+    code: str  # of the message that names the limit and the remedy
 
     def enforce(self, amount: int, name: str) -> None:
         if amount > self.most:
             raise self.error(name)
 
     def error(self, name: str) -> InputError:
-        return InputError(f"{name} is over the limit of {self}. {self.remedy}")
+        return InputError(Message(self.code, name=name, most=self.most, mb=self.most // _MB))
 
 
-_SPLIT = "Split it into smaller files."
-
-TEXT_SIZE = Limit(20 * _MB, "MB for text, Markdown or HTML", _SPLIT)
-DOCUMENT_SIZE = Limit(200 * _MB, "MB for a Word or PDF file", "Save it without its pictures.")
-TABLE_SIZE = Limit(2_000 * _MB, "MB for a table", _SPLIT)
-WORD_EXPANSION = Limit(50 * _MB, "MB of unpacked text and markup for a Word file", _SPLIT)
-WORKBOOK_EXPANSION = Limit(1_000 * _MB, "MB unpacked for a workbook", "Save it as CSV.")
-NESTING = Limit(200, "levels of nesting", "Flatten it, or save it as plain text.")
-PDF_PAGES = Limit(5_000, "pages", "Keep only the pages that matter.")
+TEXT_SIZE = Limit(20 * _MB, "files.limit.text")
+DOCUMENT_SIZE = Limit(200 * _MB, "files.limit.document")
+TABLE_SIZE = Limit(2_000 * _MB, "files.limit.table")
+WORD_EXPANSION = Limit(50 * _MB, "files.limit.unpacked_word")
+WORKBOOK_EXPANSION = Limit(1_000 * _MB, "files.limit.unpacked_workbook")
+NESTING = Limit(200, "files.limit.nesting")
+PDF_PAGES = Limit(5_000, "files.limit.pages")
 # The most that a worksheet holds, header included.
-ROWS = Limit(1_048_576, "rows", _SPLIT)
-EVALUATION_ROWS = Limit(10_000, "rows for an evaluation", "Evaluate a sample of them.")
-COLUMNS = Limit(16_384, "columns", "Remove the columns that are not needed.")
-ROW_LENGTH = Limit(20_000_000, "characters in a row", "Look for a quote that is never closed.")
+ROWS = Limit(1_048_576, "files.limit.rows")
+EVALUATION_ROWS = Limit(10_000, "files.limit.evaluation_rows")
+COLUMNS = Limit(16_384, "files.limit.columns")
+ROW_LENGTH = Limit(20_000_000, "files.limit.row_length")

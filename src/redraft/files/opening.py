@@ -10,22 +10,22 @@ from typing import BinaryIO
 
 from redraft.errors import InputError, RedraftError
 from redraft.files.limits import NESTING, Limit
+from redraft.messages import Message
 
 
 @contextmanager
 def opened(path: Path, size: Limit) -> Iterator[BinaryIO]:
     try:
         if path.is_dir():
-            raise InputError(f"{path} is a folder. Name a file in it.")
+            raise InputError(Message("files.folder", name=str(path)))
         with path.open("rb") as file:
             size.enforce(os.fstat(file.fileno()).st_size, str(path))
             yield file
     except (FileNotFoundError, NotADirectoryError):
-        raise InputError(f"There is no file {path}. Check its name and folder.") from None
+        raise InputError(Message("files.absent", name=str(path))) from None
     except OSError as error:
-        raise InputError(
-            f"Cannot read {path}: {error.strerror or error}. Check its name and permissions."
-        ) from error
+        cause = error.strerror or str(error)
+        raise InputError(Message("files.unreadable", name=str(path), cause=cause)) from error
 
 
 def read_bytes(path: Path, size: Limit) -> bytes:
@@ -49,7 +49,4 @@ def parsing(name: str, kind: str) -> Iterator[None]:
             raise NESTING.error(name) from None
         except Exception as error:
             logging.getLogger(__name__).debug("Cannot parse %s", name, exc_info=True)
-            raise InputError(
-                f"{name} is damaged or is not {kind}. Open it in the program that made it, "
-                "and save it again."
-            ) from error
+            raise InputError(Message("files.damaged", name=name, kind=kind)) from error

@@ -18,6 +18,7 @@ from redraft.errors import InputError, StorageError
 from redraft.frozen import Frozen
 from redraft.loop.events import Event, Heard, Resumed, Started, Stopped, read_event
 from redraft.loop.result import StopReason
+from redraft.messages import Message
 
 # Migration n takes a journal from schema version n to n + 1. Add to the end; never edit one.
 _MIGRATIONS = (
@@ -90,13 +91,11 @@ class Journal:
             query = "SELECT position, event FROM events WHERE run = ? ORDER BY position"
             rows = self._db.execute(query, (run_id,)).fetchall()
         if not rows:
-            raise InputError(f"There is no run {run_id!r}. `redraft runs` lists them.")
+            raise InputError(Message("runs.unknown", run=run_id))
         try:
             return {position: read_event(record) for position, record in rows}
         except ValidationError as error:
-            raise StorageError(
-                f"Run {run_id} is damaged, or was written by a newer Redraft. Upgrade Redraft."
-            ) from error
+            raise StorageError(Message("runs.damaged", run=run_id)) from error
 
     def entry(self, run_id: str) -> RunEntry | None:
         return next(iter(self._entries("WHERE id = ?", run_id)), None)
@@ -113,7 +112,7 @@ class Journal:
                 # The text would otherwise linger in the write-ahead log.
                 self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
         if not deleted:
-            raise InputError(f"There is no run {run_id!r}. `redraft runs` lists them.")
+            raise InputError(Message("runs.unknown", run=run_id))
 
     def original_path(self, run_id: str) -> Path:
         """Where runs/originals.py keeps the run's Word file."""
@@ -128,9 +127,7 @@ class Journal:
             try:
                 lock.acquire(blocking=False)
             except Timeout:
-                raise InputError(
-                    f"Another process is at work on {what}. Wait for it to end, or stop it."
-                ) from None
+                raise InputError(Message("runs.busy", what=what)) from None
         try:
             yield
         finally:
@@ -142,8 +139,9 @@ class Journal:
         (version,) = self._db.execute("PRAGMA user_version").fetchone()
         if version > SCHEMA_VERSION:
             raise StorageError(
-                f"{self.path} was written by a newer Redraft (schema {version}; this one reads "
-                f"up to {SCHEMA_VERSION}). Upgrade Redraft, or set REDRAFT_HOME to another folder."
+                Message(
+                    "runs.journal.newer", name=str(self.path), found=version, known=SCHEMA_VERSION
+                )
             )
         for setting in ("journal_mode = WAL", "foreign_keys = ON", "secure_delete = ON"):
             self._db.execute(f"PRAGMA {setting}")
@@ -188,10 +186,9 @@ class Journal:
             with self._turn:
                 yield
         except (sqlite3.Error, OSError) as error:
-            cause = getattr(error, "strerror", None) or error
+            cause = getattr(error, "strerror", None) or str(error)
             raise StorageError(
-                f"Cannot use the journal {self.path}: {cause}. Free some disk space, "
-                "or set REDRAFT_HOME to a folder that can be written."
+                Message("runs.journal.unusable", name=str(self.path), cause=cause)
             ) from error
 
 

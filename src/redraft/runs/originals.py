@@ -11,6 +11,17 @@ def keep_original(run_id: str, data: bytes) -> None:
     write_atomically(open_journal().original_path(run_id), data, private=True)
 
 
+def begin_with_original(run_id: str, data: bytes | None) -> None:
+    """Settle the original of a run that is about to start."""
+    journal = open_journal()
+    if journal.entry(run_id):  # the id is taken, so this run will be refused
+        return
+    if data is None:  # a run of this id that never started may have left one
+        journal.original_path(run_id).unlink(missing_ok=True)
+    else:
+        keep_original(run_id, data)
+
+
 def original_of(run_id: str) -> bytes | None:
     path = open_journal().original_path(run_id)
     try:

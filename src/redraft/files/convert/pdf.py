@@ -11,6 +11,7 @@ from redraft.errors import InputError
 from redraft.files.encoding import with_newlines
 from redraft.files.limits import PDF_PAGES, TEXT_SIZE
 from redraft.files.opening import parsing
+from redraft.messages import Message
 
 # pypdf logs each flaw that it works around, and Python prints what no handler takes.
 logging.getLogger("pypdf").addHandler(logging.NullHandler())
@@ -27,15 +28,13 @@ def pdf_to_text(data: bytes, name: str) -> str:
         reader = PdfReader(BytesIO(data))
         # Many PDFs are encrypted only to restrict printing, and open with an empty password.
         if reader.is_encrypted and not reader.decrypt(""):
-            raise InputError(f"{name} has a password. Save a copy without one.")
+            raise InputError(Message("files.pdf.password", name=name))
         PDF_PAGES.enforce(len(reader.pages), name)
         for page in reader.pages:
             pages.append(_UNPRINTABLE.sub("", page.extract_text()).strip())
             size += len(pages[-1])
             TEXT_SIZE.enforce(size, name)
     if not size:
-        raise InputError(
-            f"{name} has no text, so it is probably a scan. Run it through OCR (such as ocrmypdf)."
-        )
+        raise InputError(Message("files.pdf.scan", name=name))
     text = with_newlines("\n\n".join(filter(None, pages)))
     return _LOOK_ALIKE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)

@@ -1,0 +1,129 @@
+"""The command's files: encodings, folders, markups, Word, and inputs that must survive."""
+
+import json
+import re
+
+import docx
+import pytest
+from support.command import redraft
+
+import redraft as api
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+@pytest.fixture
+def server(fake_server):
+    return fake_server(writer=["Tea is old."], reviser=["We use good beans."])
+
+
+@pytest.fixture
+def letter(folder):
+    document = docx.Document()
+    document.sections[0].header.paragraphs[0].text = "Our letterhead"
+    document.add_paragraph("We leverage good beans.")
+    document.add_table(1, 2).cell(0, 0).text = "Price"
+    document.save(folder / "a.docx")
+    return folder / "a.docx"
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ("improve", "a.docx", "--json"),
+        ("improve", "a.docx", "--diff"),
+        ("export", "r", "--format=md"),
+        ("show", "r"),
+    ],
+)
+def test_plain_text_is_never_written_under_a_word_files_name(letter, folder, arguments):
+    done = redraft(*arguments, "-o", "x.docx")
+    assert "would hold plain text" in done.stderr and not (folder / "x.docx").exists()
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ("write", "Tea.", "--source=notes.md", "-o", "notes.md"),
+        ("write", "--brief-file=notes.md", "-o", "other-name.md"),
+        ("write", "Tea.", "--recipe=notes.md", "-o", "./notes.md"),
+        ("improve", "notes.md", "--brief-file=other-name.md", "--in-place"),
+        ("fork", "r", "--source=notes.md", "-o", "notes.md"),
+        ("batch", "a.csv", "--template-file=notes.md", "-o", "notes.md"),
+    ],
+)
+def test_an_output_that_is_an_input_is_refused_before_any_call(server, folder, arguments):
+    (folder / "notes.md").write_text("Tea is green.")
+    (folder / "other-name.md").hardlink_to(folder / "notes.md")
+    done = redraft(*arguments, *server.flags)
+    assert (done.returncode, server.requests) == (2, [])
+    assert "would overwrite" in done.stderr
+    assert (folder / "notes.md").read_text() == "Tea is green."
+
+
+def test_each_assumed_encoding_is_a_warning_of_the_run(server, folder):
+    for name in ("text.md", "brief.md", "source.md"):
+        (folder / name).write_bytes("Our café is open.".encode("cp1252"))
+    arguments = ("improve", "text.md", "--brief-file=brief.md", "--source=source.md", "--json")
+    flags = (*server.flags, "--critic-model=none")
+    done = redraft(*arguments, *flags)
+    named = [w.split()[0] for w in json.loads(done.stdout)["warnings"] if "Windows-1252" in w]
+    assert named == ["text.md", "brief.md", "source.md"] and done.stderr.count("Windows-1252") == 3
+    assert "Windows-1252" not in redraft(*arguments, "--encoding=latin-1", *flags).stderr
+
+
+def test_check_takes_an_encoding_for_standard_input(folder):
+    done = redraft(
+        "check",
+        "-",
+        "--ban=東京",
+        "--encoding=iso2022_jp",
+        stdin="東京".encode("iso2022_jp").decode(),
+    )
+    assert done.returncode == 1 and done.stdout.startswith("<stdin>:1:1:")
+
+
+def test_check_takes_folders_and_says_what_it_skips(folder):
+    for name in ("b.md", "a/z.txt", "c.rst", ".git/x.md", "node_modules/y.md", "a/logo.png"):
+        (folder / "docs" / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / "docs" / name).write_text("We leverage beans.")
+    done = redraft("check", "docs", "--ban=leverage")
+    files = [line.split(":")[0].replace("\\", "/") for line in done.stdout.splitlines()]
+    assert (done.returncode, files) == (1, ["docs/a/z.txt", "docs/b.md", "docs/c.rst"])
+    assert ".git, a/logo.png, node_modules" in done.stderr
+    assert "c.rst: This text is in reStructuredText" in done.stderr
+    (folder / "empty").mkdir()
+    assert redraft("check", "empty", "--ban=leverage").returncode == 2
+
+
+def test_code_repairs_nothing_in_a_markup_that_only_the_files_name_shows(server, folder):
+    (folder / "a.rst").write_text("Tea is OLD.")
+    flags = (
+        "--brief=Write in all lowercase.",
+        "--max-revisions=0",
+        "--run-id=r",
+        "--critic-model=none",
+    )
+    assert redraft("improve", "a.rst", *server.flags, *flags).stdout == "Tea is OLD.\n"
+    fork = api.fork("r")
+    assert fork.text == "Tea is OLD." and any("reStructuredText" in w for w in fork.warnings)
+
+
+def test_a_chinese_brief_is_answered_wholly_in_chinese(fake_server, folder):
+    (folder / "甲.md").write_text("绿茶很香！", encoding="utf-8")
+    brief, server = "不超过20字，不要用感叹号。", fake_server(writer=["绿茶很香。"])
+    flags = (*server.flags, "--critic-model=none", "--run-id=1")
+    for arguments in (
+        ("write", brief, *flags),
+        ("show", "1"),
+        ("checklist", brief),
+        ("check", "甲.md", "--brief", brief),
+        ("check", "乙.md", "--brief", brief),
+    ):
+        done = redraft(*arguments)
+        shown = re.sub(r"openai:\w+|--\w+|redraft|\.md", "", done.stdout + done.stderr)
+        assert shown.strip() and not re.search("[A-Za-z]", shown), shown
