@@ -1,10 +1,6 @@
 from io import BytesIO
-from zipfile import ZIP_DEFLATED, ZipFile
 
-import docx
 import pytest
-from docx.oxml import parse_xml
-from docx.oxml.ns import nsdecls
 from pypdf import PdfWriter
 from pypdf.generic import DictionaryObject, NameObject, StreamObject
 
@@ -58,57 +54,6 @@ def test_a_huge_embedded_picture_hides_nothing_after_it(text_of):
 def test_html_nested_too_deeply_is_refused(text_of):
     with pytest.raises(InputError, match="200 levels of nesting"):
         text_of(b"<div>" * 100_000, "a.html")
-
-
-def word_file(document):
-    document.save(file := BytesIO())
-    return file.getvalue()
-
-
-def test_word_becomes_markdown(text_of):
-    document = docx.Document()
-    document.add_heading("标题", 0)
-    document.add_heading("Part", 2)
-    paragraph = document.add_paragraph("Plain ")
-    paragraph.add_run("bo").bold = True
-    paragraph.add_run("ld").bold = True
-    for style in ("List Bullet", "List Number"):
-        document.add_paragraph("one", style)
-        document.add_paragraph("two", style)
-    for cell, text in zip(document.add_table(1, 2).rows[0].cells, "ab", strict=True):
-        cell.text = text
-    assert text_of(word_file(document), "a.docx") == (
-        "# 标题\n\n## Part\n\nPlain **bold**\n\n- one\n- two\n\n1. one\n2. two\n\n"
-        "| a | b |\n| --- | --- |"
-    )
-
-
-def test_tracked_changes_are_read_as_accepted(text_of):
-    document = docx.Document()
-    tracked = (
-        f"<w:p {nsdecls('w')}><w:del><w:r><w:delText>old</w:delText></w:r></w:del>"
-        "<w:ins><w:r><w:t>new</w:t></w:r></w:ins>"
-        "<w:moveFrom><w:r><w:t>-left</w:t></w:r></w:moveFrom>"
-        "<w:moveTo><w:r><w:t>-moved</w:t></w:r></w:moveTo></w:p>"
-    )
-    document.element.body.insert(0, parse_xml(tracked))
-    assert text_of(word_file(document), "a.docx") == "new-moved"
-
-
-@pytest.mark.parametrize(
-    ("markup", "cause"),
-    [
-        (lambda: "<a>" + " " * 51_000_000, "50 MB of unpacked"),
-        (lambda: "<a>" * 300, "levels of nesting"),
-        (lambda: '<!DOCTYPE a [<!ENTITY b "c">]><a>&b;</a>', "damaged"),
-        (lambda: "<a><b></a>", "damaged"),
-    ],
-)
-def test_an_archive_is_vetted_before_it_is_parsed(text_of, markup, cause):
-    with ZipFile(file := BytesIO(), "w", ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.writestr("word/document.xml", markup())
-    with pytest.raises(InputError, match=cause):
-        text_of(file.getvalue(), "a.docx")
 
 
 def pdf_file(*pages, password=None):

@@ -1,65 +1,74 @@
-"""Which findings become comments in the Word file, and where each one is anchored."""
+"""Which findings become comments in a Word file, and where each one is anchored."""
 
-import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from redraft.files.export.redline import Anchor
 from redraft.files.export.typeset import Typeset
+from redraft.files.export.wording import Wording
+from redraft.files.word.comments import Comment, first_word
 from redraft.loop.result import Result
 from redraft.requirements import Finding
 from redraft.text.spans import Span
 
-_STILL_OPEN = "Still open"
-_FIRST_WORD = re.compile(r"\S{1,12}")
+
+def open_comments(result: Result) -> list[Comment]:
+    """For an author's own file: what is still wrong, at its place in the final text."""
+    say = Wording(result)
+    found = []
+    for finding, text in _open_findings(result):
+        span = _place(finding, text, result.text)
+        found.append(_comment(say, say("still_open"), finding, span))
+    return list(dict.fromkeys(found))
 
 
-class Comment(NamedTuple):
-    heading: str
-    lines: list[str]
-    anchor: Anchor
-
-
-def comments(result: Result, first: Typeset, final: Typeset) -> list[Comment]:
-    found: dict[tuple[str, str, Anchor], Comment] = {}
-    # A finding about the whole text goes on its first word.
-    word = _FIRST_WORD.search(final.text)
-    opening = Anchor(True, Span(*word.span()) if word else Span(0, 0))
-    for stage, finding, text in _findings(result):
-        place = _anchor(finding, text, first, final, prefer_final=stage == _STILL_OPEN)
-        quote = f"“{finding.quote}”" if finding.quote and not place else ""
-        heading = ": ".join(filter(None, [stage, finding.requirement]))
-        lines = [line for line in (quote, finding.message, finding.fix) if line]
-        comment = Comment(heading, lines, place or opening)
-        found.setdefault((finding.requirement, finding.message, comment.anchor), comment)
+def all_comments(result: Result, first: Typeset, final: Typeset) -> list[tuple[Comment, Anchor]]:
+    """For a file of the run's own drafts: the findings that led to its changes as well."""
+    say, best = Wording(result), result.best or 0
+    stage = say("draft", number=best) if result.passed else say("still_open")
+    staged = [(stage, finding, text, result.passed) for finding, text in _open_findings(result)]
+    for number, draft in enumerate(result.drafts[:best]):
+        if draft.kept:  # nothing of a rejected draft is in the file
+            stage = say("draft", number=number)
+            staged += [(stage, finding, draft.text, True) for finding in draft.findings]
+    found: dict[tuple[str, str, Anchor], tuple[Comment, Anchor]] = {}
+    for stage, finding, text, prefer_first in staged:
+        place = _anchor(finding, text, [first, final] if prefer_first else [final, first], final)
+        anchor = place or Anchor(True, first_word(final.text))
+        comment = _comment(say, stage, finding, place.span if place else None)
+        found.setdefault((finding.requirement, finding.message, anchor), (comment, anchor))
     return list(found.values())
 
 
-def _findings(result: Result) -> Iterator[tuple[str, Finding, str]]:
-    """Each finding with the text that it is about. Nothing of a rejected draft is in the file."""
+def _open_findings(result: Result) -> Iterator[tuple[Finding, str]]:
+    """Each with the text that it is about."""
     best = result.drafts[result.best or 0]
-    stage = f"Draft {result.best or 0}" if result.passed else _STILL_OPEN
-    yield from ((stage, finding, best.text) for finding in best.findings)
+    yield from ((finding, best.text) for finding in best.findings)
     reported = {finding.requirement for finding in best.findings}
     for requirement in result.requirements:
         if requirement.met is False and requirement.description not in reported:
             bare = Finding(requirement=requirement.description, message=requirement.evidence)
-            yield from ((_STILL_OPEN, found, best.text) for found in requirement.findings or [bare])
-    for number, draft in enumerate(result.drafts[: result.best or 0]):
-        if draft.kept:
-            yield from ((f"Draft {number}", finding, draft.text) for finding in draft.findings)
+            yield from ((finding, best.text) for finding in requirement.findings or [bare])
 
 
-def _anchor(
-    finding: Finding, text: str, first: Typeset, final: Typeset, *, prefer_final: bool
-) -> Anchor | None:
-    sides = [(True, final), (False, first)] if prefer_final else [(False, first), (True, final)]
+def _comment(say: Wording, stage: str, finding: Finding, span: Span | None) -> Comment:
+    quote = f"“{finding.quote}”" if finding.quote and not span else ""
+    heading = (
+        say("labelled", label=stage, text=finding.requirement) if finding.requirement else stage
+    )
+    return Comment(heading, tuple(filter(None, (quote, finding.message, finding.fix))), span)
+
+
+def _place(finding: Finding, text: str, target: str) -> Span | None:
+    """Where a finding about `text` lies in `target`."""
+    if finding.span and text == target:
+        return finding.span
     quote = finding.quote or (finding.span.of(text) if finding.span else "")
-    spans = [(in_new, side, finding.span) for in_new, side in sides if side.source == text]
-    for in_new, side in sides:
-        if quote and (start := side.source.find(quote)) >= 0:
-            spans.append((in_new, side, Span(start, start + len(quote))))
-    for in_new, side, span in spans:
-        if span and (place := side.place_of(span)):
-            return Anchor(in_new, place)
+    start = target.find(quote) if quote else -1
+    return Span(start, start + len(quote)) if start >= 0 else None
+
+
+def _anchor(finding: Finding, text: str, sides: list[Typeset], final: Typeset) -> Anchor | None:
+    for side in sorted(sides, key=lambda side: not (finding.span and side.source == text)):
+        if (span := _place(finding, text, side.source)) and (place := side.place_of(span)):
+            return Anchor(side is final, place)
     return None

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from jinja2 import Environment, StrictUndefined
 
-from redraft.files.export import markup, wording
+from redraft.files.export import markup
+from redraft.files.export.wording import Wording, status
 from redraft.loop.result import Draft, Result
 from redraft.text.diff import Change, changes
 
@@ -30,10 +31,11 @@ def html_report(result: Result) -> str:
     return page(
         _asset("report.html.jinja"),
         result=result,
-        wording=wording,
+        say=Wording(result),
+        status_of=status,
         language=_language(result.text or result.brief),
         final_text=_rendered(result.text),
-        tally=Counter(map(wording.status, result.requirements)),
+        tally=Counter(map(status, result.requirements)),
         attempts=list(_attempts(result)),
         polish=changes(reviewed, result.text) if reviewed and reviewed != result.text else [],
         context=_CONTEXT,

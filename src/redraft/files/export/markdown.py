@@ -5,35 +5,41 @@ from collections.abc import Iterator
 
 from markdown_it import MarkdownIt
 
-from redraft.files.export import wording
+from redraft.files.export.wording import Wording, status
 from redraft.loop.result import Result
 
 
 def markdown_report(result: Result) -> str:
+    say = Wording(result)
     blocks = [_with_fence_closed(result.text.rstrip()), "---"] if result.text.strip() else []
     blocks += [
-        "## Report",
-        f"**{wording.verdict(result)}.** {wording.why_it_stopped(result)}",
+        f"## {say('report')}",
+        say("outcome", verdict=say.verdict(), why=say.why_it_stopped()),
         _literal(result.error or ""),
         _literal(result.summary),
-        result.brief and f"Brief: {_literal(result.brief)}",
-        "\n".join(_requirement_lines(result)),
-        *(f"Warning: {_literal(warning)}" for warning in result.warnings),
-        _literal(_footer(result)),
+        result.brief and say("labelled", label=say("brief"), text=_literal(result.brief)),
+        "\n".join(_requirement_lines(result, say)),
+        *(say("labelled", label=say("warning"), text=_literal(each)) for each in result.warnings),
+        _literal(_footer(result, say)),
     ]
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
-def _requirement_lines(result: Result) -> Iterator[str]:
+def _requirement_lines(result: Result, say: Wording) -> Iterator[str]:
     for requirement in result.requirements:
-        evidence = f" ({_literal(requirement.evidence)})" if requirement.evidence else ""
-        status = wording.status(requirement).capitalize()
-        yield f"- **{status}:** {_literal(requirement.description)}{evidence}"
+        text = _literal(requirement.description)
+        if requirement.evidence:
+            text = say("with_evidence", text=text, evidence=_literal(requirement.evidence))
+        yield "- " + say(
+            "requirement", status=say(f"status.{status(requirement)}"), description=text
+        )
 
 
-def _footer(result: Result) -> str:
-    facts = {"Run": result.run_id, "Recipe": result.recipe, **wording.usage_figures(result.usage)}
-    return " · ".join(f"{name}: {value}" for name, value in facts.items() if value)
+def _footer(result: Result, say: Wording) -> str:
+    facts = {say("run"): result.run_id, say("recipe"): result.recipe, **say.usage()}
+    return " · ".join(
+        say("labelled", label=name, text=fact) for name, fact in facts.items() if fact
+    )
 
 
 def _literal(text: str) -> str:

@@ -23,8 +23,11 @@ class Parser(MarkdownIt):
             # The parser has dropped what is nested deeper than that.
             return [Token("fence", "code", 0, content=text)]
         for token in tokens:
-            token.children = token.children and list(_with_links_spelled_out(token.children))
+            token.children = token.children and self.with_links(token.children)
         return tokens
+
+    def with_links(self, tokens: list[Token]) -> list[Token]:
+        return list(_with_links_spelled_out(tokens))
 
 
 def _with_links_spelled_out(tokens: list[Token]) -> Iterator[Token]:

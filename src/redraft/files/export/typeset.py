@@ -31,6 +31,7 @@ class Style(NamedTuple):
     name: str = "Normal"
     depth: int = 0  # how many lists the paragraph is in
     numbering: Numbering | None = None  # on the first paragraph of a list item
+    place: tuple[int, int, int] | str | None = None  # a table, row and column, or a note
 
 
 @dataclass(frozen=True)
@@ -59,11 +60,10 @@ def typeset(source: str) -> Typeset:
     # A table stays as it was typed, since its cells could not be compared as running text.
     parser = markup.Parser()
     parser.disable("table")
-    page = _Page()
+    page = Page()
     for token in parser.tokens(source):
         page.take(token)
-    text = "".join(page.pieces).removesuffix("\n")
-    return Typeset(source, text, page.formats or [_PLAIN], page.styles or [Style()])
+    return page.finished(source)
 
 
 def fit_for_xml(text: str) -> str:
@@ -71,7 +71,9 @@ def fit_for_xml(text: str) -> str:
 
 
 @dataclass
-class _Page:
+class Page:
+    """Takes a parser's tokens in order."""
+
     pieces: list[str] = field(default_factory=list)
     formats: list[Format] = field(default_factory=list)
     styles: list[Style] = field(default_factory=list)
@@ -80,6 +82,11 @@ class _Page:
     marker_due: bool = False  # a list item has begun, and has no paragraph yet
     quotes: int = 0
     heading: str = ""
+    place: tuple[int, int, int] | str | None = None
+
+    def finished(self, source: str) -> Typeset:
+        text = "".join(self.pieces).removesuffix("\n")
+        return Typeset(source, text, self.formats or [_PLAIN], self.styles or [Style()])
 
     def take(self, token: Token) -> None:
         match token.type:
@@ -88,21 +95,21 @@ class _Page:
             case "blockquote_open" | "blockquote_close":
                 self.quotes += token.nesting
             case "inline":
-                self._add_inline(token.children or [])
-                self._end_paragraph(self.heading or ("Quote" if self.quotes else ""))
+                self.add_inline(token.children or [])
+                self.end_paragraph(self.heading or ("Quote" if self.quotes else ""))
             case "fence":
                 for line in token.content.removesuffix("\n").split("\n"):
-                    self._add(fit_for_xml(line))
-                    self._end_paragraph("Code")
+                    self.add(fit_for_xml(line))
+                    self.end_paragraph("Code")
             case "hr":
-                self._add("* * *")
-                self._end_paragraph()
+                self.add("* * *")
+                self.end_paragraph()
             case _ if "list" in token.type:
                 self._take_list(token)
 
     def _take_list(self, token: Token) -> None:
         if self.marker_due:  # an empty item still shows its number
-            self._end_paragraph()
+            self.end_paragraph()
         match token.type:
             case "list_item_open":
                 self.marker_due = True
@@ -114,7 +121,7 @@ class _Page:
             case "bullet_list_close" | "ordered_list_close":
                 self.lists.pop()
 
-    def _add_inline(self, tokens: list[Token]) -> None:
+    def add_inline(self, tokens: list[Token]) -> None:
         open_tags: list[str] = []
         for token in tokens:
             if token.nesting > 0:
@@ -122,18 +129,21 @@ class _Page:
             elif token.nesting < 0:
                 open_tags.pop()
             elif token.tag == "br":
-                self._add(LINE_BREAK)
+                self.add(LINE_BREAK)
             else:
-                text = fit_for_xml(token.content).replace("\n", LINE_BREAK)
-                self._add(text, frozenset(filter(None, [*open_tags, token.tag])))
+                self.add(self.text_of(token), frozenset(filter(None, [*open_tags, token.tag])))
 
-    def _add(self, text: str, format: Format = _PLAIN) -> None:
+    @staticmethod
+    def text_of(token: Token) -> str:
+        return fit_for_xml(token.content).replace("\n", LINE_BREAK)
+
+    def add(self, text: str, format: Format = _PLAIN) -> None:
         self.pieces.append(text)
         self.formats += [format] * len(text)
 
-    def _end_paragraph(self, name: str = "") -> None:
-        self._add("\n")
+    def end_paragraph(self, name: str = "") -> None:
+        self.add("\n")
         usual = "List Paragraph" if self.lists else "Normal"
         numbering = self.lists[-1] if self.marker_due else None
-        self.styles.append(Style(name or usual, len(self.lists), numbering))
+        self.styles.append(Style(name or usual, len(self.lists), numbering, self.place))
         self.marker_due = False

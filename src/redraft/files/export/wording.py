@@ -1,57 +1,54 @@
-"""What the reports say of a result, so that they all say the same."""
+"""What the reports say of a result, in its language, so that they all say the same."""
 
-from redraft.loop.result import Draft, Requirement, Result, Spent, StopReason
-
-_STOPPED_BECAUSE: dict[StopReason, str] = {
-    "passed": "The text met the recipe's bar.",
-    "max_revisions": "The revisions ran out.",
-    "regressed": "Revising made the text worse.",
-    "stalled": "Revising stopped improving the text.",
-    "unverified": "Nothing in the brief could be verified.",
-    "budget": "The budget was spent.",
-    "critic_failed": "The Critic gave no review that could be read.",
-    "model_failed": "A model failed.",
-    "needs_input": "The run is waiting for a person.",
-    "accepted": "A person accepted the text.",
-    "cancelled": "The run was cancelled.",
-}
-_HEADLINES: dict[StopReason, str] = {
-    "unverified": "Unverified",
-    "needs_input": "Waiting for review",
-    "accepted": "Accepted",
-}
-
-
-def verdict(result: Result) -> str:
-    return "Passed" if result.passed else _HEADLINES.get(result.stop_reason, "Not passed")
-
-
-def why_it_stopped(result: Result) -> str:
-    return _STOPPED_BECAUSE[result.stop_reason]
+from redraft.loop.result import Requirement, Result
+from redraft.messages import Message, worded
+from redraft.messages.catalogue import catalogue
 
 
 def status(requirement: Requirement) -> str:
     return {True: "met", False: "failed", None: "unverified"}[requirement.met]
 
 
-def fate(draft: Draft) -> str:
-    return "kept" if draft.kept else "rejected"
+class Wording:
+    def __init__(self, result: Result) -> None:
+        self._result = result
 
+    def __call__(self, code: str, /, **arguments: object) -> str:
+        return worded(Message(f"reports.{code}", **arguments), self._result.language)
 
-def usage_figures(usage: Spent) -> dict[str, str]:
-    return {
-        "Model calls": f"{usage.calls:,}",
-        "Retries": f"{usage.retries:,}",
-        "Input tokens": "unknown" if usage.input_tokens is None else f"{usage.input_tokens:,}",
-        "Output tokens": "unknown" if usage.output_tokens is None else f"{usage.output_tokens:,}",
-        "Cost": _dollars(usage.cost),
-        "Time": f"{usage.seconds:,.1f} s",
-    }
+    def verdict(self) -> str:
+        reason = self._result.stop_reason
+        if self._result.passed:
+            return self("verdict.passed")
+        undecided = reason in ("unverified", "needs_input", "accepted")
+        return self(f"verdict.{reason}" if undecided else "verdict.not_passed")
 
+    def why_it_stopped(self) -> str:
+        return self(f"stopped.{self._result.stop_reason}")
 
-def _dollars(cost: float | None) -> str:
-    if cost is None:
-        return "unknown"
-    if 0 < cost < 0.0001:
-        return "under $0.0001"
-    return f"${cost:.4f}" if 0 < cost < 1 else f"${cost:,.2f}"
+    def origin(self, origin: str) -> str:
+        """How a draft was made. One that another release named stays as it was stored."""
+        known = f"reports.origin.{origin}" in catalogue("en", "reports")
+        return self(f"origin.{origin}") if known else origin
+
+    def usage(self) -> dict[str, str]:
+        usage = self._result.usage
+        figures = {
+            "calls": self._count(usage.calls),
+            "retries": self._count(usage.retries),
+            "input_tokens": self._count(usage.input_tokens),
+            "output_tokens": self._count(usage.output_tokens),
+            "cost": self._dollars(usage.cost),
+            "time": self("usage.seconds", seconds=usage.seconds),
+        }
+        return {self(f"usage.{name}"): figure for name, figure in figures.items()}
+
+    def _count(self, count: int | None) -> str:
+        return self("usage.unknown") if count is None else f"{count:,}"
+
+    def _dollars(self, cost: float | None) -> str:
+        if cost is None:
+            return self("usage.unknown")
+        if 0 < cost < 0.0001:
+            return self("usage.tiny_cost")
+        return f"${cost:.4f}" if 0 < cost < 1 else f"${cost:,.2f}"
