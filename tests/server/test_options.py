@@ -12,6 +12,7 @@ from typing_extensions import TypedDict
 import redraft
 from redraft.api.idempotent import digest
 from redraft.api.options import HTTP, MCP, Option, Phrase, Positive
+from redraft.loop.recipe import MOST_REVISIONS
 from redraft.server.options import taking
 from redraft.server.schemas import Body, NewRun
 
@@ -49,6 +50,12 @@ def test_a_field_has_the_options_range_and_the_limits_of_http(kind, value):
 def test_a_type_that_could_name_a_path_or_code_is_never_taken_over(kind):
     with pytest.raises(TypeError, match="restricted type"):
         body_of(kind)
+
+
+def test_an_option_allows_as_many_revisions_as_a_recipe():
+    assert NewRun(max_revisions=MOST_REVISIONS).given("brief") == {"max_revisions": MOST_REVISIONS}
+    with pytest.raises(ValidationError):
+        NewRun(max_revisions=MOST_REVISIONS + 1)
 
 
 def test_a_request_has_the_digest_that_earlier_releases_stored():

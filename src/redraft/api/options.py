@@ -18,7 +18,6 @@ from typing_extensions import TypedDict
 
 from redraft.errors import InputError
 from redraft.files.settings import NOT_BLANK, ensure_known, invalid
-from redraft.loop.recipe import MOST_REVISIONS
 
 
 class Door(Flag):
@@ -46,7 +45,8 @@ Positive = Annotated[int, Field(gt=0)]
 Amount = Annotated[float, Field(gt=0)]
 Phrase = Annotated[str, Field(pattern=NOT_BLANK)]
 Temperature = Annotated[float, Field(ge=0, le=2)]
-_Revisions = Annotated[int, Field(ge=0, le=MOST_REVISIONS)]
+# As in `loop.recipe`, which is not imported because it would load every check at start-up.
+_Revisions = Annotated[int, Field(ge=0, le=100)]
 _Score = Annotated[float, Field(ge=1, le=10)]
 _Seed = Annotated[int, Field(ge=0, lt=2**31)]
 _Context = Annotated[int, Field(ge=1024)]
