@@ -6,7 +6,7 @@ import redraft
 from redraft.api import history
 from redraft.api.batch import open_batch
 
-UNCLOSED = "Tea is old.\n\n```\nIt is green."
+UNCLOSED = "Tea is old.\n\n```sh\nmake tea"
 CHINESE = "茶起源于中国云南，至今已有几千年的历史，是世界上最受欢迎的饮料之一。"
 
 
