@@ -2,12 +2,15 @@
 
 import json
 import re
+import stat
+import sys
 
 import docx
 import pytest
 from support.command import redraft
 
 import redraft as api
+from redraft.runs.originals import original_of
 
 
 @pytest.fixture(autouse=True)
@@ -29,6 +32,50 @@ def letter(folder):
     document.add_table(1, 2).cell(0, 0).text = "Price"
     document.save(folder / "a.docx")
     return folder / "a.docx"
+
+
+def tracked(path):
+    """The words removed and added, once the file is seen to be the author's own."""
+    document = docx.Document(path)
+    assert document.sections[0].header.paragraphs[0].text == "Our letterhead"
+    assert len(document.tables) == 1
+    paths = ("//w:delText/text()", "//w:ins//w:t/text()")
+    return tuple("".join(document.element.xpath(each)).strip() for each in paths)
+
+
+def test_a_word_file_comes_back_with_tracked_changes(server, letter, folder, own_home):
+    before, flags = letter.read_bytes(), ("--ban=leverage", *server.flags)
+    assert redraft("improve", letter, "-o", "b.docx", "--run-id=r", *flags).returncode == 0
+    assert (tracked("b.docx"), letter.read_bytes()) == (("leverage", "use"), before)
+    redraft("improve", letter, "--in-place", "--run-id=same", *flags)
+    redraft("fork", "r", "-o", "fork.docx", "--run-id=f")
+    redraft("improve", "b.docx", "--run-id=r", *flags)  # refused, as the id is taken
+    assert original_of("r") == before
+    api.delete("r")
+    redraft("export", "f", "-o", "export.docx")
+    for name in (letter, "fork.docx", "export.docx"):
+        assert tracked(name) == ("leverage", "use")
+    copies = list((own_home / "originals").iterdir())
+    assert (len(copies), original_of("r")) == (2, None)
+    assert sys.platform == "win32" or {stat.S_IMODE(c.stat().st_mode) for c in copies} == {0o600}
+
+
+def test_a_hand_edit_is_tracked_in_the_word_file_too(server, letter, folder):
+    done = redraft("improve", letter, "--ban=leverage", "--review", "--run-id=r", *server.flags)
+    (folder / "mine.md").write_bytes(done.stdout.replace("use", "sauté").encode("mac_roman"))
+    redraft("resume", "r", "--edited=mine.md", "--encoding=mac_roman", "-o", "b.docx")
+    assert tracked("b.docx") == ("leverage", "sauté")
+
+
+def test_a_word_file_that_changed_during_the_run_is_left_alone(fake_server, letter):
+    def revise(prompt):
+        letter.write_bytes(b"saved meanwhile")
+        return "We use good beans."
+
+    flags = fake_server(writer=["unused"], reviser=revise).flags
+    done = redraft("improve", letter, "--in-place", "--ban=leverage", *flags)
+    assert (done.returncode, letter.read_bytes()) == (2, b"saved meanwhile")
+    assert "changed since it was read" in done.stderr
 
 
 @pytest.mark.parametrize(

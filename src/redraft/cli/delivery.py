@@ -7,7 +7,7 @@ from typing import Annotated
 
 from typer import Option
 
-from redraft.cli.output import put
+from redraft.cli.output import put, warn
 from redraft.errors import InputError, RedraftError
 from redraft.files.atomic import ensure_spared, ensure_writable, write_atomically
 from redraft.files.documents import Document, replace_file, rewrite
@@ -59,9 +59,14 @@ def save_in_place(document: Document, result: Result) -> None:
 
 
 def exported(result: Result, format: str) -> bytes:
-    from redraft.files.export import export
+    """For a run that began with a Word file, "docx" is that file with tracked changes."""
+    from redraft.files.export import export_with_warnings
+    from redraft.runs.originals import original_of
 
-    return export(result, format)
+    original = original_of(result.run_id) if format == "docx" else None
+    data, warnings = export_with_warnings(result, format, original)
+    warn(warnings)
+    return data
 
 
 @contextmanager

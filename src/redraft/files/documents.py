@@ -79,7 +79,7 @@ class Document:
 
     def ensure_rewritable(self) -> None:
         name = str(self.path)
-        if self.format != "text":
+        if self.format not in ("text", "Word"):
             raise InputError(Message("files.in_place.formatting", name=name, format=self.format))
         if not self.path.is_file():
             raise InputError(Message("files.in_place.not_on_disk", name=name))
@@ -164,9 +164,9 @@ def _converted(
 
         return pdf_to_text(data, name), ()
     if format == "Word":
-        from redraft.files.convert.word import word_to_markdown
+        from redraft.files.word import read_word
 
-        return word_to_markdown(data, name), ()
+        return read_word(data, name)
     from redraft.files.convert.html import html_to_markdown
 
     encoding = encoding_of(data, name, named)
