@@ -1,3 +1,4 @@
+import re
 from base64 import b64encode
 from hashlib import sha256
 from pathlib import Path
@@ -106,3 +107,23 @@ def test_the_policy_allows_only_the_pages_own_style():
 
 def test_deep_nesting_drops_no_text():
     assert "needle" in page(RESULT.but(text="> " * 80 + "needle")).article.get_text()
+
+
+@pytest.mark.parametrize("format", ["md", "html"])
+def test_a_chinese_run_is_reported_wholly_in_chinese(format):
+    drafts = (
+        Draft(text="旧稿", origin="original", score=5, repairs=("去掉逗号", "改为小写")),
+        Draft(text="差稿", origin="fresh draft", kept=False),
+    )
+    requirements = tuple(
+        Requirement(description="不超过九字", by=by, met=met, evidence="两字", quote="九字")
+        for by, met in [("check", True), ("critic", False), ("critic", None)]
+    )
+    own = {"run_id": "1", "text": "定稿", "brief": "写通知", "warnings": ("小心",), "best": 0}
+    result = RESULT.but(**own, language="zh", drafts=drafts, requirements=requirements)
+    report = export(result, format).decode()
+    if format == "html":
+        assert page(result).html["lang"] == "zh"
+        report = page(result).title.get_text() + page(result).body.get_text()
+    assert "未通过" in report
+    assert set(re.findall("[A-Za-z]+", report)) <= {"Redraft"}

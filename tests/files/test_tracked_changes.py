@@ -7,10 +7,11 @@ from docx.oxml.ns import nsmap, qn
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from lxml import etree
+from support.word_files import tracked, word_file
 
 from redraft.errors import InputError
 from redraft.files.documents import read_document
-from redraft.files.export import export
+from redraft.files.export import export, export_with_warnings
 from redraft.files.export.typeset import typeset
 from redraft.loop.result import Draft, Requirement, Result, Spent
 from redraft.requirements import Finding
@@ -161,3 +162,16 @@ def test_findings_are_comments_at_their_places():
 def test_a_run_without_a_draft_has_no_word_file():
     with pytest.raises(InputError, match="has no draft"):
         export(result_of("").but(drafts=(), best=None), "docx")
+
+
+def test_an_original_gets_the_changes_to_the_final_text_and_only_the_open_findings():
+    mended = Finding(requirement="简短", message="太长")
+    vague = Finding(requirement="具体", message="太笼统", quote="很低")
+    drafts = (
+        Draft(text="售价很低。", findings=(mended,)),
+        Draft(text="报价很低。", findings=(vague,)),
+    )
+    result = result_of(*drafts, text="今天报价很低。", language="zh")
+    file, warnings = export_with_warnings(result, "docx", word_file("进价很低。"))
+    assert (tracked(file, "del"), tracked(file, "ins"), warnings) == (["进"], ["今天报"], ())
+    assert comments_in(file) == {"尚未解决：具体\n太笼统": "很低"}

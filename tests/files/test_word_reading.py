@@ -47,8 +47,8 @@ def test_word_becomes_markdown():
     for style in ("List Bullet", "List Number"):
         document.add_paragraph("one", style)
         document.add_paragraph("two", style)
-    for cell, text in zip(document.add_table(1, 2).rows[0].cells, "ab", strict=True):
-        cell.text = text
+    for each, text in zip(document.add_table(1, 2).rows[0].cells, "ab", strict=True):
+        each.text = text
     assert text_of(saved(document)) == (
         "# 标题\n\n## Part\n\nPlain **bold**\n\n- one\n- two\n\n1. one\n2. two\n\n"
         "| a | b |\n| --- | --- |"

@@ -115,7 +115,8 @@ def word_file(*blocks, notes=(), header=""):
         texts = [paragraph("<w:r><w:footnoteRef/></w:r>", f" {note}") for note in notes]
         xml = "".join(f'<w:footnote w:id="{n}">{p}</w:footnote>' for n, p in enumerate(texts, 2))
         rules = (
-            f'<w:footnote w:type="{kind}" w:id="{id}"><w:p><w:r><w:{kind}/></w:r></w:p></w:footnote>'
+            f'<w:footnote w:type="{kind}" w:id="{id}">'
+            f"<w:p><w:r><w:{kind}/></w:r></w:p></w:footnote>"
             for id, kind in enumerate(["separator", "continuationSeparator"])
         )
         blob = f"<w:footnotes {namespaces}>{''.join(rules)}{xml}</w:footnotes>".encode()

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
 from rapidfuzz.fuzz import ratio
@@ -15,6 +15,7 @@ from redraft.text.spans import Span
 _WORD = re.compile(r"[^\W_\u3040-\u9fff]+(?:['’.,][^\W_\u3040-\u9fff]+)*|\S")
 # Where fewer of a passage's words than this survive, they did so by chance.
 _SURVIVING_SHARE = 0.2
+_LINK_EDGE = "\uffff"  # no XML can hold it
 _LOOK_AHEAD = 20
 _COMPARED_LENGTH = 500
 
@@ -105,16 +106,28 @@ def counterparts(old: str, new: str) -> Iterator[tuple[int, int]]:
 
 def edits(old: Typeset, new: Typeset, within: Edit) -> list[Edit]:
     """The least edits, word by word, that turn one stretch into the other."""
-    before, after = _text(old, within.old), _text(new, within.new)
+    (before, old_at), (after, new_at) = _compared(old, within.old), _compared(new, within.new)
     found = [] if before == after else list(_changes(before, after))
     found = [part for edit in found for part in _around_shared_words(edit, before, after)]
-    found = _as_whole_paragraphs(found, before, after)
-    found = [_moved(edit, within.old.start, within.new.start) for edit in found]
-    return _joined(_with_changed_links(found, old, new, within))
+    found = [
+        Edit(Span(old_at[i], old_at[i_end]), Span(new_at[j], new_at[j_end]))
+        for (i, i_end), (j, j_end) in _as_whole_paragraphs(found, before, after)
+    ]
+    found = _joined(_with_changed_links(found, old, new, within))
+    return _joined(_with_rest_of_broken_links(found, old, new, within))
 
 
-def _text(page: Typeset, span: Span) -> str:
-    return span.of(page.text).ljust(span.end - span.start, "\n")  # the last mark is implied
+def _compared(page: Typeset, span: Span) -> tuple[str, list[int]]:
+    """The stretch with a sign at each edge of a link, and each character's offset in the page."""
+    text = span.of(page.text).ljust(span.end - span.start, "\n")  # the last mark is implied
+    offsets: list[int] = []
+    pieces, start = [], 0
+    for address, group in groupby(map(address_of, page.formats[slice(*span)])):
+        end = start + len(list(group))
+        pieces.append(f"{_LINK_EDGE}{text[start:end]}{_LINK_EDGE}" if address else text[start:end])
+        offsets += [start, *range(start, end), end] if address else range(start, end)
+        start = end
+    return "".join(pieces), [span.start + offset for offset in [*offsets, start]]
 
 
 def _at(i: int, j: int) -> Edit:
@@ -161,7 +174,7 @@ def _around_shared_words(edit: Edit, before: str, after: str) -> Iterator[Edit]:
 def _as_whole_paragraphs(found: list[Edit], before: str, after: str) -> list[Edit]:
     """Adding or dropping "¶b" before a mark is the same as "b¶" after it, which is tidier."""
     tidied = []
-    for edit, following in zip(found, [*found[1:], _at(len(before), len(after))], strict=False):
+    for edit, following in pairwise([*found, _at(len(before), len(after))]):
         old, new = edit
         cuts = [
             text.find("\n", span.start, span.end + 1)
@@ -192,6 +205,23 @@ def _with_changed_links(
                 yield Edit(Span(x, x + 1), Span(y, y + 1))
         yield edit
         i, j = edit.old.end, edit.new.end
+
+
+def _with_rest_of_broken_links(
+    found: list[Edit], old: Typeset, new: Typeset, within: Edit
+) -> Iterator[Edit]:
+    """Nor can it track cutting a link in two, so what follows the cut is replaced."""
+    broken = ""
+    for edit, following in pairwise([*found, _at(within.old.end, within.new.end)]):
+        (start, end), added = edit
+        address = address_of(old.formats[end]) if end < within.old.end else ""
+        inside = start > within.old.start and address_of(old.formats[start - 1]) == address
+        foreign = any(address_of(each) != address for each in new.formats[slice(*added)])
+        broken = address if inside and (foreign or broken == address) else ""
+        while broken and end < following.old.start and address_of(old.formats[end]) == broken:
+            end += 1
+        yield Edit(Span(start, end), Span(added.start, added.end + end - edit.old.end))
+        broken = broken if end == following.old.start else ""
 
 
 def _joined(found: Iterator[Edit]) -> list[Edit]:

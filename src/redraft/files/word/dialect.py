@@ -6,6 +6,7 @@ one character each: references to notes, such as `[^1]`, and equations, such as 
 
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import groupby
 
 from markdown_it.rules_block import StateBlock
@@ -35,6 +36,7 @@ def link_format(address: str) -> Format:
     return frozenset([_LINK + address] if address else [])
 
 
+@lru_cache(maxsize=256)
 def address_of(format: Format) -> str:
     return next((name.removeprefix(_LINK) for name in format if name.startswith(_LINK)), "")
 

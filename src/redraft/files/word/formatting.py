@@ -86,8 +86,8 @@ def track_formatting(document: Document, page: Typeset) -> None:
             document.changed()
         stretches += _reformatted(characters, old.formats[slice(*was)], page.formats[slice(*now)])
     runs = Runs((characters for characters, _, _ in stretches), document.revisions)
-    for characters, on, off in stretches:
-        for run in dict.fromkeys(map(runs.of, characters)):
+    for stretch, on, off in stretches:
+        for run in dict.fromkeys(map(runs.of, stretch)):
             document.styles.reformat(look := look_of(run), on, off)
             document.revisions.set_look(run, look)
         document.changed()

@@ -38,21 +38,17 @@ class Inserter:
         self, span: Span, left: Character | None, replaced: list[Character], right: Character
     ) -> None:
         """Insert after the characters that are replaced, which lie between `left` and `right`."""
-        last = replaced[-1] if replaced else left
-        around = self._start(last, right)
+        if replaced and self._belongs_before(span, left, replaced, right):
+            around = self._start(left, replaced[0])
+        else:
+            around = self._start(replaced[-1] if replaced else left, right)
         gone = {each for old in replaced for each in old.wrappers}
         words = [each for each in replaced if each.text.strip()]
         models = [each for each in (*words[:1], *words[-1:], left, right) if each]
         for address, part in self._parts(span):
             ends_paragraph = self._text[part.start] == "\n"
             while around and around[-1] not in right.wrappers:
-                wrapper = around[-1]
-                stays = wrapper in gone and not wrapper.is_field
-                if wrapper.address:
-                    stays = wrapper.address == address
-                elif left and wrapper in left.wrappers:
-                    stays = wrapper in gone
-                if stays and not ends_paragraph:
+                if not ends_paragraph and _takes_text(around[-1], address, left, gone):
                     break
                 self._move(around.pop().nodes[-1], after=True)
             if address and part.end == span.end and address == address_of(right.format):
@@ -67,6 +63,17 @@ class Inserter:
             self._document.revisions.lift(self._cursor)
             self._document.revisions.split_before(self._cursor)
         self._cursor.getparent().remove(self._cursor)
+
+    def _belongs_before(
+        self, span: Span, left: Character | None, replaced: list[Character], right: Character
+    ) -> bool:
+        """Whether the replaced text ends in a wrapper that the new text has to stay out of."""
+        address = address_of(self._page.formats[span.start])
+        return any(
+            each.address != address if each.address else each not in replaced[0].wrappers
+            for each in replaced[-1].wrappers
+            if each in right.wrappers and not (left and each in left.wrappers)
+        )
 
     def _start(self, left: Character | None, right: Character) -> list[Wrapper]:
         """Place the cursor, and return the wrappers that it is then in."""
@@ -132,6 +139,13 @@ class Inserter:
         off = styles.format(look) - format - ({"code"} if in_code else set())
         styles.reformat(look, without_link(format), off)
         return look
+
+
+def _takes_text(wrapper: Wrapper, address: str, left: Character | None, gone: set[Wrapper]) -> bool:
+    """Whether new text at a wrapper's end goes inside it. A field that is emptied takes none."""
+    if wrapper.address:
+        return wrapper.address == address
+    return wrapper in gone and (not wrapper.is_field or bool(left and wrapper in left.wrappers))
 
 
 def _links_to(wrappers: list[Wrapper], address: str) -> bool:

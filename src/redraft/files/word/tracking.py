@@ -89,11 +89,19 @@ class _Tracker:
         for edit in found:
             for part, whole in self._whole_paragraphs_apart(edit, stretch.old):
                 removed = [each for each in self._characters[slice(*part.old)] if each]
-                if any(not (each.in_run or each.is_mark) for each in removed):
-                    continue  # an equation
                 left = self._first(range(part.old.start - 1, stretch.old.start - 1, -1))
                 right = self._first(range(part.old.end, stretch.old.end))
-                yield _Change(left, removed, right, part.new, whole, stretch.old)
+                change = _Change(left, removed, right, part.new, whole, stretch.old)
+                if self._can_be_tracked(change):
+                    yield change
+
+    def _can_be_tracked(self, change: _Change) -> bool:
+        """An equation is never edited, and no paragraph can end within a link or control."""
+        if not all(each.in_run or each.is_mark for each in change.removed):
+            return False
+        left, right = (each.wrappers if each else () for each in (change.left, change.right))
+        enclosed = any(each in right and not _field_nodes(each) for each in left)
+        return not (enclosed and "\n" in change.added.of(self._text))
 
     def _first(self, offsets: range) -> Character | None:
         return next(filter(None, (self._characters[offset] for offset in offsets)), None)
