@@ -3,10 +3,12 @@
 import io
 import json
 import re
+import zipfile
 from contextlib import ExitStack
 
 import docx
 import pytest
+from lxml import etree
 from playwright.sync_api import expect
 from support.browsing import chromium, visiting
 from support.fake_server import between, questions, score
@@ -62,8 +64,26 @@ def shown_run(page, server):
 def word_file(text):
     document, data = docx.Document(), io.BytesIO()
     document.add_paragraph(text)
+    document.sections[0].header.paragraphs[0].text = "Tea Weekly"
     document.save(data)
     return data.getvalue()
+
+
+def open_file(page, field, name, data):
+    picker = page.locator(f"section:has(> #{field}) input[type=file]")
+    picker.set_input_files({"name": name, "mimeType": "", "buffer": data})
+
+
+def exported_word(page):
+    """Whether it is the author's file, and the text that it tracks as deleted and as inserted."""
+    page.get_by_text("Export").click()
+    with page.expect_download() as download:
+        press(page, "Word, with tracked changes")
+    with zipfile.ZipFile(download.value.path()) as archive:
+        is_own = any(b"Tea Weekly" in archive.read(name) for name in archive.namelist())
+        body = etree.fromstring(archive.read("word/document.xml"))
+    tracked = (body.xpath(f"//w:{tag}//text()", namespaces=body.nsmap) for tag in ("del", "ins"))
+    return is_own, *(re.findall(r"\w+", " ".join(texts)) for texts in tracked)
 
 
 def test_the_checklist_is_corrected_before_anything_is_paid(fake_server, serve, visit):
@@ -328,3 +348,68 @@ def test_a_lost_answer_starts_one_run_and_a_broken_stream_is_taken_up(serve, vis
     press(page, "Write")
     expect(page.locator(".live")).to_have_text("Tea is")
     assert len(server.get("/api/runs").json()["runs"]) == model.calls == 1
+
+
+def test_a_word_file_comes_back_with_every_edit_tracked(fake_server, serve, visit):
+    text = "Tea is a lovely drink that is sold in every town. It came to Europe by boat."
+
+    def reviser(prompt):
+        if passage := between("passage", prompt):
+            return passage.replace("lovely", "fine")
+        return "Tea is a fine drink that is sold in each village. It came to Europe by ship."
+
+    server = serve(fake_server(reviser=reviser).options | {"critic_model": "none"})
+    page = visit(server)
+    page.get_by_label("Brief", exact=True).fill(BRIEF)
+    open_file(page, "text", "tea.docx", word_file(text))
+    expect(page.locator(".file-notes .hint")).to_contain_text("your own file")
+    page.get_by_label("Text to improve").fill(text.replace("town", "village"))
+
+    page.reload()
+    press(page, "Improve")
+    expect(page.locator(".badge")).to_have_text("Passed")
+    assert exported_word(page) == (True, ["lovely", "town"], ["fine", "village"])
+    press(page, "Edit")
+    editor = page.get_by_label("Your edit")
+    editor.fill(editor.input_value().replace("boat", "ship"))
+    press(page, "Save as the new draft")
+    expect(page.locator(".timeline li").last).to_contain_text("your edit")
+    page.get_by_label("Feedback").fill("Vary the words.")
+    press(page, "Revise")
+    expect(page.locator(".prose")).to_contain_text("each village")
+    expect(page.locator(".badge")).to_have_text("Passed")
+    removed, added = ["lovely", "every", "town", "boat"], ["fine", "each", "village", "ship"]
+    assert exported_word(page) == (True, removed, added)
+
+    press(page, "Reuse the brief")
+    expect(page.locator(".file-notes .hint")).to_contain_text("your own file")
+    page.get_by_label("Text to improve").fill("Rice is a grain that is grown in water.")
+    expect(page.locator(".file-notes .hint")).to_have_count(0)
+    press(page, "Improve")
+    expect(page.locator(".badge")).to_have_text("Passed")
+    assert exported_word(page) == (False, [], [])
+
+
+def test_warnings_and_errors_follow_the_language_switch(fake_server, serve, visit):
+    server = serve(fake_server(writer=[""]).options, max_body_bytes=1_000_000)
+    page = visit(server, locale="zh-CN")
+    legacy = "本店下周一迁至新址，营业时间不变，欢迎各位读者继续光临。".encode("gbk") * 5
+    page.locator("input[multiple]").set_input_files(
+        {"name": "通知.txt", "mimeType": "", "buffer": legacy}
+    )
+    expect(page.locator(".sources .note")).to_contain_text("通知.txt 没有注明编码")
+    open_file(page, "text", "big.txt", b"tea " * 5_000_000)
+    expect(page.get_by_role("alert")).to_contain_text("big.txt 太大")
+    page.get_by_label("写作要求").press_sequentially("Describe tea.")
+    page.get_by_text("选项").click()
+    page.get_by_label("最多修改次数").press_sequentially("1.5")
+    press(page, "开始写作")
+    expect(page.get_by_role("alert")).to_contain_text("“最多修改次数”应填整数。")
+    page.get_by_label("最多修改次数").clear()
+
+    press(page, "English")
+    expect(page.locator(".sources .note")).to_contain_text(re.compile("通知.txt [a-z]"))
+    press(page, "Write")
+    expect(page.locator(".warnings")).to_contain_text("The Writer gave no draft")
+    press(page, "中文")
+    expect(page.locator(".warnings")).to_have_text(re.compile("^[^a-z]+$"))

@@ -1,9 +1,11 @@
 """What the page asks the server, without a browser."""
 
+import io
 import re
 from pathlib import Path
 from typing import get_args
 
+import docx
 import pytest
 from bs4 import BeautifulSoup
 from hypothesis import given, settings
@@ -98,7 +100,7 @@ def test_a_request_names_no_path_and_no_code(fake_server, tmp_path):
         assert not [path for path in server.get("/openapi.json").json()["paths"] if "page" in path]
 
 
-def test_a_polish_is_the_best_draft_and_a_story_outlives_its_first_run(fake_server):
+def test_a_polish_is_the_best_draft_and_a_timeline_outlives_its_first_run(fake_server):
     models = fake_server(
         writer=["Tea is old."], critic=[verdict(True)], summary=["Tea is ancient."]
     )
@@ -199,3 +201,23 @@ def test_every_phrase_that_a_script_asks_for_exists():
     wanted |= {f"why_{reason}" for reason in get_args(StopReason)}
     wanted |= {f"by_{remedy}" for remedy in get_args(Remedy)}
     assert not wanted - known
+
+
+def test_only_a_word_file_within_the_limit_is_kept_and_only_for_a_users_text(fake_server):
+    word = io.BytesIO()
+    document = docx.Document()
+    document.add_paragraph("Tea is old.")
+    document.save(word)
+    options = fake_server(writer=["Tea."]).options | {"critic_model": "none"}
+    with serving(options, max_body_bytes=100_000) as server:
+        written, improved = (
+            f"/page/runs/{server.run(**given)['run_id']}/original"
+            for given in ({}, {"text": "Tea is old."})
+        )
+        assert server.put(written, content=word.getvalue()).status_code == 422
+        assert server.put("/page/runs/none/original", content=word.getvalue()).status_code == 404
+        for data, status in [(b"Tea is old.", 422), (b"PK\3\4 torn", 422), (b"x" * 100_001, 413)]:
+            assert server.put(improved, content=data).status_code == status
+        assert server.get(improved).status_code == 404
+        assert server.put(improved, content=word.getvalue()).status_code == 204
+        assert server.get(improved).content == word.getvalue()

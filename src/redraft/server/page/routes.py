@@ -7,18 +7,21 @@ function, which FastAPI runs in a thread. The page sends its reader's `language`
 from pathlib import Path
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, HTTPException, Query, Request
+from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
 from fastapi.responses import FileResponse
 
 from redraft.api.checking import ensure_text
 from redraft.errors import InputError
+from redraft.files.export import export
 from redraft.frozen import Frozen
+from redraft.loop import report
 from redraft.loop.task import Source
 from redraft.messages import Language, Message, plain
+from redraft.runs.originals import keep_original, original_of
 from redraft.server.page import views
 from redraft.server.page.checklist import Checklist, ChecklistRequest, checklist
 from redraft.server.page.timeline import Timeline, timeline_of
-from redraft.server.page.uploads import read_upload
+from redraft.server.page.uploads import Upload, read_upload
 from redraft.server.refusals import known_run
 from redraft.server.routing import TheQueue
 from redraft.server.schemas import Body
@@ -31,6 +34,7 @@ _MEDIA_TYPES = {
     ".js": "text/javascript",
     ".svg": "image/svg+xml",
 }
+_BYTES = "application/octet-stream"  # the page names what it saves
 _FOLDER = Path(__file__).parent / "assets"
 _ASSETS = {path.name: path for path in _FOLDER.iterdir() if path.suffix in _MEDIA_TYPES}
 
@@ -45,6 +49,7 @@ class Inputs(Frozen):
     brief: str
     text: str
     sources: tuple[Source, ...]
+    has_original: bool  # whether the text came from a Word file
 
 
 def _timeline(queue: TheQueue, run_id: str) -> Timeline:
@@ -57,6 +62,7 @@ async def _bytes(request: Request) -> bytes:
 
 
 _TheTimeline = Annotated[Timeline, Depends(_timeline)]
+_TheBody = Annotated[bytes, Depends(_bytes)]
 
 
 @router.get("/")
@@ -82,9 +88,9 @@ def read_checklist(
 
 @router.post("/page/document")
 def read_document(
-    name: Annotated[str, Query(max_length=500)], data: Annotated[bytes, Depends(_bytes)]
-) -> Source:
-    return read_upload(name, data)
+    name: Annotated[str, Query(max_length=500)], data: _TheBody, language: Language = "en"
+) -> Upload:
+    return read_upload(name, data, language)
 
 
 @router.get("/page/runs/{run_id}")
@@ -96,10 +102,39 @@ def get_timeline(
 
 
 @router.get("/page/runs/{run_id}/inputs")
-def get_inputs(timeline: _TheTimeline) -> Inputs:
+def get_inputs(run_id: str, timeline: _TheTimeline) -> Inputs:
     task = timeline.first
     text = task.original if task.own_text else None
-    return Inputs(brief=task.brief, text=text or "", sources=task.sources)
+    has_original = original_of(run_id) is not None
+    return Inputs(
+        brief=task.brief, text=text or "", sources=task.sources, has_original=has_original
+    )
+
+
+@router.put("/page/runs/{run_id}/original", status_code=204)
+def put_original(
+    run_id: str, timeline: _TheTimeline, data: _TheBody, language: Language = "en"
+) -> None:
+    """The Word file that the run's text came from. The page sends it once the run has an id."""
+    if not (timeline.first.own_text and read_upload("original", data, language).is_word):
+        raise InputError(Message("page.not_an_original"))
+    keep_original(run_id, data)
+
+
+@router.get("/page/runs/{run_id}/original")
+def get_original(queue: TheQueue, run_id: str) -> Response:
+    known_run(queue.store, run_id)
+    if (original := original_of(run_id)) is None:
+        raise HTTPException(404, "The run did not begin with a Word file.")
+    return Response(original, media_type=_BYTES)
+
+
+@router.get("/page/runs/{run_id}/export")
+def get_export(
+    run_id: str, timeline: _TheTimeline, format: str, language: Language = "en"
+) -> Response:
+    result = report.result(run_id, timeline.state, language)
+    return Response(export(result, format, original_of(run_id)), media_type=_BYTES)
 
 
 @router.get("/page/runs/{run_id}/drafts/{number}")

@@ -1,11 +1,14 @@
 // The first view: the brief, a text to improve, sources, and the checklist beside them.
 
-import { get, post } from "./api.js";
+import { get, post, request } from "./api.js";
 import { checklistPanel } from "./checklist.js";
-import { button, fill, h, textArea } from "./dom.js";
-import { acceptingDrops, filePicker } from "./files.js";
-import { form, startAfresh } from "./form.js";
+import { button, coalesced, fill, h, refill, textArea } from "./dom.js";
+import { acceptingDrops, filePicker, readingWarnings } from "./files.js";
+import { fileIn, form, startAfresh } from "./form.js";
 import { t } from "./language.js";
+import { rememberFile } from "./store.js";
+
+const TYPING_PAUSE = 250;
 
 export async function composeView(signal) {
   const settings = await get("api/settings", {}, signal);
@@ -17,19 +20,29 @@ export async function composeView(signal) {
   const nameStarter = () => fill(starter, t(form.text.trim() ? "improve" : "write"));
 
   function field(name, title, hint, changed) {
+    const notes = h("div.file-notes", { role: "status" });
+    const showNotes = coalesced(async () => {
+      const file = await fileIn(name);
+      const tracked = name === "text" && file?.original && h("p.hint", t("keepsWordFile"));
+      refill(notes, tracked, file && readingWarnings(file));
+    }, TYPING_PAUSE);
     const set = (value) => {
       form[name] = value;
+      showNotes();
       changed();
     };
     const attributes = { id: name, value: form[name], placeholder: t(hint) };
     const area = textArea({ ...attributes, oninput: () => set(area.value) }, () => starter);
-    const take = ({ text }) => {
-      if (!area.value.trim() || confirm(t("replaceTyped"))) set((area.value = text));
+    const take = (file) => {
+      if (area.value.trim() && !confirm(t("replaceTyped"))) return;
+      set((area.value = file.text));
+      return rememberFile(name, file);
     };
     const optional = name !== "brief" && h("span.quiet", t("optional"));
     const label = h("h2", h("label", { for: name }, t(title)), optional);
     const head = h("div.head", label, filePicker(t("openFile"), take));
-    return { area, take, element: acceptingDrops(h("section", head, area), take) };
+    showNotes();
+    return { area, take, element: acceptingDrops(h("section", head, notes, area), take) };
   }
 
   const brief = field("brief", "brief", "briefHint", checklist.update);
@@ -65,15 +78,21 @@ async function start(checklist) {
     checks,
     drop,
     text: form.text.trim() ? form.text : undefined,
-    sources: form.sources.filter((source) => source.text.trim()),
+    sources: form.sources
+      .filter(({ text }) => text.trim())
+      .map(({ name, text }) => ({ name, text })),
     recipe: form.recipe,
     model: form.model || undefined,
     max_revisions: form.maxRevisions ? Number(form.maxRevisions) : undefined,
     review: form.review,
   };
+  const original = (await fileIn("text"))?.original;
   const run = await post("api/runs", body, { headers: { "Idempotency-Key": keyFor(body) } });
-  startAfresh();
-  location.hash = `#/runs/${encodeURIComponent(run.run_id)}`;
+  const id = encodeURIComponent(run.run_id);
+  // If this fails the form stays, and starting again finds the same run by its key.
+  if (original) await request(`page/runs/${id}/original`, { method: "PUT", body: original });
+  await startAfresh();
+  location.hash = `#/runs/${id}`;
 }
 
 /** The same key for the same request, so that a start whose answer was lost is not paid twice. */
@@ -93,16 +112,17 @@ function sourcesField(starter) {
       sources.map((source, index) => item(source, index, index === opened)),
     );
   };
-  const add = (source) => show([...form.sources, source]);
+  const add = ({ name, text, warnings }) => show([...form.sources, { name, text, warnings }]);
   const paste = () => {
     show([...form.sources, { name: t("pasted"), text: "" }], form.sources.length);
     list.querySelector("[open] textarea").focus();
   };
   const paster = button(t("pasteSource"), paste, { class: "link" });
 
-  function item({ name, text }, index, open) {
+  function item(source, index, open) {
+    const { name, text } = source;
     const oninput = ({ target }) => {
-      form.sources = form.sources.with(index, { name, text: target.value });
+      form.sources = form.sources.with(index, { ...source, text: target.value });
     };
     const remove = () => {
       show(form.sources.toSpliced(index, 1));
@@ -113,6 +133,7 @@ function sourcesField(starter) {
       "li",
       h("details", { open }, h("summary", name), area),
       button(t("remove"), remove, { class: "link", "aria-label": `${t("remove")}: ${name}` }),
+      readingWarnings(source),
     );
   }
 

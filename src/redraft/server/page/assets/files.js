@@ -1,20 +1,25 @@
 // Documents that are dropped or picked. The server reads them, whatever their format.
 
-import { post } from "./api.js";
+import { get, post } from "./api.js";
 import { announce, button, h, reporting } from "./dom.js";
-import { t } from "./language.js";
+import { language, t } from "./language.js";
 
 async function readEach(files, take) {
   for (const file of [...files]) {
     announce(t("reading", file));
     await reporting(async () => {
-      take(await post("page/document", file, { query: { name: file.name } }));
+      // The server would refuse it too, but only after it was sent, and without its name.
+      const most = (await get("api/settings")).limits.max_body_bytes;
+      if (file.size > most) throw new Error(t("tooLarge", { name: file.name, n: most / 1e6 }));
+      const read = await post("page/document", file, { query: { name: file.name } });
+      // A copy, since the file on disk may change before the run starts.
+      await take({ ...read, original: read.is_word ? await file.arrayBuffer() : null });
       announce(t("read", file));
     });
   }
 }
 
-/** `take` gets the `{name, text}` of each file that is dropped on `zone`. */
+/** `take` gets `{name, text, warnings, original}` for each file that is dropped on `zone`. */
 export function acceptingDrops(zone, take) {
   const holdsFiles = (event) => event.dataTransfer.types.includes("Files");
   zone.addEventListener("dragover", (event) => {
@@ -41,6 +46,11 @@ export function filePicker(label, take, { multiple = false } = {}) {
     input.value = ""; // so that the same file can be picked again
   });
   return [button(label, () => input.click(), { class: "link" }), input];
+}
+
+/** What had to be assumed in reading a file, or could not be read. */
+export function readingWarnings({ warnings }) {
+  return warnings?.[language].map((text) => h("p.note", text));
 }
 
 export function saveAs(name, blob) {

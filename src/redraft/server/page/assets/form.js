@@ -1,6 +1,6 @@
 // The brief that is being prepared, with all that goes with it. It outlives a reload.
 
-import { remembered } from "./store.js";
+import { recallFile, remembered, rememberFile } from "./store.js";
 
 const BLANK = {
   brief: "",
@@ -16,8 +16,26 @@ const OPTIONS = { recipe: "", model: "", maxRevisions: "", review: false };
 export const form = remembered("form", { ...BLANK, ...OPTIONS });
 
 /** The options stay as they are, since they suit a person more than a brief. */
-export function startAfresh(values = {}) {
+export async function startAfresh(values = {}, textFile = null) {
   Object.assign(form, BLANK, values);
+  await Promise.all([rememberFile("brief", null), rememberFile("text", textFile)]);
+}
+
+/**
+ * The file that was opened in a field, as long as the field has most of its text. A correction
+ * keeps the file and another text does not, and undoing a replacement brings the file back.
+ */
+export async function fileIn(field) {
+  const file = await recallFile(field);
+  if (!file || file.text === form[field]) return file;
+  const [before, now] = [file.text, form[field]].map(pairsOfWords);
+  return [...before].filter((pair) => now.has(pair)).length > before.size / 2 ? file : null;
+}
+
+/** Any two texts share many words, but few pairs. A Chinese character counts as a word. */
+function pairsOfWords(text) {
+  const words = text.match(/\p{Ideographic}|[^\s\p{Ideographic}]+/gu) ?? [];
+  return new Set(words.map((word, index) => `${words[index - 1]} ${word}`));
 }
 
 export function isBlank() {

@@ -61,7 +61,9 @@ function briefOf(view) {
   new ResizeObserver(offerIfCut).observe(title);
   const reuse = async () => {
     if (!isBlank() && !confirm(t("replaceTyped"))) return;
-    startAfresh(await get(`${view.page}/inputs`));
+    const { has_original, ...inputs } = await get(`${view.page}/inputs`);
+    const original = has_original && (await download(`${view.page}/original`));
+    await startAfresh(inputs, original ? { text: inputs.text, original } : null);
     location.hash = "#/";
   };
   const names = timeline.sources.join(", ");
@@ -109,7 +111,9 @@ function exportMenu(view) {
       close();
     });
   const report = (format) =>
-    choice(format, `${view.id}-report.${format}`, () => download(`${view.api}/export`, { format }));
+    choice(format, `${view.id}-report.${format}`, () =>
+      download(`${view.page}/export`, { format }),
+    );
   const draft = choice(
     "text",
     `${view.id}.md`,

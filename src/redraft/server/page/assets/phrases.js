@@ -48,6 +48,14 @@ export const PHRASES = {
   pasted: ["Pasted text", "粘贴的文字"],
   reading: ["Reading {name}…", "正在读取 {name}…"],
   read: ["Read {name}", "已读取 {name}"],
+  tooLarge: [
+    "{name} is too large: this server takes up to {n} MB. Split it, or save it without pictures.",
+    "{name} 太大，这台服务器最多接收 {n} MB。请拆分文件，或去掉图片后另存。",
+  ],
+  keepsWordFile: [
+    "The Word export will be your own file, with the edits as tracked changes.",
+    "导出 Word 时，改动会以修订的形式写进你的原文件。",
+  ],
   replaceTyped: ["Replace what you have typed?", "要替换已输入的内容吗？"],
   options: ["Options", "选项"],
   recipe: ["Recipe", "流程"],

@@ -43,6 +43,38 @@ export function remembered(name, defaults) {
   });
 }
 
+// Files are too large for local storage, so IndexedDB holds them. A tab prefers its own copy.
+const files = new Map();
+
+export async function recallFile(key) {
+  if (files.has(key)) return files.get(key);
+  const stored = await inDatabase((store) => store.get(key)).catch(() => null);
+  if (!files.has(key)) files.set(key, stored); // unless one was opened meanwhile
+  return files.get(key);
+}
+
+export async function rememberFile(key, file) {
+  files.set(key, file);
+  await inDatabase((store) => store.put(file, key)).catch(() => {
+    if (file) dispatchEvent(new Event("storagefull"));
+  });
+}
+
+async function inDatabase(act) {
+  const database = await new Promise((resolve, reject) => {
+    const opening = indexedDB.open("redraft");
+    opening.onupgradeneeded = () => opening.result.createObjectStore("files");
+    opening.onsuccess = () => resolve(opening.result);
+    opening.onerror = reject;
+  });
+  return new Promise((resolve, reject) => {
+    const transaction = database.transaction("files", "readwrite");
+    const request = act(transaction.objectStore("files"));
+    transaction.oncomplete = () => resolve(request.result);
+    transaction.onabort = reject;
+  }).finally(() => database.close());
+}
+
 addEventListener("beforeunload", (event) => {
   if (unsaved.size) event.preventDefault();
 });
