@@ -12,7 +12,7 @@ from redraft.checks.describe import describe
 from redraft.checks.kinds import Property, kind_of
 from redraft.frozen import Frozen
 from redraft.loop.recipe import Recipe
-from redraft.messages import Text
+from redraft.messages import Message, Text
 from redraft.recipes import flow_of
 from redraft.server.schemas import Body
 from redraft.text.language import is_chinese
@@ -58,7 +58,8 @@ class Checklist(Frozen):
 
 def checklist(asked: ChecklistRequest, recipe: Recipe) -> Checklist:
     # Added lines join the brief, so that the Writer and the Critic read them too.
-    brief = ensure_text("\n\n".join([asked.brief.strip(), *asked.added]), "The brief").strip()
+    whole = "\n\n".join([asked.brief.strip(), *asked.added])
+    brief = ensure_text(whole, Message("api.name.brief")).strip()
     by_line = [read_brief(line) for line in asked.added]
     added = [check for checks in by_line for check in checks]
     lines = {check.id: number for number, checks in enumerate(by_line) for check in checks}

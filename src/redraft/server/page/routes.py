@@ -149,4 +149,5 @@ def get_changes(timeline: _TheTimeline, number: int, base: int) -> list[Change]:
 
 @router.post("/page/runs/{run_id}/measure")
 def measure(timeline: _TheTimeline, edit: Edit, language: Language = "en") -> views.TextView:
-    return plain(views.edit_view(timeline, ensure_text(edit.text, "The text"), language), language)
+    text = ensure_text(edit.text, Message("api.name.text"))
+    return plain(views.edit_view(timeline, text, language), language)
