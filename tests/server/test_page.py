@@ -413,3 +413,11 @@ def test_warnings_and_errors_follow_the_language_switch(fake_server, serve, visi
     expect(page.locator(".warnings")).to_contain_text("The Writer gave no draft")
     press(page, "中文")
     expect(page.locator(".warnings")).to_have_text(re.compile("^[^a-z]+$"))
+
+
+def test_what_was_removed_from_a_reply_is_shown(fake_server, serve, visit):
+    reply = "Sure! Here is the text:\n\nTea is old."
+    server = serve(fake_server(writer=[reply]).options | {"critic_model": "none"})
+    page = visit(server, server.run(), locale="zh-CN")
+    expect(page.locator(".prose")).to_have_text("Tea is old.")
+    expect(page.locator(".warnings")).to_contain_text(re.compile("[一-龥].*Here is the text"))

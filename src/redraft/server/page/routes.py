@@ -4,6 +4,7 @@ Those are no part of the API, and may change with the page. They call no model. 
 function, which FastAPI runs in a thread. The page sends its reader's `language` with each request.
 """
 
+import json
 from pathlib import Path
 from typing import Annotated
 
@@ -12,7 +13,7 @@ from fastapi.responses import FileResponse
 
 from redraft.api.checking import ensure_text
 from redraft.errors import InputError
-from redraft.files.export import export
+from redraft.files.export import export_with_warnings
 from redraft.frozen import Frozen
 from redraft.loop import report
 from redraft.loop.task import Source
@@ -134,7 +135,10 @@ def get_export(
     run_id: str, timeline: _TheTimeline, format: str, language: Language = "en"
 ) -> Response:
     result = report.result(run_id, timeline.state, language)
-    return Response(export(result, format, original_of(run_id)), media_type=_BYTES)
+    data, warnings = export_with_warnings(result, format, original_of(run_id))
+    # A header holds only ASCII, which JSON's escapes keep to.
+    headers = {"Redraft-Warnings": json.dumps(plain(warnings, language))}
+    return Response(data, headers=headers, media_type=_BYTES)
 
 
 @router.get("/page/runs/{run_id}/drafts/{number}")

@@ -23,8 +23,11 @@ export async function get(path, query, signal) {
   return (await request(path, { query, signal })).json().catch(disconnected);
 }
 
+/** A file, and the server's warnings about what it could not put in it. */
 export async function download(path, query) {
-  return (await request(path, { query })).blob().catch(disconnected);
+  const response = await request(path, { query });
+  const warnings = JSON.parse(response.headers.get("Redraft-Warnings") ?? "[]");
+  return { blob: await response.blob().catch(disconnected), warnings };
 }
 
 /** `body` is a file, or a value to send as JSON. */

@@ -1,7 +1,7 @@
 // The top of a run's view: its brief, how it stands, and what can be done with it.
 
 import { download, get } from "./api.js";
-import { announce, button, fill, h, refill } from "./dom.js";
+import { announce, button, fill, h, refill, showProblem } from "./dom.js";
 import { saveAs } from "./files.js";
 import { isBlank, startAfresh } from "./form.js";
 import { badge, isActive, why } from "./status.js";
@@ -62,7 +62,7 @@ function briefOf(view) {
   const reuse = async () => {
     if (!isBlank() && !confirm(t("replaceTyped"))) return;
     const { has_original, ...inputs } = await get(`${view.page}/inputs`);
-    const original = has_original && (await download(`${view.page}/original`));
+    const original = has_original && (await download(`${view.page}/original`)).blob;
     await startAfresh(inputs, original ? { text: inputs.text, original } : null);
     location.hash = "#/";
   };
@@ -111,9 +111,11 @@ function exportMenu(view) {
       close();
     });
   const report = (format) =>
-    choice(format, `${view.id}-report.${format}`, () =>
-      download(`${view.page}/export`, { format }),
-    );
+    choice(format, `${view.id}-report.${format}`, async () => {
+      const { blob, warnings } = await download(`${view.page}/export`, { format });
+      if (warnings.length) showProblem(warnings.join(" "));
+      return blob;
+    });
   const draft = choice(
     "text",
     `${view.id}.md`,
