@@ -1,7 +1,7 @@
 """The page and its assets, and the routes under /page that only the page calls.
 
 Those are no part of the API, and may change with the page. They call no model. Each is a plain
-function, which FastAPI runs in a thread. The page sends its reader's `language` with each request.
+function, which FastAPI runs in a thread. `language` is the reader's, whatever the run's is.
 """
 
 import json

@@ -6,9 +6,10 @@ import { language, t } from "./language.js";
 const TOKEN = "redraft:token";
 let asking = null; // requests that are refused together share one question
 
-/** Every request names the reader's language, in which the server words its answers and errors. */
+/** The server words its answers and errors in English, unless a request names another language. */
 export async function request(path, { query, headers, ...options } = {}) {
-  const address = `${path}?${new URLSearchParams({ ...query, language })}`;
+  const search = new URLSearchParams({ ...query, ...(language !== "en" && { language }) });
+  const address = search.size ? `${path}?${search}` : path;
   for (;;) {
     const token = sessionStorage.getItem(TOKEN);
     const all = token ? { ...headers, Authorization: `Bearer ${token}` } : headers;
