@@ -21,10 +21,10 @@ def words(text):
     return len(re.findall(r"\b[a-zA-Z]+\b", text))
 
 
-def written(run_id, brief, model):
+def written(run_id, brief, model, **options):
     if any(run.run_id == run_id for run in redraft.list_runs(10_000)):
         return redraft.resume(run_id)
-    return redraft.write(brief, model=model, seed=1, run_id=run_id)
+    return redraft.write(brief, model=model, seed=1, run_id=run_id, **options)
 
 
 def main():

@@ -18,7 +18,7 @@ from pathlib import Path
 
 from checklist import DATA, rows
 
-MODEL = "local:HuggingFaceTB/SmolLM2-1.7B-Instruct"
+MODEL = "local:HuggingFaceTB/SmolLM3-3B"
 
 
 @cache

@@ -2,7 +2,8 @@
 
 from redraft.brief import read_brief
 from redraft.evaluators.checks import Checks
-from redraft.evaluators.fidelity import Fidelity, SourcedFigures
+from redraft.evaluators.fidelity import Fidelity, GivenFacts, SourcedFigures
+from redraft.evaluators.junk import Junk
 from redraft.evaluators.questions import Questions
 from redraft.evaluators.review import Approval, Score
 from redraft.loop import policy
@@ -18,7 +19,14 @@ VERIFIED = declare(
         name="verified",
         reader=read_brief,
         routing=policy.CHECKS_THEN_CRITIC,
-        evaluators=(Checks(), SourcedFigures(), Fidelity(*REVISIONS), Questions()),
+        evaluators=(
+            Checks(),
+            Junk(),
+            GivenFacts(),
+            SourcedFigures(),
+            Fidelity(*REVISIONS),
+            Questions(),
+        ),
         selection=Ratchet(),
         remedies=CheapestFirst(),
         max_revisions=4,

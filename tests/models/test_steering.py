@@ -16,11 +16,11 @@ class FakeEngine:
 
     workers = ThreadPoolExecutor(1)
 
-    def __init__(self, *script):
-        self.script, self.vocabulary = script, []
+    def __init__(self, *script, then=()):
+        self.scripts, self.vocabulary, self.bodies = [script, *then], [], []
 
     def prompt(self, messages):
-        return messages[-1]["content"]
+        return messages[-1].content
 
     def tokens(self, text):
         pieces = re.findall(r" ?[A-Za-z]+| ?[一-鿿]{1,2}|[^\w\s]\n*|\s+|.", text)
@@ -29,7 +29,8 @@ class FakeEngine:
 
     def complete(self, body, on_chunk):
         self.body = body
-        chunks = [*((token, None) for token in self.script), ("", "stop")]
+        self.bodies.append(body)
+        chunks = [*((token, None) for token in self.scripts.pop(0)), ("", "stop")]
         any(on_chunk({"choices": [{"text": t, "finish_reason": end}]}) for t, end in chunks)
 
     def spelt(self, ids):
@@ -71,6 +72,25 @@ def test_a_space_that_belongs_to_the_next_word_is_left_to_the_model():
     engine = FakeEngine(" Come", " soon", ".")
     assert written(engine, opening="P.S. ") == "P.S. Come soon."
     assert "".join(engine.spelt(engine.body["prompt"][1:])) == "P.S."
+
+
+def test_where_a_banned_comma_is_wanted_the_sentence_goes_on_without_it():
+    engine = FakeEngine("It", " is", " hot", ",", " green", then=[[" and", " green", "."]])
+    assert written(engine, avoided=",") == "It is hot and green."
+    assert "".join(engine.spelt(engine.body["prompt"][1:])) == "It is hot"
+
+
+def test_a_sentence_that_would_stop_at_a_banned_comma_is_written_again():
+    first = ["Tea", " helps", ".", " Whether", " you", " run", " or", " swim", ",", " drink"]
+    engine = FakeEngine(*first, then=[["."], [" Runners", " love", " it", "."]])
+    assert written(engine, avoided=",") == "Tea helps. Runners love it."
+
+
+def test_a_sentence_is_written_again_only_so_often():
+    again = [["."], ["If", " you", " run", ","]]
+    engine = FakeEngine("When", " you", " run", ",", then=[*again, *again, ["."], [" drink", "."]])
+    assert written(engine, avoided=",") == "If you run drink."
+    assert f"\\U{ord('.'):08X}" in engine.body["grammar"]
 
 
 def test_a_chinese_word_is_favoured_without_a_space_before_it():

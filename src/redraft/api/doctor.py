@@ -77,5 +77,5 @@ def _notes(model: Model, reply: Reply) -> Iterator[str]:
         yield "Its context size is unknown. For long documents, give it with --context-tokens."
     if not model.traits.judges:
         yield "It is too small to be trusted as a Critic; `verified` runs on checks alone."
-    if not model.traits.writes_chinese:
+    if model.traits.languages and "zh" not in model.traits.languages:
         yield "It cannot write Chinese."

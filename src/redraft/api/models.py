@@ -132,6 +132,8 @@ def _open(wanted: Mapping[str, Any], named: Mapping[str, Any]) -> RunModels:
         base_url=address,
         timeout=named.get("timeout"),
         window=named.get("context_tokens") or min(windows, default=None),
+        steered=by_role["writer"].traits.steerable,
+        weighing=[role for role, model in by_role.items() if model.traits.weighs],
     )
     return RunModels(cast, by_role, pool.opened)
 

@@ -22,7 +22,7 @@ from redraft.loop.task import Budget, Cast, Sampling, Source, Task
 from redraft.messages import Language, Message, in_language
 from redraft.recipes import flow_of
 from redraft.text.document import parsed
-from redraft.text.language import is_chinese
+from redraft.text.language import is_chinese, language_name
 
 _LIMITS = ("max_revisions", "min_revisions", "pass_score")
 
@@ -141,7 +141,13 @@ def _text_warnings(task: Task) -> list[Message]:
 
 
 def _language_warning(task: Task, models: RunModels) -> tuple[str, ...]:
-    named = [check.of[0] for check in task.checks if check.count == "language"]
-    chinese = "zh" in named if named else task.language == "zh" or is_chinese(task.original or "")
-    unable = [model.name for model in models.by_role.values() if not model.traits.writes_chinese]
-    return (Message("api.warning.no_chinese", model=unable[0]),) if chinese and unable else ()
+    named = [check.of[0] for check in task.checks if check.count == "language" and check.min]
+    chinese = task.language == "zh" or is_chinese(task.original or "")
+    wanted = named[0] if named else "zh" if chinese else "en"
+    for model in models.by_role.values():
+        if model.traits.languages and wanted not in model.traits.languages:
+            code = "no_chinese" if wanted == "zh" else "no_language"
+            return (
+                Message(f"api.warning.{code}", model=model.name, language=language_name(wanted)),
+            )
+    return ()

@@ -8,7 +8,7 @@ from typing import Any
 
 from redraft.checks.describe import describe
 from redraft.loop.recipe import Role
-from redraft.loop.steps import Call
+from redraft.loop.steps import Call, Review
 from redraft.loop.task import Task
 from redraft.messages import Language, in_language
 from redraft.models.protocol import Message
@@ -38,6 +38,17 @@ def messages(step: Call, macro: str, *values: Any, tag: str = "") -> tuple[Messa
     if step.problem:
         parts.append(wording(language, "again", step.problem))
     return Message("system", wording(language, "system")), Message("user", "\n\n".join(parts))
+
+
+def about_draft(step: Review, question: str) -> tuple[Message, ...]:
+    """The brief, the draft and one question, for an evaluator that has no macro of its own."""
+    return messages(step, "judged", question, step)
+
+
+def bare_messages(language: Language, macro: str, *values: Any) -> tuple[Message, ...]:
+    """A call that carries no brief."""
+    asked = wording(language, macro, *values)
+    return Message("system", wording(language, "system")), Message("user", asked)
 
 
 def free_tag(name: str, text: str) -> str:

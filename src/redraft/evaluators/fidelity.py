@@ -2,12 +2,16 @@
 
 from collections.abc import Iterable, Iterator
 
+from redraft.fidelity.given import altered
 from redraft.fidelity.guard import fidelity_faults
 from redraft.loop.evaluator import CodeEvaluator
 from redraft.loop.plan import Remedy
 from redraft.loop.steps import Inspect
 from redraft.messages import Message
 from redraft.requirements import Finding, Requirement, Verdict
+from redraft.text.counting import count_words
+
+_LONGEST_BRIEF = 200  # words; a longer one holds material, most of which a text leaves out
 
 
 class Fidelity(CodeEvaluator):
@@ -33,6 +37,35 @@ class Fidelity(CodeEvaluator):
             own_text=task.own_text,
             brief=task.instructions,
         )
+
+
+class GivenFacts(CodeEvaluator):
+    """A draft that alters one of the brief's dates, times or amounts cannot pass."""
+
+    name = "given"
+
+    def measure(self, step: Inspect) -> Iterator[Verdict]:
+        task = step.task
+        # A brief for a user's own text, feedback and sources may all overrule a figure.
+        if (
+            task.material
+            or task.feedback
+            or step.remedy == "person"
+            or count_words(task.brief) > _LONGEST_BRIEF
+        ):
+            return
+        found = [
+            Finding(
+                requirement="",
+                message=Message("loop.given.fault", given=given, written=span.of(step.text)),
+                fix=Message("loop.given.fix", given=given),
+                quote=span.of(step.text),
+                span=span,
+            )
+            for given, span in altered(task.brief, step.text)
+        ]
+        if found:
+            yield Requirement(id=self.name, description=Message("loop.given.wanted")).unless(found)
 
 
 class SourcedFigures(CodeEvaluator):

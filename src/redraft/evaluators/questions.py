@@ -5,6 +5,7 @@ from redraft.calls.exchange import TEXT, Exchange, list_of, one_of, record
 from redraft.calls.prompting import instruction, messages, wording
 from redraft.calls.reading import UnusableReplyError
 from redraft.checks.describe import describe
+from redraft.evaluators import points
 from redraft.evaluators.base import VERDICT_TOKENS, CriticEvaluator
 from redraft.loop import tries
 from redraft.loop.events import Answer, Answered, Questioned
@@ -34,9 +35,13 @@ class Questions(CriticEvaluator):
         questions = [Question(text=text) for text in (*recipe.criteria, *sourced)]
         questions += [Question(text=t, role=c.role) for c in recipe.critics for t in c.questions]
         more, has_critic = _asks_more_than_checks(task), "critic" in task.cast.models
-        if more and not has_critic:  # nobody will answer it, and the result is to say so
+        derives = more and has_critic
+        if derives and "critic" in task.cast.weighing and not points.needs_listing(task):
+            derives = False
+            questions += points.points(task, [])
+        elif more and not has_critic:  # nobody will answer it, and the result is to say so
             questions.append(_general_question(task))
-        return task.but(questions=tuple(questions), derive_questions=more and has_critic)
+        return task.but(questions=tuple(questions), derive_questions=derives)
 
     def requirements(self, state: State) -> list[Requirement]:
         return [_requirement(question, state.task) for question in state.questions]
@@ -54,7 +59,11 @@ class Questions(CriticEvaluator):
         for role in state.task.critics:
             for index, section in enumerate(checked.sections):
                 known = state.answers.get(section.of(checked.text), {})
-                open_ = tuple(q for q in state.questions if q.role == role and q.text not in known)
+                open_ = tuple(
+                    q
+                    for q in state.questions
+                    if q.role == role and q.text not in known and _is_asked(q, state.task)
+                )
                 name = f"{role}.{index:03}"
                 if open_ and tries.may_try(state, name):
                     call = tries.call(state, name, role) | {"evaluator": self.name}
@@ -63,10 +72,19 @@ class Questions(CriticEvaluator):
         return steps
 
     def exchange(self, step: Ask | Examine) -> Exchange:
-        return _ask(step) if isinstance(step, Ask) else _examine(step)
+        weighs = step.role in step.task.cast.weighing
+        if isinstance(step, Ask):
+            return points.listing(step) if weighs else _ask(step)
+        return points.weighing(step) if weighs else _examine(step)
 
     def verdicts(self, state: State, round_: Round) -> list[Verdict]:
         return [_verdict(state, round_, question) for question in state.questions]
+
+
+def _is_asked(question: Question, task: Task) -> bool:
+    """A Critic that gives odds has been measured only on points."""
+    role = question.role
+    return role in task.cast.models and (question.point or role not in task.cast.weighing)
 
 
 def _requirement(question: Question, task: Task) -> Requirement:
@@ -75,7 +93,7 @@ def _requirement(question: Question, task: Task) -> Requirement:
         description=question.text,
         by="critic",
         quote=question.quote,
-        blocking=question.role in task.cast.models,
+        blocking=_is_asked(question, task),
     )
 
 
@@ -93,6 +111,8 @@ def _verdict(state: State, round_: Round, question: Question) -> Verdict:
     faults = [(section, answer) for section, answer in found if answer.span and not answer.yes]
     if not faults and (proofs := [pair for pair in found if pair[1].yes]):
         return wanted.decided(True, evidence=_finding(text, *proofs[0]).quote)
+    if not faults and any(answer.in_doubt for _, answer in found):
+        return wanted.but(blocking=False).decided(None, evidence=Message("loop.point.in_doubt"))
     findings = [_finding(text, *pair) for pair in faults or found[:1]]
     return wanted.decided(False, evidence=findings[0].quote or findings[0].fix, findings=findings)
 

@@ -85,7 +85,7 @@ def altered_quantities(
     old: str, new: str, *, knows_the_words: bool
 ) -> Iterator[tuple[Quantity, Quantity]]:
     """Where a number is still there, but with another sign, unit or currency."""
-    before, after = _quantities(old), _quantities(new)
+    before, after = quantities(old), quantities(new)
     for value, were in before.items():
         gained = _surplus(after.get(value, []), were)
         for was in _surplus(were, after.get(value, [])):
@@ -94,7 +94,7 @@ def altered_quantities(
                 yield was, changed[0]
 
 
-def _quantities(prose: str) -> dict[Value, list[Quantity]]:
+def quantities(prose: str) -> dict[Value, list[Quantity]]:
     found = defaultdict(list)
     for span, readings, is_fact in figures(prose):
         for value, end in readings.items():

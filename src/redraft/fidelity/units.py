@@ -92,6 +92,11 @@ class Quantity(NamedTuple):
     measure: Measure
     nearby: str
 
+    @property
+    def is_amount(self) -> bool:
+        """Whether it is a price or a measure, as opposed to a bare number or a length of time."""
+        return not self.measure.units <= _TIME
+
     def alters(self, earlier: "Quantity", *, knows_the_words: bool) -> bool:
         """Whether it says something else of the same number. Units may be in any language."""
         now, was = self.measure, earlier.measure

@@ -15,8 +15,8 @@ from redraft.requirements import Finding, Requirement, Verdict
 from redraft.text import structure
 from redraft.text.counting import count_words
 from redraft.text.spans import Span, covers, masked, merged
+from redraft.text.stems import stems
 
-_TERM = regex.compile(r"\p{Han}{2}|\w{4,}")
 _SENTENCE_END = regex.compile(r"""[.!?。！？…]["'”’)）*_]*$""")
 _POSTSCRIPT = regex.compile(r"\W*(P\.? ?(P\.? ?)?S\b|附言|又及)", regex.IGNORECASE)
 _LINE = regex.compile(r"\S(?:[^\n]*\S)?")
@@ -78,11 +78,11 @@ def body(text: str, checks: Sequence[Check]) -> list[Span]:
 
 def homes(text: str, places: Sequence[Span], absent: Sequence[Finding]) -> list[Finding]:
     """Put each absent thing in the place that shares most words with its finding."""
-    known = {span: terms(span.of(text)) for span in places}
+    known = {span: stems(span.of(text)) for span in places}
     load = dict.fromkeys(known, 0)
     placed = []
     for finding in absent if known else ():
-        wanted = terms(f"{finding.requirement} {finding.fix}")
+        wanted = stems(f"{finding.requirement} {finding.fix}")
         # A place that is given too much to add turns into a list of keywords.
         home = max((len(wanted & known[span]) - load[span], span) for span in known)[1]
         load[home] += 1
@@ -99,13 +99,13 @@ def supplies(
     """
     headings = structure.headings(text)
     free = {
-        span: terms(span.of(text))
+        span: stems(span.of(text))
         for span in _free(text, checks, _sentences_and_verses(text))
         if count_words(span.of(text)) >= _SHORTEST_HOME_WORDS and not covers(headings, span.start)
     }
     placed = []
     for check, verdict in lacking:
-        sign, wanted = (check.of or ("[",))[0].lower(), terms(check.quote)
+        sign, wanted = (check.of or ("[",))[0].lower(), stems(check.quote)
         fit = [span for span in free if sign not in span.of(text).lower()]
         count = (check.min or 0) - verdict.count
         if len(fit) <= count:
@@ -135,11 +135,6 @@ def postscript(text: str, check: Check, finding: Finding) -> Piece:
         lead="\n\n",
         needs=(just_one(check),),
     )
-
-
-def terms(text: str) -> set[str]:
-    """What two texts have in common if they are about the same thing."""
-    return set(_TERM.findall(text.lower(), overlapped=True))
 
 
 def cuts(

@@ -6,7 +6,6 @@ from typing import Annotated, Literal
 from pydantic import Field, TypeAdapter
 
 from redraft.checks.check import Check
-from redraft.frozen import Frozen
 from redraft.loop.plan import Plan
 from redraft.loop.result import StopReason
 from redraft.loop.task import Budget, Cast, Question, Task
@@ -80,11 +79,12 @@ class Reviewed(Record):
     feedback: str = ""
 
 
-class Answer(Frozen):
+class Answer(Worded):
     question: str
     yes: bool
     span: Span | None = None  # the evidence, within the section; without it, something is absent
-    fix: str = ""
+    fix: Text = ""
+    in_doubt: bool = False  # it is neither a yes nor a no
 
 
 class Answered(Record):

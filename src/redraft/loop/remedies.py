@@ -1,6 +1,8 @@
 """Planning the next candidate: which remedy, and which parts of which draft it changes."""
 
+from collections import Counter
 from collections.abc import Iterator
+from itertools import repeat
 from math import ceil
 from typing import ClassVar
 
@@ -17,6 +19,7 @@ from redraft.text.spans import Span
 
 _MOST_EDITS = 100  # in one revision
 _MOST_SECTIONS = 200
+_LONGEST_NEW_ATTEMPT = 250  # words; a longer text is too costly to throw away
 _WORDS_TO_WORK_ONE_IN = 6
 
 
@@ -84,8 +87,12 @@ def _untried(state: State) -> Plan | None:
     assert state.best is not None
     since = max(state.best + 1, state.heard_at)
     window = state.task.cast.window
-    tried = {round_.plan.remedy for round_ in state.rounds[since:] if round_.window == window}
-    return next((plan for plan in _fitting(state) if plan.remedy not in tried), None)
+    tried = Counter(r.plan.remedy for r in state.rounds[since:] if r.window == window)
+    for plan in _fitting(state):
+        if not tried[plan.remedy]:
+            return plan
+        tried[plan.remedy] -= 1
+    return None
 
 
 def _fitting(state: State) -> Iterator[Plan]:
@@ -93,15 +100,43 @@ def _fitting(state: State) -> Iterator[Plan]:
     assert best
     if state.feedback_owed or not verdicts.findings(state, best):
         return
+    task = state.task
+    may_start_afresh = not (task.own_text or task.feedback or state.heard_at)
+    if may_start_afresh and _needs_new_attempt(state, best):
+        yield from repeat(_fresh_draft(state, best), task.recipe.max_revisions)
+        return
     local, mends_all = _local(state, best)
     # An edit is wasted on a text that has to be rewritten anyway.
     if local and mends_all:
         yield local
     yield _rewrite(state, "reviser", state.best)
-    if local:
+    if local and not mends_all:
         yield local
-    if not (state.task.own_text or state.task.feedback or state.heard_at):
-        yield _from_scratch(state, "reviser", "fresh draft", verdicts.findings(state, best))
+    if may_start_afresh:
+        yield _fresh_draft(state, best)
+
+
+def _needs_new_attempt(state: State, best: Round) -> bool:
+    """A small model that is asked to lengthen a short text pads it, and it cannot mend junk."""
+    length, target = _length_fault(best), sizes.word_target(best.checks) or 0
+    is_short = length and length.count < target <= _LONGEST_NEW_ATTEMPT
+    is_junk = any(verdict.id == "junk" for verdict in verdicts.failing(best))
+    return state.task.cast.steered and bool(is_short or is_junk)
+
+
+def _fresh_draft(state: State, best: Round) -> Plan:
+    plan = _from_scratch(state, "reviser", "fresh draft", verdicts.findings(state, best))
+    length, target = _length_fault(best), sizes.word_target(best.checks)
+    if not (state.task.cast.steered and length and target) or state.outline:
+        return plan
+    # Part of the last miss is the model's habit, and part is chance.
+    last = state.current if state.current.checked else best
+    aimed = next((piece.words for piece in last.plan.pieces if piece.ask == "draft"), None)
+    aim = (aimed or target) + (target - count_words(last.text)) * 2 // 3
+    (draft,) = plan.pieces
+    others = tuple(f for f in draft.findings if f.requirement_id not in (length.id, "junk"))
+    words = min(max(aim, target // 2), 2 * target)
+    return plan.but(pieces=(draft.but(findings=others, words=words),))
 
 
 def _first(state: State) -> Plan:

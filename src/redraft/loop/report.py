@@ -1,5 +1,7 @@
 """Finalize: a run's state, as the result that its user reads. No model is called."""
 
+import re
+
 from redraft.loop import verdicts
 from redraft.loop.events import Stopped
 from redraft.loop.flow import flow_of
@@ -8,7 +10,9 @@ from redraft.loop.state import Round, State
 from redraft.messages import Language, Message, plain
 from redraft.requirements import Verdict
 from redraft.text.counting import count_words
+from redraft.text.document import parsed
 from redraft.text.language import is_chinese
+from redraft.text.remarks import blanks
 
 
 def result(run_id: str, state: State, language: Language | None = None) -> Result:
@@ -18,6 +22,7 @@ def result(run_id: str, state: State, language: Language | None = None) -> Resul
     best = next((n for n, round_ in enumerate(rounds) if round_ is state.best_round), None)
     drafts = tuple(_draft(state, round_) for round_ in rounds)
     text, usage, language = shown_text(state), state.usage, language or state.task.language
+    decided = final_verdicts(state)
     made = Result(
         run_id=run_id,
         text=text,
@@ -25,7 +30,7 @@ def result(run_id: str, state: State, language: Language | None = None) -> Resul
         stop_reason=stopped.reason,
         best=best,
         drafts=drafts,
-        requirements=tuple(map(Requirement.of, final_verdicts(state))),
+        requirements=tuple(map(Requirement.of, decided)),
         usage=Spent(
             calls=usage.calls,
             input_tokens=None if usage.estimated else usage.input_tokens,
@@ -39,6 +44,7 @@ def result(run_id: str, state: State, language: Language | None = None) -> Resul
         recipe=state.task.recipe.name,
         summary=_summary(state, drafts, best, text, stopped.reason),
         error=stopped.error,
+        headline=_headline(stopped.passed, decided),
         language=language,
     )
     return plain(made, language)
@@ -104,6 +110,8 @@ def _warnings(state: State) -> tuple[str, ...]:
         and not round_.ruling.kept
         and (round_.plan.remedy == "polish" or not round_.checked)
     ]
+    if unasked := _unasked_blanks(state):
+        warnings.append(Message("loop.warning.blanks", blanks=unasked))
     if state.feedback_owed and state.stopped:
         warnings.append(Message("loop.warning.feedback_owed"))
     if state.usage.estimated and state.task.budget.tokens:
@@ -113,8 +121,27 @@ def _warnings(state: State) -> tuple[str, ...]:
     return tuple(dict.fromkeys(warnings))
 
 
+def _unasked_blanks(state: State) -> list[str]:
+    task, text = state.task, shown_text(state)
+    known = f"{task.instructions}\n{task.material}".casefold()
+    is_template = re.search("placeholder|template|占位|模板", known)
+    if is_template or any(check.count == "placeholders" and check.min for check in task.checks):
+        return []
+    found = dict.fromkeys(span.of(text) for span in blanks(parsed(text)))
+    return [blank for blank in found if blank.casefold() not in known]
+
+
 def remedy_name(remedy: str) -> Message:
     return Message(f"loop.remedy.{remedy.replace(' ', '_')}")
+
+
+def _headline(passed: bool, decided: list[Verdict]) -> str:
+    if not passed:
+        return Message("loop.headline.not_passed")
+    if not any(verdict.met for verdict in decided if verdict.by == "critic"):
+        return Message("loop.headline.checks_alone")
+    unverified = sum(verdict.met is None for verdict in decided)
+    return Message("loop.headline.in_part" if unverified else "loop.headline.passed", n=unverified)
 
 
 def _summary(

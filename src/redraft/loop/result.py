@@ -82,4 +82,5 @@ class Result(Frozen):
     recipe: str = ""
     summary: Text = ""  # rounds, scores, lengths, the draft chosen and why the run stopped
     error: Text | None = None
+    headline: Text = ""  # "Passed", and how much of that was verified
     language: Language = "en"  # of the descriptions, findings, warnings and summary

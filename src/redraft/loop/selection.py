@@ -102,7 +102,8 @@ def _by_critic(state: State, candidate: Round, best: Round) -> Ruled | None:
         return _ruled(True, "more_yes")
     # A Critic can compare two drafts only if each takes well under half of its context.
     short = all(r.checked and len(r.checked.sections) == 1 for r in (candidate, best))
-    if not (short and verdicts.has_critic(state)) or False in candidate.wins.values():
+    can_compare = short and verdicts.has_critic(state) and not state.task.cast.weighing
+    if not can_compare or False in candidate.wins.values():
         return _ruled(False, "not_better")
     return _ruled(True, "preferred") if len(candidate.wins) == 2 else None
 

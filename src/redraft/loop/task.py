@@ -21,6 +21,7 @@ class Question(Frozen):
     text: str
     quote: str = ""  # the words of the brief that it came from
     role: str = "critic"  # who is asked
+    point: bool = False  # it asks whether the text says what `quote` does, and is answered by odds
 
 
 class Cast(Frozen):
@@ -31,6 +32,8 @@ class Cast(Frozen):
     base_url: str | None = None
     timeout: float | None = None
     window: int | None = None  # tokens of context in the smallest of the models
+    steered: bool = False  # the Writer is an embedded model, which is held to a grammar
+    weighing: tuple[str, ...] = ()  # the roles whose model gives odds in place of verdicts
 
 
 class Sampling(Frozen):
@@ -74,11 +77,15 @@ class Task(Frozen):
         return "\n".join([self.brief, *self.feedback])
 
     @property
+    def material(self) -> str:
+        """What people have given beside their instructions."""
+        own = [self.original or ""] if self.own_text else []
+        return "\n\n".join([*own, *(source.text for source in self.sources)])
+
+    @property
     def known_facts(self) -> str | None:
         """Where figures and links may come from; None if the task is free to invent."""
         if not (self.sources or self.own_text):
             return None
         required = (wording for check in self.checks for wording in check.of)
-        sources = (source.text for source in self.sources)
-        original = self.original or "" if self.own_text else ""
-        return "\n\n".join([self.brief, original, *sources, *self.feedback, *required])
+        return "\n\n".join([self.instructions, self.material, *required])

@@ -41,6 +41,8 @@ class WithFallback:
         return replace(
             first,
             priced=first.priced and second.priced,
+            weighs=first.weighs and second.weighs,
+            judges=first.judges and (second.weighs or not first.weighs),
             steerable=first.steerable and second.steerable,
         )
 

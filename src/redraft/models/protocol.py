@@ -24,6 +24,7 @@ class Steering:
     aside: str = ""  # the model is made to say this next, and the reply leaves it out
     grammar: str = ""  # GBNF whose rule "reply" is what follows the opening
     banned: tuple[str, ...] = ()  # words that are not to be sampled
+    avoided: str = ""  # marks that the model is turned back from; the grammar has to allow any text
     favoured: tuple[str, ...] = ()  # words and signs that are to be sampled more readily
     favour: float = 0.0  # by how much, in logits
     no_repeats: bool = False  # discourage long repeats, of the prompt too
@@ -40,6 +41,9 @@ class Request:
     seed: int | None = None
     expected_tokens: int = 1000  # a generous guess, for a backend that must be given a cap
     steering: Steering | None = None
+    # In place of `messages`, for a model that `weighs`: yes/no questions. The reply is the log-odds
+    # of "yes" to each, with spaces between.
+    probes: tuple[tuple[Message, ...], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -58,8 +62,9 @@ class Traits:
     priced: bool = False  # its calls have a known cost, which may be nothing
     steerable: bool = False
     loops: bool = False  # it is apt to repeat itself unless it is discouraged
-    writes_chinese: bool = True
+    languages: tuple[str, ...] | None = None  # that it writes, where it is known not to write all
     judges: bool = True  # false where its verdicts are known to be no better than chance
+    weighs: bool = False  # as a Critic it is asked for odds, since its verdicts in words are poor
     notice: str = ""  # what its user should know about the choice of it
 
 

@@ -133,6 +133,7 @@ def _request(step: Call, exchange: Exchange) -> Request:
         seed=None if sampling.seed is None else sampling.seed + step.variation,
         expected_tokens=exchange.expected_tokens,
         steering=exchange.steering,
+        probes=exchange.probes,
     )
 
 

@@ -208,5 +208,8 @@ def remarks(document: Document) -> list[Span]:
 @lru_cache(maxsize=2)
 def leftovers(document: Document) -> list[Span]:
     """Remarks to the requester, and blanks that nobody filled in."""
-    unfilled = (Span(*match.span()) for match in _UNFILLED.finditer(document.prose))
-    return merged([*remarks(document), *unfilled])
+    return merged([*remarks(document), *blanks(document)])
+
+
+def blanks(document: Document) -> list[Span]:
+    return [Span(*match.span()) for match in _UNFILLED.finditer(document.prose)]

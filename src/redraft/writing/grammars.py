@@ -6,6 +6,8 @@ from collections.abc import Iterable, Sequence
 from itertools import combinations
 
 from redraft.checks.check import Check
+from redraft.checks.dictated import dictated
+from redraft.checks.kinds import kind_of
 from redraft.text import structure
 from redraft.text.counting import count_words
 
@@ -37,7 +39,8 @@ in-text ::= in-line | sentence "\n\n"
 
 
 def grammar(root: str, checks: Sequence[Check]) -> str:
-    return f"reply ::= {root}{_RULES.format(_banned_marks(checks))}"
+    marks = "".join(f"\\U{ord(mark):08X}" for mark in banned_marks(checks))
+    return f"reply ::= {root}{_RULES.format(marks)}"
 
 
 def asked_for(checks: Iterable[Check], counted: str) -> Check | None:
@@ -64,7 +67,7 @@ def passage(old: str, *, shorter: bool) -> str:
     return f'{first} ("\\n" line){{0,{len(lines) - 1}}}' if len(lines) > 1 else first
 
 
-def abridged(old: str, words: int, checks: Sequence[Check]) -> str:
+def abridged(old: str, words: int, checks: Sequence[Check], *, keep_end: bool) -> str:
     """The passage less one run of its sentences, or nothing if no such cut comes near the length.
 
     Asked to shorten a paragraph, a small model sums up the whole text, or talks of the limit.
@@ -72,13 +75,14 @@ def abridged(old: str, words: int, checks: Sequence[Check]) -> str:
     ends = [sentence.end for sentence in structure.sentences(old)]
     if len(ends) > _MOST_REPEATS or not old.isprintable():
         return ""
-    wanted = (phrase for c in checks if c.count in ("phrase", "end") and c.min for phrase in c.of)
-    kept = [phrase.lower() for phrase in wanted if phrase.lower() in old.lower()]
-    cuts = (old[:start] + old[end:] for start, end in combinations(ends, 2))
+    phrases = [w for check in checks if check.min for w in kind_of(check).wordings(check)]
+    required = [span.of(old) for span in dictated(checks, old)]
+    required += [
+        found[0] for w in phrases if (found := re.search(re.escape(w), old, re.IGNORECASE))
+    ]
+    cuts = (old[:a] + old[b:] for a, b in combinations(ends[:-1] if keep_end else ends, 2))
     misses = {
-        cut: abs(count_words(cut) - words)
-        for cut in cuts
-        if all(phrase in cut.lower() for phrase in kept)
+        cut: abs(count_words(cut) - words) for cut in cuts if all(each in cut for each in required)
     }
     near = [cut for cut in sorted(misses, key=misses.__getitem__) if misses[cut] <= words // 4]
     return " | ".join(map(_literal, near[:_MOST_ABRIDGEMENTS]))
@@ -147,12 +151,12 @@ def _paragraphs(check: Check, starts: list[Check]) -> str:
     return ' "\\n\\n" '.join(each)
 
 
-def _banned_marks(checks: Sequence[Check]) -> str:
+def banned_marks(checks: Sequence[Check]) -> str:
     """Punctuation alone: without a letter, a small model writes nonsense."""
     symbols = (
         s for check in checks if check.count == "symbol" and check.max == 0 for s in check.of
     )
-    return "".join(f"\\U{ord(s):08X}" for s in symbols if len(s) == 1 and not s.isalnum())
+    return "".join(s for s in symbols if len(s) == 1 and not s.isalnum())
 
 
 def _literal(text: str) -> str:

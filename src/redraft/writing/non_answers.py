@@ -4,8 +4,8 @@ import re
 
 from redraft.calls.reading import UnusableReplyError
 from redraft.checks.phrases import folded
-from redraft.loop.edits import terms
 from redraft.text.remarks import preamble_end
+from redraft.text.stems import stems
 from redraft.writing.unwrapping import Unwrapped
 
 _I = re.IGNORECASE
@@ -65,5 +65,5 @@ def ensure_answered(reply: Unwrapped, *, brief: str, previous: str = "") -> None
 
 def _declines_for_the_user(refusal: str, said: str, known: str) -> bool:
     """A model refuses "that request". A text turns down "your refund request"."""
-    is_to_the_reader = re.search(r"\byour\b|[您你]的", refusal) and terms(said) & terms(known)
+    is_to_the_reader = re.search(r"\byour\b|[您你]的", refusal) and stems(said) & stems(known)
     return bool(is_to_the_reader or _ASKS_TO_DECLINE.search(known) or refusal in folded(known))

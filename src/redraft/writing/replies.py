@@ -4,11 +4,12 @@ import re
 
 from redraft.calls.reading import UnusableReplyError
 from redraft.checks.describe import describe
+from redraft.checks.junk import junk
 from redraft.checks.run import run_checks
 from redraft.fidelity.guard import fidelity_faults
 from redraft.loop import sizes
-from redraft.loop.edits import terms
 from redraft.loop.events import Wrote
+from redraft.loop.flow import flow_of
 from redraft.loop.steps import Write
 from redraft.messages import Message
 from redraft.text import structure
@@ -16,12 +17,14 @@ from redraft.text.counting import count_words
 from redraft.text.language import is_chinese
 from redraft.text.looping import loop_start
 from redraft.text.places import excerpt
+from redraft.text.stems import stems
 from redraft.writing.non_answers import ensure_answered
 from redraft.writing.unwrapping import around, split_at_tags, unwrapped
 
 _SHORTEST_OVERLAP = 8  # characters; less may be chance
 _LONGEST_OVERLAP = 400
 _OPENING = 24
+_FEWEST_STEMS = 5  # a shorter passage can be reworded with none of its words
 _LABEL = re.compile(r"\A(?:(?:new|revised|rewritten) )?(?:passage|sentence): +", re.IGNORECASE)
 
 
@@ -56,6 +59,7 @@ def read(reply: str, step: Write, *, whole: bool, seamless: bool) -> Wrote:
     ensure_answered(found, brief=brief, previous=old)
     if whole:
         text = _fitted(found.text, old, step)
+        _ensure_no_junk(text, old, step)
     else:  # the continuation needs the last white space
         text = _worth_continuing(found.text + reply[len(reply.rstrip()) :], step)
     remarks = (*found.removed, *ends)
@@ -74,7 +78,7 @@ def _fitted(text: str, old: str, step: Write) -> str:
         text = _without_surroundings(text, step)
     if step.piece.ask == "replace":
         text = text if _LABEL.match(old) else _LABEL.sub("", text)
-        text = _keeping_the_sense(text, old, step) if step.piece.needs else text
+        text = _keeping_the_sense(text, old, step)
         _ensure_faithful(text, old, step)
     needed = run_checks(step.piece.needs, text)
     if needed and not any(outcome.met for outcome in needed):
@@ -109,13 +113,40 @@ def _without_surroundings(text: str, step: Write) -> str:
     raise UnusableReplyError("surroundings")
 
 
+def _ensure_no_junk(text: str, old: str, step: Write) -> None:
+    """A first draft's last try is kept, though it cannot pass. It is better than no text."""
+    task = step.task
+    if not flow_of(task.recipe).remedies.targeted or (step.last_try and not step.base):
+        return
+    if found := junk(text, brief=task.instructions, checks=task.checks, known=task.material):
+        raise UnusableReplyError("junk", fault=found[0].message)
+    asks = text.endswith(("?", "？")) and len(structure.sentences(text)) <= 2
+    if asks and count_words(old) > 2 * count_words(text) and not _asks_for_a_question(step):
+        raise UnusableReplyError("question")
+
+
+def _asks_for_a_question(step: Write) -> bool:
+    return bool(re.search(r"question|问", step.task.instructions)) or step.piece.span.of(
+        step.base
+    ).endswith(("?", "？"))
+
+
 def _keeping_the_sense(text: str, old: str, step: Write) -> str:
-    """Asked to work a word in, a model may write about that word and drop what was there."""
-    if len(terms(old) & terms(text)) * 3 >= len(terms(old)):
-        return text
-    if step.task.own_text:
+    """An edit for a check keeps what its passage said. One for a Critic may have to change that."""
+    had, for_checks = (
+        stems(old),
+        {check.id for check in step.task.checks if check.count != "language"},
+    )
+    kept = len(had & stems(text))
+    if step.piece.needs and kept * 3 < len(had):
+        # Asked to work a word in, a model may write about that word and drop what was there.
+        if step.task.own_text:
+            raise UnusableReplyError("drops_sense")
+        return f"{old}{'' if is_chinese(old) else ' '}{text}"
+    is_for_form = all(finding.requirement_id in for_checks for finding in step.piece.findings)
+    if step.piece.findings and is_for_form and not kept and len(had) >= _FEWEST_STEMS:
         raise UnusableReplyError("drops_sense")
-    return f"{old}{'' if is_chinese(old) else ' '}{text}"
+    return text
 
 
 def _ensure_faithful(text: str, old: str, step: Write) -> None:

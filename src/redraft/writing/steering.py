@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 from redraft.checks.check import Check
-from redraft.loop import sizes
+from redraft.loop import edits
 from redraft.loop.flow import flow_of
 from redraft.loop.steps import Write
 from redraft.models.protocol import Steering, Traits
@@ -46,7 +46,10 @@ def steering_for(step: Write, traits: Traits) -> Steering:
         opening = _opening(checks)
         runs_on = opening and not opening.endswith("\n")
         root = "rest" if runs_on else grammars.whole_text(step.task.checks)
-        enough = _after_overrun(step) if root.endswith("rest") else None
+        if root.endswith("rest") and (marks := grammars.banned_marks(checks)):
+            return replace(
+                loose, opening=opening, grammar=grammars.grammar(root, ()), avoided=marks
+            )
     elif shorter := _abridged(step, checks):
         root = shorter
     elif piece.ask == "replace":
@@ -70,7 +73,8 @@ def _abridged(step: Write, checks: list[Check]) -> str:
     piece = step.piece
     if piece.cut_to is None or step.problem:
         return ""
-    return grammars.abridged(piece.span.of(step.base), piece.cut_to, checks)
+    is_the_end = all(span.end <= piece.span.end for span in edits.body(step.base, checks))
+    return grammars.abridged(piece.span.of(step.base), piece.cut_to, checks, keep_end=is_the_end)
 
 
 def _opening(checks: list[Check]) -> str:
@@ -98,14 +102,6 @@ def _has_nothing_to_copy(step: Write) -> bool:
     has_material = task.sources or count_words(task.brief) > _LONGEST_PLAIN_BRIEF
     quotes = has_material or any(count_words(phrase) > 3 for phrase in to_quote)
     return bool(step.problem) or (_is_steered(step) and not quotes and not json_schema_for(step))
-
-
-def _after_overrun(step: Write) -> int | None:
-    """A model that has had its chance to end in time is stopped at the end of a sentence."""
-    low, high = sizes.word_range(step.task.checks)
-    if high is None or not (step.problem or step.piece.findings):
-        return None
-    return max(low, high - _WORDS_PER_SENTENCE, high // 2)
 
 
 def _steered(step: Write) -> list[Check]:

@@ -3,7 +3,7 @@
 import json
 import secrets
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache, cached_property
@@ -13,13 +13,18 @@ from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from redraft.errors import ModelError
+from redraft.messages import Message
 from redraft.models.embedded.tuning import SLOTS, WINDOW, tune, wait_gently
+from redraft.models.protocol import ContextOverflowError
+from redraft.models.protocol import Message as ChatMessage
 
 _SILENT = -1
 _SPARE_TOKENS = 32  # that a speculation adds to a call
 # Without this, SmolLM3's template opens with 35 tokens that hold today's date. They take time to
 # read, and make a seed give another text tomorrow.
 _NO_HEADER = "/system_override"
+# llama.cpp would read "<|im_end|>" in a draft as the end of a turn. A zero-width space stops that.
+_CONTROL, _DEFUSED = "<|", "<\u200b|"
 
 
 class Token(NamedTuple):
@@ -38,12 +43,12 @@ class Engine:
         self._loading = threading.Lock()
         self._loaded: Any = None
 
-    def prompt(self, messages: list[dict[str, str]]) -> str:
+    def prompt(self, messages: Sequence[ChatMessage]) -> str:
         """The messages in the model's own chat template, up to where its reply begins."""
-        if messages[0]["role"] == "system" and self._has_own_header:
-            system = messages[0] | {"content": f"{messages[0]['content']} {_NO_HEADER}"}
-            messages = [system, *messages[1:]]
-        body = {"messages": messages, "chat_template_kwargs": {"enable_thinking": False}}
+        turns = [{"role": each.role, "content": defused(each.content)} for each in messages]
+        if turns[0]["role"] == "system" and self._has_own_header:
+            turns[0]["content"] += f" {_NO_HEADER}"
+        body = {"messages": turns, "chat_template_kwargs": {"enable_thinking": False}}
         return str(self._ask("/apply-template", body)["prompt"])
 
     def tokens(self, text: str) -> list[Token]:
@@ -54,7 +59,7 @@ class Engine:
         )
         return [Token(t["id"], bytes(s)) for t, s in zip(found, spellings, strict=True)]
 
-    def complete(self, body: dict[str, Any], on_chunk: Callable[[dict[str, Any]], bool]) -> None:
+    def complete(self, body: dict[str, Any], on_chunk: Callable[[dict[str, Any]], object]) -> None:
         """Stream what follows the body's prompt. `on_chunk` returns true to stop it.
 
         The prompt is a text and then tokens. llama.cpp's chat endpoint takes no tokens, and
@@ -80,7 +85,7 @@ class Engine:
         finally:
             connection.close()
         if "error" in answer:
-            raise ModelError(f"The embedded model failed: {answer['error']['message']}.")
+            raise failure(answer["error"])
         return answer
 
     def _server(self) -> Any:
@@ -102,10 +107,7 @@ class Engine:
         try:
             return xllamacpp.Server(params)
         except RuntimeError as error:
-            raise ModelError(
-                f"llama.cpp cannot load {self._path}. If the file is damaged, delete it and run "
-                "again; if memory is short, name a smaller model."
-            ) from error
+            raise ModelError(Message("embedded.unloadable", path=str(self._path))) from error
 
 
 class _SharedContext:
@@ -128,6 +130,22 @@ class _SharedContext:
             with self._freed:
                 self._free += tokens
                 self._freed.notify()
+
+
+def defused(text: str) -> str:
+    return text.replace(_CONTROL, _DEFUSED)
+
+
+def restored(text: str) -> str:
+    return text.replace(_DEFUSED, _CONTROL)
+
+
+def failure(error: dict[str, Any]) -> ModelError:
+    """From one of llama.cpp's errors."""
+    if error.get("type") != "exceed_context_size_error":
+        return ModelError(Message("embedded.failed", cause=error["message"]))
+    message = Message("embedded.overflow", tokens=error["n_prompt_tokens"], window=error["n_ctx"])
+    return ContextOverflowError(message, error["n_ctx"])
 
 
 @cache

@@ -1,0 +1,105 @@
+"""The loop on a model that gives odds in place of verdicts. It is scripted, so this shows logic."""
+
+from dataclasses import replace
+
+import pytest
+
+import redraft
+
+BRIEF = (
+    "Notice for residents. The lift is out on 12 June, and no parcels are accepted that day. "
+    "I want it to sound calm. Under 60 words."
+)
+LISTED = (
+    " The lift is out on 12 June\n- Parcels are accepted\n- It sounds calm\n- Stairs are healthy"
+)
+GOOD = "The lift is out on 12 June. No parcels are accepted that day."
+
+
+def small_model(drafts, odds=lambda draft, point: 5, listed=LISTED):
+    def reply(request):
+        if request.probes:
+            asked = (probe[-1].content.partition("</draft>") for probe in request.probes)
+            return " ".join(
+                str(odds(d, point) if d.strip() != "<draft>" else 0) for d, _, point in asked
+            )
+        if request.role == "critic":
+            return listed
+        return drafts.pop(0) if len(drafts) > 1 else drafts[0]
+
+    model = redraft.ScriptedModel(reply)
+    model.traits = replace(model.traits, steerable=True, weighs=True)
+    return model
+
+
+def points(result):
+    return {r.quote: r.met for r in result.requirements if r.by == "critic" and r.quote}
+
+
+def test_points_are_the_briefs_own_words_with_their_negations():
+    result = redraft.write(BRIEF, model=small_model([GOOD]))
+    assert points(result) == {
+        "lift is out on 12 June": True,
+        "and no parcels are accepted that day": True,
+    }
+    assert (result.passed, result.usage.calls, result.headline) == (
+        True,
+        3,
+        "Passed, with 1 requirement unverified",
+    )
+
+
+def test_the_critic_is_shown_the_draft_and_the_point_but_not_the_brief():
+    model = small_model([GOOD])
+    redraft.write(BRIEF, model=model)
+    assert all("calm" not in probe[-1].content for probe in model.requests[-1].probes)
+
+
+def test_a_point_that_is_not_made_is_mended():
+    def odds(draft, point):
+        return -9 if "parcels" in point and "parcels" not in draft else 5
+
+    model = small_model(["The lift is out on 12 June.", GOOD], odds)
+    result = redraft.write(BRIEF, model=model)
+    assert (result.text, result.passed, len(result.drafts)) == (GOOD, True, 2)
+
+
+def test_code_overrules_a_yes_where_a_date_is_missing():
+    result = redraft.write(BRIEF, model=small_model([GOOD.replace(" on 12 June", "")]))
+    assert not result.passed and points(result)["lift is out on 12 June"] is False
+
+
+def test_doubt_is_unverified_and_counted_and_does_not_block():
+    model = small_model([GOOD], lambda _, point: -2.5 if "parcels" in point else 5)
+    result = redraft.write(BRIEF, model=model)
+    assert list(points(result).values()) == [True, None]
+    assert (result.passed, result.headline) == (True, "Passed, with 2 requirements unverified")
+
+
+def test_a_brief_with_one_thing_to_say_costs_no_call_for_its_points():
+    model = small_model(["Tea is old and green."])
+    assert redraft.write("Describe green tea. Under 20 words.", model=model).passed
+    assert [request.role for request in model.requests] == ["writer", "critic"]
+
+
+def test_a_short_text_gets_a_new_attempt_and_no_filler():
+    longer = "Green tea is steamed soon after picking, which keeps its colour and its grassy taste."
+    model = small_model(["Tea is green.", longer])
+    result = redraft.write("Describe green tea in 12 to 20 words.", model=model)
+    assert (result.text, [d.origin for d in result.drafts]) == (longer, ["draft", "fresh draft"])
+
+
+@pytest.mark.parametrize(
+    ("brief", "headline"),
+    [("Describe tea in under 20 words.", "Checks passed"), ("介绍茶，不超过20字。", "检查通过")],
+)
+def test_where_only_checks_verified_a_text_the_headline_says_so(brief, headline):
+    result = redraft.write(brief, model=redraft.ScriptedModel(["Tea."]), critic_model="none")
+    assert result.passed and result.headline.startswith(headline)
+
+
+def test_a_model_that_does_not_write_the_language_is_said_not_to():
+    model = small_model(["차는 오래된 음료입니다."])
+    model.traits = replace(model.traits, languages=("en", "zh"))
+    result = redraft.write("Describe tea. Reply in Korean.", model=model)
+    assert any("cannot write Korean" in warning for warning in result.warnings)
