@@ -84,9 +84,8 @@ def main():
         overlap += zip((share > OVERLAP_THRESHOLD for share in shares), made, strict=True)
     doubts = sum(said is None for said, _ in critic)
     print(f"{len(critic)} points, {doubts} in doubt")
-    print(
-        f"Balanced accuracy: {balanced(critic):.1%} (target 80%); word overlap {balanced(overlap):.1%}"
-    )
+    print(f"Balanced accuracy: {balanced(critic):.1%} (target 80%)")
+    print(f"By word overlap alone: {balanced(overlap):.1%}")
 
 
 if __name__ == "__main__":

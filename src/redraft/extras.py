@@ -8,6 +8,7 @@ from redraft.errors import InputError
 _MODULES = {
     "agent-framework": "agent_framework",
     "anthropic": "anthropic",
+    "embedded": "xllamacpp",
     "langgraph": "langgraph",
     "mcp": "mcp",
     "otel": "opentelemetry.exporter.otlp.proto.http",
@@ -18,15 +19,15 @@ _MODULES = {
 
 
 def require_extra(extra: str) -> None:
-    if not _installed(_MODULES[extra]):
+    if not is_installed(extra):
         raise InputError(
             f"This needs the extra {extra!r}, which is not installed. In a checkout of Redraft, "
             f'run: pip install ".[{extra}]"'
         )
 
 
-def _installed(module: str) -> bool:
+def is_installed(extra: str) -> bool:
     try:
-        return find_spec(module) is not None
+        return find_spec(_MODULES[extra]) is not None
     except ModuleNotFoundError:  # a package above it is missing
         return False

@@ -81,7 +81,7 @@ def test_any_file_can_be_put_back(saved, content, new_text):
     assert with_newlines == document.with_text(new_text)
 
 
-@pytest.mark.parametrize(("text", "codec"), [("café", "cp1252"), ("中文", "gbk")])
+@pytest.mark.parametrize(("text", "codec"), [("café", "cp1252"), ("台北特價", "big5")])
 def test_a_character_that_the_encoding_lacks_is_refused(saved, text, codec):
     path = saved(text.encode(codec))
     with pytest.raises(InputError, match="cannot hold '😀'"):

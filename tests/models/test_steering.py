@@ -6,9 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from redraft.calls.request import ChatMessage, Steering
 from redraft.models.embedded.engine import Token
 from redraft.models.embedded.model import EmbeddedModel
-from redraft.models.protocol import Message, Request, Steering
+from redraft.models.protocol import Request
 
 
 class FakeEngine:
@@ -43,7 +44,7 @@ class Nowhere:
 
 
 def written(engine, **steering):
-    request = Request((Message("user", "Tea."),), steering=Steering(**steering))
+    request = Request((ChatMessage("user", "Tea."),), steering=Steering(**steering))
     return asyncio.run(EmbeddedModel("local:fake", engine).complete(request, Nowhere())).text
 
 

@@ -6,8 +6,9 @@ from typing import Any
 import pytest
 from support.chat_server import ChatServer
 
+from redraft.calls.request import ChatMessage
 from redraft.models.hosted.providers import PROVIDERS
-from redraft.models.protocol import Message, Model, Reply, Request
+from redraft.models.protocol import Model, Reply, Request
 from redraft.models.specs import open_model
 
 SCHEMA = {
@@ -34,7 +35,7 @@ class Recorder:
 
 
 def request(prompt: str = "Write a note, or JSON.", **fields: Any) -> Request:
-    return Request((Message("system", "You write."), Message("user", prompt)), **fields)
+    return Request((ChatMessage("system", "You write."), ChatMessage("user", prompt)), **fields)
 
 
 def call(model: Model, asked: Request | None = None, sink: Recorder | None = None) -> Reply:

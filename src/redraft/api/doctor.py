@@ -10,13 +10,14 @@ from redraft.api.models import open_models
 from redraft.api.options import ModelOptions, validated
 from redraft.calls.exchange import record
 from redraft.calls.reading import UnusableReplyError, json_object
+from redraft.calls.request import ChatMessage
 from redraft.errors import ModelError
-from redraft.models.protocol import Message, Model, Reply, Request
+from redraft.models.protocol import Model, Reply, Request
 from redraft.recipes import REFLECTIVE
 
 _PATIENCE_SECONDS = 30
 _PROBE = Request(
-    messages=(Message("user", 'Reply with this JSON alone: {"ready": true}'),),
+    messages=(ChatMessage("user", 'Reply with this JSON alone: {"ready": true}'),),
     role="critic",
     schema=record(ready={"type": "boolean"}),
     expected_tokens=50,

@@ -4,14 +4,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from redraft.calls.request import ChatMessage, Steering
 from redraft.loop.events import Event
-from redraft.models.protocol import Message, Steering
 
 
 @dataclass(frozen=True)
 class Exchange:
     job: str  # what is being done, in a word or two for people who watch
-    messages: tuple[Message, ...]
+    messages: tuple[ChatMessage, ...]
     # From the reply and whether it is whole. Raises UnusableReplyError.
     read: Callable[[str, bool], Event]
     expected_tokens: int
@@ -19,7 +19,7 @@ class Exchange:
     steering: Steering | None = None
     tag: str = ""  # that the model is asked to put around its text
     last_resort: Event | None = None  # what to go on with when no try gave a usable reply
-    probes: tuple[tuple[Message, ...], ...] = ()  # see `Request`
+    probes: tuple[tuple[ChatMessage, ...], ...] = ()  # see `Request`
 
 
 TEXT: dict[str, Any] = {"type": "string"}

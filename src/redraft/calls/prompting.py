@@ -6,12 +6,12 @@ from importlib.resources import files
 from itertools import count
 from typing import Any
 
+from redraft.calls.request import ChatMessage
 from redraft.checks.describe import describe
 from redraft.loop.recipe import Role
 from redraft.loop.steps import Call, Review
 from redraft.loop.task import Task
 from redraft.messages import Language, in_language
-from redraft.models.protocol import Message
 
 
 def wording(language: Language, macro: str, *values: Any) -> str:
@@ -25,7 +25,7 @@ def instruction(task: Task, role: Role) -> str:
     return own or _read(task.language, f"{role}.md").strip()
 
 
-def messages(step: Call, macro: str, *values: Any, tag: str = "") -> tuple[Message, ...]:
+def messages(step: Call, macro: str, *values: Any, tag: str = "") -> tuple[ChatMessage, ...]:
     """The brief and sources, which every call carries, and then what this call asks."""
     task, language = step.task, step.task.language
     # A check that came from the brief is there already, in the user's own words.
@@ -37,18 +37,20 @@ def messages(step: Call, macro: str, *values: Any, tag: str = "") -> tuple[Messa
         parts.append(wording(language, "between", tag))
     if step.problem:
         parts.append(wording(language, "again", step.problem))
-    return Message("system", wording(language, "system")), Message("user", "\n\n".join(parts))
+    return ChatMessage("system", wording(language, "system")), ChatMessage(
+        "user", "\n\n".join(parts)
+    )
 
 
-def about_draft(step: Review, question: str) -> tuple[Message, ...]:
+def about_draft(step: Review, question: str) -> tuple[ChatMessage, ...]:
     """The brief, the draft and one question, for an evaluator that has no macro of its own."""
     return messages(step, "judged", question, step)
 
 
-def bare_messages(language: Language, macro: str, *values: Any) -> tuple[Message, ...]:
+def bare_messages(language: Language, macro: str, *values: Any) -> tuple[ChatMessage, ...]:
     """A call that carries no brief."""
     asked = wording(language, macro, *values)
-    return Message("system", wording(language, "system")), Message("user", asked)
+    return ChatMessage("system", wording(language, "system")), ChatMessage("user", asked)
 
 
 def free_tag(name: str, text: str) -> str:

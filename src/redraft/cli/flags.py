@@ -9,23 +9,9 @@ from typer import Argument, Option
 
 from redraft.api import options as api
 from redraft.api.options import Door, bare, item_of, offered
-from redraft.errors import InputError
-
-
-def _plain_text(file: Path | None) -> Path | None:
-    if file and file.suffix.lower() in (".doc", ".docx", ".odt", ".pdf", ".xlsx"):
-        raise InputError(
-            f"{file} would hold plain text, and would not open. End its name in .md or .txt. "
-            "For a Word file, use `redraft export RUN -o NAME.docx` afterwards."
-        )
-    return file
-
 
 RunId = Annotated[str, Argument(metavar="RUN", help="A run's id, as `redraft runs` lists it.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object.")]
-Output = Annotated[
-    Path | None, Option("--output", "-o", callback=_plain_text, help="Write to this file.")
-]
 Quiet = Annotated[bool, Option("--quiet", "-q", help="Show no progress.")]
 BriefFile = Annotated[Path | None, Option(help="Read the brief from a file.")]
 Template = Annotated[str | None, Option(help="Build each brief from {columns}.")]

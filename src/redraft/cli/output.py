@@ -89,8 +89,8 @@ def money(cost: float | None) -> str:
 
 
 def headline(result: Result) -> str:
-    code = "cli.headline.passed" if result.passed else "cli.headline.not_passed"
-    return worded(Message(code, reason=result.stop_reason, summary=result.summary), result.language)
+    said = {"headline": result.headline, "reason": result.stop_reason, "summary": result.summary}
+    return worded(Message("cli.headline", **said), result.language)
 
 
 def closing_lines(result: Result) -> list[str]:

@@ -10,14 +10,13 @@ from collections.abc import Iterator
 
 from redraft.calls.exchange import Exchange
 from redraft.calls.prompting import bare_messages, messages, wording
+from redraft.calls.request import ChatMessage, Steering
 from redraft.fidelity.given import lacking
 from redraft.fidelity.moments import moments
 from redraft.loop.events import Answer, Answered, Questioned
 from redraft.loop.steps import Ask, Examine
 from redraft.loop.task import Question, Task
 from redraft.messages import Message, worded
-from redraft.models.protocol import Message as ChatMessage
-from redraft.models.protocol import Steering
 from redraft.text import structure
 from redraft.text.spans import Span, masked, merged, trimmed
 from redraft.text.stems import placed_stems, stems

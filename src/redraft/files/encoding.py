@@ -18,8 +18,8 @@ _MARKS = {
 }
 # These codecs would add a mark to a file that had none.
 _UNMARKED = {"utf-8-sig": "utf-8", "utf-16": "utf-16-le", "utf-32": "utf-32-le"}
-# Many encodings read "café" alike, but they differ in how they would write a new character.
-_COMMONEST = ("cp1252", "gbk", "big5")
+# With every encoding to choose from, chardet misreads a short text far more often.
+_CANDIDATES = "utf-8 utf-16-le utf-16-be cp1252 cp1250 cp1251 gb18030 big5hkscs cp932 cp949"
 _CONTROL = re.compile("[\x01-\x06\x0e-\x19\x1c-\x1f]")
 
 
@@ -64,10 +64,10 @@ def encoding_of(data: bytes, name: str, named: str | None = None) -> Encoding:
     for mark, marked in _MARKS.items():
         if data.startswith(mark):
             return Encoding(marked, mark)
-    if codec:
-        # One name serves every file of a command, and some of them may be UTF-8.
-        return Encoding("utf-8" if _reads_as(data, "utf-8") and not data.isascii() else codec)
-    return Encoding("utf-8") if _is_utf8(data) else Encoding(_guess(data, name), assumed=True)
+    # One name serves every file of a command, and some of them may be UTF-8.
+    if _is_utf8(data) and not (codec and data.isascii()):
+        return Encoding("utf-8")
+    return Encoding(codec) if codec else Encoding(_guess(data, name), assumed=True)
 
 
 def with_newlines(text: str) -> str:
@@ -99,28 +99,8 @@ def _is_utf8(data: bytes) -> bool:
 def _guess(data: bytes, name: str) -> str:
     import chardet
 
-    # Plain lines say nothing of the encoding, and many of them would drown the few that do.
-    telling = (line for line in data.splitlines(True) if not line.isascii() or b"charset" in line)
-    guesses = chardet.detect_all(
-        data if b"\0" in data else b"".join(telling),
-        ignore_threshold=True,
-        encoding_era=chardet.EncodingEra.MODERN_WEB,
-        prefer_superset=True,
-        compat_names=False,
-    )
-    # One accent or "£" fits many alphabets, so a near tie goes to the commonest.
-    close = [
-        each["encoding"] for each in guesses if 2 * each["confidence"] >= guesses[0]["confidence"]
-    ]
-    codec = "cp1252" if "cp1252" in close else close[0]
-    if codec is None:
+    choice = _CANDIDATES.split()
+    found = chardet.detect(data, include_encodings=choice, compat_names=False, max_bytes=len(data))
+    if found["encoding"] is None:
         raise InputError(Message("files.encoding.not_text", name=name))
-    text = _reads_as(data, codec)
-    return next((each for each in _COMMONEST if text and _reads_as(data, each) == text), codec)
-
-
-def _reads_as(data: bytes, codec: str) -> str | None:
-    try:
-        return data.decode(codec)
-    except UnicodeDecodeError:
-        return None
+    return found["encoding"]

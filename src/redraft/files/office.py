@@ -4,29 +4,29 @@ from typing import IO
 
 from redraft.errors import InputError
 from redraft.files.limits import NESTING, Limit
+from redraft.messages import Message
 
 ZIP = b"PK\x03\x04"
 # The container of .doc and .xls files, and of newer ones that have a password.
 OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+_XML = (".xml", ".rels")
 
 
 def vet_archive(file: IO[bytes], name: str, suffix: str, size: Limit) -> None:
     from zipfile import ZipFile
 
     if file.read(len(OLD_OFFICE)) == OLD_OFFICE:
-        raise InputError(
-            f"{name} is in an old Office format or has a password. "
-            f"Save it as {suffix}, without a password."
-        )
+        raise InputError(Message("files.old_office", name=name, suffix=suffix))
     with ZipFile(file) as archive:
         unpacked = 0
         for part in archive.infolist():
+            is_xml = part.filename.endswith(_XML)
             with archive.open(part) as content:
                 # Pictures are never unpacked, and zipfile holds the rest to their declared size.
-                unpacked += part.file_size if _may_be_xml(content.read(16)) else 0
+                unpacked += part.file_size if is_xml or _may_be_xml(content.read(16)) else 0
             size.enforce(unpacked, name)
         for part in archive.infolist():
-            if part.file_size and part.filename.endswith((".xml", ".rels")):
+            if part.file_size and part.filename.endswith(_XML):
                 with archive.open(part) as markup:
                     _vet_markup(markup, name)
 

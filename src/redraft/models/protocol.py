@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol, runtime_checkable
 
+from redraft.calls.request import ChatMessage, Steering
 from redraft.errors import ModelError
 from redraft.loop.usage import Usage
 
@@ -10,30 +11,8 @@ CALL_SECONDS = 600  # the deadline of a hosted call, unless another is given
 
 
 @dataclass(frozen=True)
-class Message:
-    role: Literal["system", "user", "assistant"]
-    content: str
-
-
-@dataclass(frozen=True)
-class Steering:
-    """Limits on generation itself. Only a model whose traits say `steerable` is sent any."""
-
-    after: str = ""  # the reply goes on from this text, and does not include it
-    opening: str = ""  # the reply starts with this, and includes it
-    aside: str = ""  # the model is made to say this next, and the reply leaves it out
-    grammar: str = ""  # GBNF whose rule "reply" is what follows the opening
-    banned: tuple[str, ...] = ()  # words that are not to be sampled
-    avoided: str = ""  # marks that the model is turned back from; the grammar has to allow any text
-    favoured: tuple[str, ...] = ()  # words and signs that are to be sampled more readily
-    favour: float = 0.0  # by how much, in logits
-    no_repeats: bool = False  # discourage long repeats, of the prompt too
-    enough_words: int | None = None  # stop at the end of the sentence that reaches this length
-
-
-@dataclass(frozen=True)
 class Request:
-    messages: tuple[Message, ...]
+    messages: tuple[ChatMessage, ...]
     role: str = "writer"  # who asks: writer, critic, reviser or summary
     schema: dict[str, Any] | None = None  # of a JSON reply; the messages describe it as well
     temperature: float | None = None
@@ -43,7 +22,7 @@ class Request:
     steering: Steering | None = None
     # In place of `messages`, for a model that `weighs`: yes/no questions. The reply is the log-odds
     # of "yes" to each, with spaces between.
-    probes: tuple[tuple[Message, ...], ...] = ()
+    probes: tuple[tuple[ChatMessage, ...], ...] = ()
 
 
 @dataclass(frozen=True)

@@ -29,7 +29,7 @@ _MIGRATIONS = (
         """CREATE TABLE events (
             run TEXT NOT NULL REFERENCES runs ON DELETE CASCADE, position INTEGER NOT NULL,
             event TEXT NOT NULL, PRIMARY KEY (run, position))""",
-        # What `redraft serve` keeps about its own runs: see runs/ledger.py.
+        # What `redraft serve` keeps about its own runs: see runs/queue_store.py.
         """CREATE TABLE served (
             run TEXT PRIMARY KEY REFERENCES runs ON DELETE CASCADE, server TEXT,
             since INTEGER NOT NULL, lasting INTEGER NOT NULL, key TEXT UNIQUE, digest TEXT)""",
@@ -118,10 +118,13 @@ class Journal:
         """Where runs/originals.py keeps the run's Word file."""
         return self._originals / f"{_file_name(run_id)}.docx"
 
+    def _lock_path(self, what: str) -> Path:
+        return self._locks / _file_name(what)
+
     @contextmanager
     def owning(self, what: str) -> Iterator[None]:
         """Be the only one at work on something. The system frees the lock when a process dies."""
-        path = self._locks / _file_name(what)
+        path = self._lock_path(what)
         lock = FileLock(path, thread_local=False)
         with self._explained():
             try:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, Self
 
 from redraft.errors import InputError
 from redraft.loop.events import Event
-from redraft.runs.journal import Journal, RunEntry, _file_name, open_journal
+from redraft.runs.journal import Journal, RunEntry, open_journal
 
 _KIND = "json_extract(event, '$.kind')"
 _WORDS = "coalesce(json_extract(event, '$.text'), json_extract(event, '$.task.brief'))"
@@ -79,7 +79,7 @@ class QueueStore(Journal):
 
     def is_owned(self, what: str) -> bool:
         # Trying a free lock could turn its rightful taker away, and a free lock has no file.
-        if not (self._locks / _file_name(what)).exists():
+        if not self._lock_path(what).exists():
             return False
         try:
             with self.owning(what):

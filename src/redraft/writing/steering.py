@@ -8,11 +8,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from redraft.calls.request import Steering
 from redraft.checks.check import Check
 from redraft.loop import edits
 from redraft.loop.flow import flow_of
 from redraft.loop.steps import Write
-from redraft.models.protocol import Steering, Traits
+from redraft.models.protocol import Traits
 from redraft.requirements import Finding
 from redraft.text import structure
 from redraft.text.counting import count_words

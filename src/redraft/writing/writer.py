@@ -8,12 +8,12 @@ from redraft.calls import reading
 from redraft.calls.exchange import TEXT, Exchange, record
 from redraft.calls.prompting import free_tag, instruction, messages, wording
 from redraft.calls.reading import UnusableReplyError
+from redraft.calls.request import ChatMessage
 from redraft.loop import sizes
 from redraft.loop.events import Outlined, Wrote
 from redraft.loop.recipe import Role
 from redraft.loop.steps import Outline, Write
 from redraft.messages import Message
-from redraft.models.protocol import Message as ChatMessage
 from redraft.models.protocol import Traits
 from redraft.requirements import Finding
 from redraft.text import structure

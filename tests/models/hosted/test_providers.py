@@ -7,9 +7,10 @@ from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanE
 from support.calls import SCHEMA, Recorder, call, model_at, request
 from support.chat_server import ChatServer, Say
 
+from redraft.calls.request import ChatMessage, Steering
 from redraft.models.hosted.endpoints import Endpoint
 from redraft.models.hosted.providers import PROVIDERS
-from redraft.models.protocol import Message, Request, Steering
+from redraft.models.protocol import Request
 from redraft.models.specs import open_model
 
 every_provider = pytest.mark.parametrize("name", PROVIDERS)
@@ -95,7 +96,7 @@ def test_a_server_that_needs_no_key_is_sent_none(monkeypatch):
 
 def test_anthropic_gets_a_generous_cap_a_schema_and_a_cached_prefix():
     turns = [("system", "Rules"), ("user", "Brief"), ("assistant", "Draft"), ("user", "Mend it")]
-    messages = tuple(Message(*turn) for turn in turns)
+    messages = tuple(ChatMessage(*turn) for turn in turns)
     asked = Request(messages, schema=SCHEMA, expected_tokens=3000, seed=1)
     with ChatServer(["{}"]) as server:
         reply = call(model_at(server, "anthropic:test"), asked)

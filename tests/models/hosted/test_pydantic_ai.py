@@ -6,8 +6,9 @@ from pydantic_ai.providers.openai import OpenAIProvider
 from support.calls import SCHEMA, Recorder, call, request
 from support.chat_server import ChatServer, Drop, ErrorInStream, Fail, KeepAlive, Say
 
+from redraft.calls.request import ChatMessage
 from redraft.errors import InputError, ModelError
-from redraft.models.protocol import ContextOverflowError, Message, Request
+from redraft.models.protocol import ContextOverflowError, Request
 from redraft.models.specs import as_model, open_model
 
 
@@ -36,7 +37,7 @@ def test_a_model_that_cannot_stream_is_given_the_whole_conversation():
 
     roles = ("system", "user", "assistant", "user")
     sink = Recorder()
-    asked = Request(tuple(Message(role, "text") for role in roles), schema=SCHEMA)
+    asked = Request(tuple(ChatMessage(role, "text") for role in roles), schema=SCHEMA)
     reply = call(as_model(FunctionModel(list_parts)), asked, sink)
     assert reply.text == sink.text == "system-prompt user-prompt / text / user-prompt"
 

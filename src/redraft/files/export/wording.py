@@ -19,7 +19,7 @@ class Wording:
     def verdict(self) -> str:
         reason = self._result.stop_reason
         if self._result.passed:
-            return self("verdict.passed")
+            return self._result.headline
         undecided = reason in ("unverified", "needs_input", "accepted")
         return self(f"verdict.{reason}" if undecided else "verdict.not_passed")
 

@@ -3,6 +3,8 @@
 from pathlib import Path
 
 from redraft.errors import InputError
+from redraft.extras import is_installed
+from redraft.messages import Message
 from redraft.models.embedded.engine import engine_for
 from redraft.models.embedded.model import EmbeddedModel
 from redraft.models.embedded.store import HubModel, OnProgress
@@ -17,6 +19,8 @@ _DEFAULTS = (
 
 def open_embedded(name: str, on_progress: OnProgress | None = None) -> EmbeddedModel:
     """The model after `local:`, fetched if need be. Its weights are loaded by the first call."""
+    if not is_installed("embedded"):
+        raise InputError(Message("embedded.not_installed"))
     if name.lower().endswith(".gguf"):
         path = _gguf_file(name)
         return EmbeddedModel(f"local:{path}", engine_for(path))
@@ -28,8 +32,8 @@ def _default() -> tuple[HubModel, str]:
     """One that is cached needs no network, and nobody's upgrade starts a download unasked."""
     for rank, model in enumerate(_DEFAULTS):
         if model.path.exists():
-            better = " or ".join(f"--model local:{other}" for other in _DEFAULTS[:rank])
-            return model, better and f"For a stronger embedded model, run once with {better}."
+            better = [f"--model local:{other}" for other in _DEFAULTS[:rank]]
+            return model, Message("embedded.stronger", flags=better) if better else ""
     return next(filter(HubModel.is_served, _DEFAULTS[:-1]), _DEFAULTS[-1]), ""
 
 

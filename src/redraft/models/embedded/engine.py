@@ -12,11 +12,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
+from redraft.calls.request import ChatMessage
 from redraft.errors import ModelError
 from redraft.messages import Message
 from redraft.models.embedded.tuning import SLOTS, WINDOW, tune, wait_gently
 from redraft.models.protocol import ContextOverflowError
-from redraft.models.protocol import Message as ChatMessage
 
 _SILENT = -1
 _SPARE_TOKENS = 32  # that a speculation adds to a call

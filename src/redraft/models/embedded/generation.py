@@ -9,11 +9,12 @@ from dataclasses import replace
 from itertools import accumulate
 from typing import Any
 
+from redraft.calls.request import Steering
 from redraft.loop.usage import Usage
 from redraft.messages import Message
 from redraft.models.embedded.engine import Engine, defused, failure, restored
 from redraft.models.embedded.sampling import biases, sampling
-from redraft.models.protocol import Reply, Request, Steering
+from redraft.models.protocol import Reply, Request
 from redraft.text import structure
 from redraft.text.counting import count_words
 from redraft.text.looping import loop_start

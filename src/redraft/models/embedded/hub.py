@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from redraft.errors import InputError, ModelError, RedraftError, StorageError
+from redraft.messages import Message
 
 _ANSWER_SECONDS = 10
 
@@ -94,7 +95,6 @@ def explained(repository: str) -> Iterator[None]:
     """Turn the hub's and the disk's failures into errors that say what to do."""
     from huggingface_hub.errors import HfHubHTTPError, RepositoryNotFoundError
 
-    other = "or name another model with --model"
     try:
         yield
     except RedraftError:
@@ -102,29 +102,18 @@ def explained(repository: str) -> Iterator[None]:
     except HfHubHTTPError as error:
         status = error.response.status_code
         if isinstance(error, RepositoryNotFoundError) and status != 403:
-            raise InputError(
-                f"The hub has no public model {repository}. Check the spelling, "
-                "or set HF_TOKEN if it is private."
-            ) from error
-        raise ModelError(
-            f"The hub refused to serve {repository} (HTTP {status}). "
-            f"Set HF_TOKEN or HF_ENDPOINT if it needs them, {other}."
-        ) from error
+            raise InputError(Message("embedded.no_such_model", model=repository)) from error
+        raise ModelError(Message("embedded.refused", model=repository, status=status)) from error
     except Exception as error:  # the hub's client lets its HTTP library's own errors through
         if _is_disk_fault(error):
-            cause = getattr(error, "strerror", None) or "the disk is full"
+            cause = getattr(error, "strerror", None) or Message("embedded.disk_full")
             raise no_room(repository, cause) from error
-        raise ModelError(
-            f"{repository} is not cached and could not be fetched ({type(error).__name__}). "
-            f"Connect to the internet and run again, {other}."
-        ) from error
+        cause = type(error).__name__
+        raise ModelError(Message("embedded.unreachable", model=repository, cause=cause)) from error
 
 
 def no_room(repository: str, cause: str) -> StorageError:
-    return StorageError(
-        f"Cannot store {repository}: {cause}. "
-        "Free some space, or point REDRAFT_CACHE at a folder with room."
-    )
+    return StorageError(Message("embedded.no_room", model=repository, cause=cause))
 
 
 def _is_disk_fault(error: Exception) -> bool:

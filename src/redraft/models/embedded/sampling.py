@@ -4,8 +4,9 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from redraft.calls.request import Steering
 from redraft.models.embedded.engine import Engine
-from redraft.models.protocol import Request, Steering
+from redraft.models.protocol import Request
 from redraft.text.language import is_chinese
 
 _PROSE_TEMPERATURE = 0.5

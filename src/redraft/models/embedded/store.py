@@ -14,6 +14,7 @@ from filelock import FileLock, Timeout
 from platformdirs import user_cache_path
 
 from redraft.errors import InputError, ModelError, RedraftError
+from redraft.messages import Message
 from redraft.models.embedded import hub
 from redraft.models.embedded.hub import HubFile
 
@@ -123,7 +124,8 @@ class HubModel:
         """`converted` is the size of the file that will be made from these, if one will."""
         needed = sum(file.missing(folder) for file in files.values()) + converted
         if needed > (free := shutil.disk_usage(folder.parent).free):
-            cause = f"it needs {_in_words(needed)}, and {folder.parent} has {_in_words(free)} free"
+            sizes = {"needed": _in_words(needed), "free": _in_words(free)}
+            cause = Message("embedded.needs", folder=str(folder.parent), **sizes)
             raise hub.no_room(self.repository, cause)
         total, done, paths = _size_of(files), 0, {}
         kept = f"; about {_in_words(converted)} is kept" if converted else ""

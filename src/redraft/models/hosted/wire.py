@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol
 
+from redraft.calls.request import ChatMessage
 from redraft.messages import Message
-from redraft.models import protocol
 from redraft.models.hosted.failures import Cause, Fault
+from redraft.models.protocol import Sink
 
 Finish = Literal["stop", "length", "refusal"]
 
@@ -14,7 +15,7 @@ Finish = Literal["stop", "length", "refusal"]
 class WireRequest:
     """A request, less what this server is known to refuse."""
 
-    messages: tuple[protocol.Message, ...]
+    messages: tuple[ChatMessage, ...]
     settings: dict[str, Any]  # temperature, seed, streaming and the token cap, by field
     output_format: str | None  # json_schema or json_object
     schema: dict[str, Any] | None
@@ -42,7 +43,7 @@ class Wire(Protocol):
     def prepare(self) -> None:
         """Import what is needed, before the clock starts. A missing key is a `ModelError`."""
 
-    async def send(self, request: WireRequest, sink: protocol.Sink) -> WireReply:
+    async def send(self, request: WireRequest, sink: Sink) -> WireReply:
         """One finished reply, or a `Fault`."""
 
     async def aclose(self) -> None: ...

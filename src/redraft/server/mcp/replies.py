@@ -38,12 +38,11 @@ def _blocks(
 
 
 def _verdict(found: Result | Report) -> Iterator[Message]:
-    verdict = _said("passed" if found.passed else "not_passed")
     if isinstance(found, Result):
         about = {"reason": found.stop_reason, "summary": found.summary, "run": found.run_id}
-        yield _said("run", verdict=verdict, **about)
+        yield _said("run", verdict=found.headline, **about)
     else:
-        yield _said("report", verdict=verdict)
+        yield _said("report", verdict=_said("passed" if found.passed else "not_passed"))
     for each in found.requirements:
         evidence = each.evidence and _said("evidence", evidence=each.evidence)
         status = _said(_STATUS[each.met])

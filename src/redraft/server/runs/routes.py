@@ -9,6 +9,7 @@ from fastapi.responses import StreamingResponse
 
 from redraft.api import history
 from redraft.files.export import export
+from redraft.runs.originals import original_of
 from redraft.runs.queue_store import IdempotencyKey
 from redraft.server import preparation
 from redraft.server.refusals import known_run
@@ -107,7 +108,8 @@ def export_run(
     known_run(queue.store, run_id)
     name = re.sub(r"[^\w.-]", "_", run_id, flags=re.ASCII)
     headers = {"Content-Disposition": f'attachment; filename="{name}.{format}"'}
-    return Response(export(history.show(run_id), format), 200, headers, _MEDIA_TYPES[format])
+    data = export(history.show(run_id), format, original_of(run_id))
+    return Response(data, 200, headers, _MEDIA_TYPES[format])
 
 
 @router.get("/{run_id}/events", response_class=Response, responses=_EVENTS)

@@ -103,6 +103,7 @@ export const PHRASES = {
   queued: ["Queued", "排队中"],
   running: ["Working", "进行中"],
   passed: ["Passed", "已通过"],
+  checksPassed: ["Checks passed", "检查通过"],
   notPassed: ["Not passed", "未通过"],
   needs_input: ["Your turn", "等你确认"],
   accepted: ["Accepted", "已采纳"],

@@ -16,7 +16,13 @@ export function statusOfRun(run) {
 }
 
 export function badge(run) {
-  return h(`span.badge.${statusOfRun(run)}`, t(statusOfRun(run)));
+  const status = statusOfRun(run);
+  return h(`span.badge.${status}`, t(status === "passed" && byChecksAlone(run) ? "checksPassed" : status));
+}
+
+// A row of the history has no requirements, and so says no more than that the run passed.
+function byChecksAlone({ requirements }) {
+  return requirements && !requirements.some(({ by, met }) => by === "critic" && met);
 }
 
 export function why(run) {

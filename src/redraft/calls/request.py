@@ -1,0 +1,26 @@
+"""The parts of a request to a model: its messages, and limits on what it may write."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class ChatMessage:
+    role: Literal["system", "user", "assistant"]
+    content: str
+
+
+@dataclass(frozen=True)
+class Steering:
+    """Limits on generation itself. Only a model whose traits say `steerable` is sent any."""
+
+    after: str = ""  # the reply goes on from this text, and does not include it
+    opening: str = ""  # the reply starts with this, and includes it
+    aside: str = ""  # the model is made to say this next, and the reply leaves it out
+    grammar: str = ""  # GBNF whose rule "reply" is what follows the opening
+    banned: tuple[str, ...] = ()  # words that are not to be sampled
+    avoided: str = ""  # marks that the model is turned back from; the grammar has to allow any text
+    favoured: tuple[str, ...] = ()  # words and signs that are to be sampled more readily
+    favour: float = 0.0  # by how much, in logits
+    no_repeats: bool = False  # discourage long repeats, of the prompt too
+    enough_words: int | None = None  # stop at the end of the sentence that reaches this length
