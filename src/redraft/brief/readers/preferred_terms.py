@@ -39,17 +39,27 @@ def preferences_in(sentence: Sentence, found: list[Mention]) -> list[_Preference
 
 def _quoted(sentence: Sentence, found: list[Mention]) -> Iterator[_Preference]:
     """Pairs of quoted terms, the one to be used in place of the other."""
-    for first, second in pairwise(found):
-        for verbs, link, preferred, banned in (
-            (_REPLACES, _REPLACED_BY, second, first),
-            (_PREFERS, _IN_PLACE_OF, first, second),
-        ):
-            verb, between = verbs.before(sentence, first.start), link.after(sentence, first.end)
-            linked = between and between.end() >= second.start - len("the ")
-            if verb and linked and is_binding(sentence, verb.start()):
-                for term in banned.terms:
-                    yield verb.start(), second.end, _glossary(term, preferred.terms[0])
-                break
+    for verbs, link in ((_REPLACES, _REPLACED_BY), (_PREFERS, _IN_PLACE_OF)):
+        links = [_is_linked(sentence, link, *pair) for pair in pairwise(found)]
+        start: int | None = None  # of the verb, which serves every pair of a list
+        carried: tuple[str, ...] = ()
+        for n, (first, second) in enumerate(pairwise(found)):
+            verb = verbs.before(sentence, first.start)
+            start = verb.start() if verb else start if carried else None
+            left, right, carried = carried or first.terms, second.terms, ()
+            if start is None or not (links[n] and is_binding(sentence, start)):
+                continue
+            # In '"a" for "b", "c" for "d"', "c" looks like the end of a list and starts a pair.
+            if len(right) > 1 and any(links[n + 1 : n + 2]):
+                right, carried = right[:-1], right[-1:]
+            banned, preferred = (left, right) if verbs is _REPLACES else (right, left)
+            for term in banned:
+                yield start, second.end, _glossary(term, preferred[0])
+
+
+def _is_linked(sentence: Sentence, link: Cue, first: Mention, second: Mention) -> bool:
+    between = link.after(sentence, first.end)
+    return bool(between and between.end() >= second.start - len("the "))
 
 
 def _bare(sentence: Sentence) -> Iterator[_Preference]:
