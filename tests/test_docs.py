@@ -4,6 +4,7 @@ import re
 import shlex
 from pathlib import Path
 
+import docx
 import pytest
 from support.command import redraft as command
 from support.fake_server import answers, questions, score
@@ -45,6 +46,9 @@ def stand_in(fake_server, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     for name, text in FILES.items():
         Path(name).write_text(text)
+    report = docx.Document()
+    report.add_paragraph("Tea is old.")
+    report.save("report.docx")
     redraft.write("Describe tea.", run_id="RUN")
 
 
