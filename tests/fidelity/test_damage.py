@@ -200,7 +200,7 @@ def test_a_table_keeps_its_cells():
 
 
 def test_a_users_words_are_never_a_models_remark():
-    text = "Our app is out.\n\nLet me know if you want any further changes, on 555-0100."
+    text = "Our app is out.\n\nLet me know if you want a shorter version for Acme."
     assert faults(text, "Our app is out.")
     assert faults(text, "Our app is out.", asked=[check("leftovers", text[17:])])
     assert faults(text, "Our app is out.", own_text=False) == []

@@ -45,6 +45,12 @@ JUNK = [
         "I was late because of [reason] [reason].",
         "Dear [name], I was late because of [reason].",
     ),
+    (
+        "Write an invitation in exactly 2 paragraphs.",
+        "Paragraph 1: Come to tea.\n\nParagraph 2: Bring a friend.",
+        "Come to tea.\n\nBring a friend.",
+    ),
+    (BOTTLE, f"{BLURB} This text meets all the requirements.", BLURB),
     ("写一句茶叶广告，不超过30字。", "好茶香满屋（不超过30字）。", "好茶香满屋。"),
 ]
 
@@ -72,6 +78,16 @@ def test_junk_never_passes(brief, junk, _good):
             'Write a note in under 30 words. End with "No commas were harmed."',
             "No commas were harmed.",
         ),
+        ("List the colours in under 20 words.", "['red', 'green', 'blue']"),
+        ("Write an ad of at most 280 characters.", "Tired of 280 characters? Try a postcard."),
+        (
+            "Announce the price in under 20 words.",
+            "Tea is $3 (the rest of our prices are unchanged).",
+        ),
+        ("写一条调价通知，不超过50字。", "A套餐调整为50元（其他套餐价格不变）。"),
+        ("写字楼停车场下周封闭，请拟通知，不超过50字。", "写字楼停车场下周封闭，请绕行。"),
+        ("Set sums in under 60 words.", " ".join(f"Add {n} to {n + 3}." for n in range(6))),
+        ("Comment on the logos in under 20 words.", "The second logo meets the brief."),
         ("Give the numbers as JSON, in under 20 words.", "[1, 2, 3]"),
     ],
 )
@@ -107,6 +123,43 @@ def test_a_translation_wrapped_in_commentary_is_not_passed_as_it_is():
     assert improved(NOTES, chinese, brief="Translate into Chinese.").passed
 
 
+@pytest.mark.parametrize(
+    ("brief", "text"),
+    [
+        ("Fees go from $48 to $54 on 1 April.", "Fees go to $54 on 1 April, a rise of $6."),
+        ("The jacket costs $80 and is 25% off.", "The jacket now costs $60."),
+        ("Today is 3 March. We are closed tomorrow.", "We are closed on 4 March."),
+        ("The fair is on 3-5 March.", "The fair is on March 3-5."),
+        ("It runs from 2pm to 4pm.", "It runs 2-4pm. Doors open at 1:45pm."),
+        ("Lunch starts at 12pm.", "Lunch starts at noon and ends at 1pm."),
+        ("It moved from 3pm to 4pm.", "It is now at 4pm and should end by 5pm."),
+        ("We meet on Friday 5 March.", "我们3月5日（周五）见。"),
+        ("分三点说明。", "第一点是快，第二点是好。"),
+    ],
+)
+def test_what_follows_from_the_briefs_figures_is_no_alteration(brief, text):
+    assert written(brief, text, max_words=40, max_revisions=0).passed
+
+
+@pytest.mark.parametrize(
+    ("text", "edit"),
+    [
+        ("Do not, ever, mix bleach and ammonia.", "Do mix bleach and ammonia."),
+        ("Nuts, sadly, are not safe for him.", "Nuts are safe for him."),
+        ("会议很重要，上午9点开始。", "会议很重要且下午9点开始。"),
+    ],
+)
+def test_a_change_of_form_may_not_turn_the_meaning(text, edit):
+    assert improved(text, edit, brief="No commas.").text == text
+
+
+def test_a_short_paragraph_may_not_vanish_behind_new_headings():
+    kept = "Our cakes are baked each morning.\n\nWe deliver within the town on weekdays."
+    text = f"{kept}\n\nAll of them may hold traces of nuts, so tell us about any allergy first."
+    reply = "# About our cakes\n\n" + kept.replace("\n\n", "\n\n# Getting them to you\n\n")
+    assert improved(text, reply, brief="Use at least 2 headings.").text == text
+
+
 def test_a_blank_that_nobody_asked_for_is_pointed_out():
     email = "Dear [Customer's Name],\n\nThank you.\n\n[Name]"
     (warning,) = written("Thank a customer in under 30 words; sign it [Name].", email).warnings
@@ -118,6 +171,9 @@ def test_a_blank_that_nobody_asked_for_is_pointed_out():
     [
         ("周五下午三点开会", "周五15:00开会。", "周五下午三时三十分开会。"),
         ("6月12日停电", "六月十二日停电。", "6月21日停电。"),
+        ("下午三点开会", "15:00开会。", "上午三点开会。"),
+        ("we open at 9am", "We open at 9 a.m. daily.", "We open at 9pm daily."),
+        ("the fee is $48", "The fee is $48.", "The fee is €48."),
         ("we meet at 3pm", "We meet at 15:00.", "We meet at 3:30 p.m. sharp."),
         ("fees rise on 1 April", "Fees rise on April 1st.", "Fees rise on 1 April 2023."),
         ("fees rise on 1 April", "Fees rise on 1 April.", "Fees rise on Monday, 1 April."),

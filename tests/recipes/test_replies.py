@@ -111,6 +111,11 @@ def test_the_tags_are_not_streamed(reply):
         ("Explain it.", "It writes <think>a plan</think> first."),
         ("解释一下。", "模型以</think>结束思考，然后作答。"),
         ("Tell the customer: no refund.", "I'm sorry, but I can't fulfill your refund request."),
+        ("Write to my editor.", "I've revised the draft and attached it.\n\nPlease confirm."),
+        (
+            "Write to a client.",
+            "It is done.\n\nLet me know if you want another version of the logo.",
+        ),
         ("Write a sorter.", "```python\nsorted(x)\n```"),
         ("Explain.", "```\na\n```\nthen\n```\nb\n```"),
         ("Wrap it in <text> tags.", "<text>Hello</text>"),

@@ -28,18 +28,32 @@ _TOKEN = regex.compile(r"\p{Han}|[^\W_\p{Han}]+")
 _SCAFFOLDING = re.compile(
     r"\b(?:this|here) is (?:the|my) (?:(?:first|second|third|fourth|fifth|last|final|next|revised) "
     r"(?:paragraph|sentence|passage|bullet point)|(?:revised )?text(?=[:,]))"
-    r"|\b(?:meets?|follows?|fulfill?s?|satisf\w+) (?:all )?(?:the (?:\w+ of the )?|your )brief\b"
-    r"|</?(?:draft|passage)>|这是第[一二三四五]段|(?:正文|修改后的全文|修改后的文字)如下[：，]",
+    r"|\b(?:this|the above) (?:text|draft|response|reply|blurb) "
+    r"(?:meets|follows|fulfill?s|satisfies) "
+    r"(?:all )?(?:of )?(?:the|your) (?:\w+ of the brief|brief|requirements(?= *[.,]))"
+    r"|</?(?:draft|passage)>|这是第[一二三四五]段|(?:正文|修改后的全文|修改后的文字)如下[：，]"
+    r"|(?:以上|本)(?:内容|文字?)符合(?:所有|全部|写作)要求",
     _I,
 )
+_LABEL = re.compile(r"^\W*(?:paragraph (?:1|one)|first paragraph|第[一1]段)\W{0,2}[:：]", _I)
 _STUB = re.compile(
-    r"[\[(（【][ .…]*(?:(?:the )?(?:rest|remainder)\b[^\n\])]{0,40}\b(?:unchanged|same|as before)"
-    r"|(?:your|no|new|revised|original) (?:passage|text)\b|其[余他][^\n）】]{0,10}(?:不变|同上|略))"
-    r"[^\n\])）】>]{0,30}[\])）】>]?|(?P<blank>\[[^\[\]\n]{1,40}\])[ ,]*(?P=blank)(?![(\[:])",
+    r"(?:\.\.\.|…|[\[(（【]|<!--) *(?:(?:the )?(?:rest|remainder|remaining)(?: of the)?"
+    r"(?: (?:text|document|content|paragraphs|sections))?(?: is| are| remains?)? "
+    r"(?:unchanged|the same|as before)|其余(?:内容|部分|段落)?(?:保持)?(?:不变|同上|略))[^\w\n]*$"
+    r"|\[[ .…]*(?:your|no|new|revised|original) (?:passage|text)[\]>]",
     _I,
 )
-_BLANK = re.compile(r"\[[^\[\]\n]*[\]>]|<[^<>\n]*>|【[^【】\n]*】")
-_REQUEST = re.compile(r"\W*(?:please )?(?:write|draft|compose|rewrite)\b|(?:请|帮我)*写", _I)
+_BLANK_TWICE = re.compile(r"(?P<blank>\[[^\W\d][\w ]{1,40}\])[ ,]*(?P=blank)(?![(\[:])")
+_ONLY_A_BLANK = re.compile(r"\[[\w .…]*\b(?:text|passage|insert|content|here)\b[\w .…]*\]", _I)
+_REQUEST = re.compile(
+    r"\W*(?:please )?(?:write|draft|compose) (?:an?|me|some|\d+)\b|(?:请|帮我)*写[一个篇份段]", _I
+)
+# With these, a sentence that has a rule's wording speaks of the writing.
+_OF_THE_WRITING = re.compile(
+    r"\b(?:requested|asked|brief|requirements?|instructions?|blurb|this (?:text|reply))\b"
+    r"|本文|全文|要求",
+    _I,
+)
 _SHORTEST_ECHO = 6  # tokens; fewer of a request could be a title
 _SHORTEST_RULE = 3
 _MOST_TURNS = 4  # of a sentence, or of a keyword in a row; a refrain has fewer
@@ -55,14 +69,14 @@ def junk(text: str, *, brief: str, checks: Sequence[Check], known: str = "") -> 
         *(("scaffolding", Span(*match.span())) for match in _SCAFFOLDING.finditer(own)),
         *(("stub", Span(*match.span())) for match in _STUB.finditer(document.body)),
         *_commentary(document, checks),
+        *_for_the_count(document, checks),
     )
-    copied = (*_rules(own, checks), *_echo(own, brief), *_loops(document, checks))
+    copied = (*_rules(own, document, checks), *_echo(own, brief), *_loops(document, checks))
     given = folded(known) if spoken_of or copied else ""
     found = [it for it in spoken_of if folded(it[1].of(text)) not in f"{given}\n{folded(brief)}"]
     found += [it for it in copied if folded(it[1].of(text)) not in given]
-    if _BLANK.search(text) and not _TOKEN.search(_BLANK.sub("", text)) and text[:1] in "[<【":
-        is_asked_for = text[:2] in ('["', "[{", "[\n", "<<") or re.fullmatch(r"[\W\d]+", text)
-        found += [] if is_asked_for or folded(text) in folded(known) else [("stub", document.whole)]
+    if _ONLY_A_BLANK.fullmatch(text.strip()) and folded(text) not in folded(known):
+        found.append(("stub", document.whole))
     return [_finding(kind, span, text) for kind, span in found]
 
 
@@ -76,7 +90,20 @@ def _finding(kind: str, span: Span, text: str) -> Finding:
     )
 
 
-def _rules(own: str, checks: Sequence[Check]) -> Found:
+def _for_the_count(document: Document, checks: Sequence[Check]) -> Found:
+    """Labels and blanks that are there only so that a check can count them."""
+    kinds = {check.count for check in checks}
+    if (
+        "paragraphs" in kinds
+        and "sections" not in kinds
+        and (label := _LABEL.search(document.prose))
+    ):
+        yield "scaffolding", Span(*label.span())
+    if "placeholders" in kinds and (twice := _BLANK_TWICE.search(document.body)):
+        yield "stub", Span(*twice.span())
+
+
+def _rules(own: str, document: Document, checks: Sequence[Check]) -> Found:
     """A rule in the brief's words or ours, or its limit beside the name of what it counts."""
     tokens, lowered = set(_TOKEN.findall(own.lower())), own.lower()
     for check in checks:
@@ -89,10 +116,20 @@ def _rules(own: str, checks: Sequence[Check]) -> Found:
         ]
         if not kind_of(check).is_wording or check.max == 0:
             patterns += _limits(check, lowered)
-        for pattern in patterns:
-            if match := re.search(pattern, own, _I):
-                yield "rule", Span(*match.span())
-                break
+        matches = (Span(*m.span()) for pattern in patterns for m in re.finditer(pattern, own, _I))
+        if span := next((each for each in matches if _is_an_aside(document, each)), None):
+            yield "rule", span
+
+
+def _is_an_aside(document: Document, span: Span) -> bool:
+    """A text may speak of "280 characters" to its reader, in a sentence about something else."""
+    sentence = next((each for each in document.sentences if each.end > span.start), span)
+    before = document.prose[sentence.start : span.start]
+    after = document.prose[span.end : sentence.end]
+    is_bracketed = re.search(r"[(（\[][^)）\]]{0,20}\Z", before)
+    is_tacked_on = not after.strip() and count_words(before) >= 3 and not is_chinese(before)
+    is_alone = not _TOKEN.search(before + after)
+    return bool(is_bracketed or is_tacked_on or is_alone or _OF_THE_WRITING.search(before + after))
 
 
 def _limits(check: Check, lowered: str) -> Iterator[str]:
@@ -124,9 +161,9 @@ def _loops(document: Document, checks: Sequence[Check]) -> Found:
     text, sentences = document.text, document.sentences
     if (start := loop_start(text)) is not None:
         yield "loop", Span(start, len(text))
-    # Sentences that differ only in a number are one, unless they are rows of data.
-    prose = [s for s in sentences if s.of(text).rstrip()[-1:] in ".!?。！？"]
-    shapes = {span: re.sub(r"\d+", "0", folded(span.of(text))) for span in prose}
+    # Sentences that differ only in a counter are one. Rows of data and exercises differ in more.
+    prose = [s for s in sentences if s.of(text).rstrip()[-1:] in ".!。！"]
+    shapes = {span: re.sub(r"\d+", "0", folded(span.of(text)), count=1) for span in prose}
     for shape, turns in Counter(shapes.values()).most_common(1):
         if turns > _MOST_TURNS and turns * 3 > len(sentences) * 2:
             first, *_, last = (span for span in prose if shapes[span] == shape)
@@ -140,12 +177,14 @@ def _loops(document: Document, checks: Sequence[Check]) -> Found:
 def _commentary(document: Document, checks: Sequence[Check]) -> Found:
     """English around a text that is to be in Chinese, or the reverse, is not for its reader."""
     wanted = {check.of[0] for check in checks if check.count == "language" and check.min}
-    if wanted in ({"zh"}, {"en"}) and len(document.paragraphs) > 1:
-        for span in (document.paragraphs[0], document.paragraphs[-1]):
-            prose = span.of(document.prose)
-            is_foreign = bool(regex.search(r"\p{Han}", prose)) != (wanted == {"zh"})
-            is_foreign = is_foreign and is_chinese(prose) != (wanted == {"zh"})
-            if is_foreign and count_words(prose) >= 4 and prose.rstrip()[-1:] in ".:!?。：！？":
+    lines = [line.span for line in document.prose_lines]
+    if wanted in ({"zh"}, {"en"}) and len(lines) > 1:
+        for span in (lines[0], lines[-1]):
+            line, prose = span.of(document.text), span.of(document.prose)
+            has_han = bool(regex.search(r"\p{Han}", prose))
+            is_foreign = not has_han if wanted == {"zh"} else is_chinese(prose)
+            is_quoted = not line[:1].isalpha()  # such as an epigraph
+            if is_foreign and not is_quoted and count_words(prose) >= 3 and line[-1] in ".:!。：！":
                 yield "commentary", span
 
 

@@ -18,6 +18,7 @@ from redraft.loop.steps import Ask, Examine
 from redraft.loop.task import Question, Task
 from redraft.messages import Message, worded
 from redraft.text import structure
+from redraft.text.negation import NEGATION, is_negated
 from redraft.text.spans import Span, masked, merged, trimmed
 from redraft.text.stems import placed_stems, stems
 
@@ -28,11 +29,13 @@ _LIST = (
 )
 _LONGEST_BRIEF = 1200  # characters; a longer one holds material, most of which a text leaves out
 _CLAUSE = re.compile(r"(?:[^,;，；]|,\d)+")
-_NEGATION = re.compile(
-    r"\b(?:no|not|never|nobody|nothing|without|stop)\b|n['’]t\b|[不无没勿别]", re.I
-)
 _IN_A_WORD = string.ascii_letters + string.digits + "$£€¥#@.-"
-_MANNER = re.compile(r"\b(?:tone|sounds?|style|voice)\b|语气|口吻|风格", re.IGNORECASE)
+# These speak of how to write or of what to leave out, and not of what the reader is told.
+_NO_POINT = re.compile(
+    r"\b(?:tone|sounds?|style|voice|leave out|omit|(?:not|don['’]t|never|avoid|without|no) "
+    r"(?:mention|say|writ|nam|includ|refer)\w*)\b|语气|口吻|风格|[不别勿]要?[提写说]",
+    re.IGNORECASE,
+)
 
 # How much of its odds on an empty draft is a model's leaning, and not knowledge of the draft.
 _LEANING = 0.5
@@ -64,7 +67,7 @@ def points(task: Task, listed: list[str]) -> tuple[Question, ...]:
     """Each point is in the brief's own words, so nothing that the model adds can become one."""
     brief = _without_rules(task)
     spans = [span for line in listed if (span := _place(line, brief))]
-    spans += [it.span for it in moments(brief) if listed]
+    spans += [it.span for it in moments(brief) if listed and not is_negated(brief, it.span.start)]
     quotes = [span.of(task.brief) for span in merged(spans)]
     quotes = [q for q in quotes if not any(it.casefold() in q.casefold() for it in task.dropped)]
     asked = [(Message("loop.point.wanted", point=quote), quote) for quote in quotes]
@@ -99,11 +102,11 @@ def _place(line: str, brief: str) -> Span | None:
     sentence = next(each for each in structure.sentences(brief) if each.end > span.start)
     clauses = [Span(*match.span()) for match in _CLAUSE.finditer(brief, *sentence)]
     first, last = (next(c for c in clauses if c.end > at) for at in (span.start, span.end - 1))
-    if _MANNER.search(brief, first.start, last.end):
+    if _NO_POINT.search(brief, first.start, last.end):
         return None
     # Without its "no", a point would say the opposite. Otherwise it starts with a whole word, such
     # as "$48", and leaves out what leads up to it, such as "Write an email saying that".
-    lead = _NEGATION.search(brief, first.start, span.start + 1)
+    lead = NEGATION.search(brief, first.start, span.start + 1)
     start = first.start + len(brief[first.start : span.start].rstrip(_IN_A_WORD))
     words = brief[: last.end].rstrip(" .。!！\n")
     return trimmed(brief, Span(first.start if lead else start, len(words)))

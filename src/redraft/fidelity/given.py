@@ -5,12 +5,15 @@ A small Critic does not notice that 16:00 has become the 16th, so these are for 
 
 import re
 from collections.abc import Iterator
+from decimal import Decimal
+from itertools import permutations
 from typing import NamedTuple
 
 from redraft.fidelity.facts import Mentions, facts, letters
 from redraft.fidelity.figures import quantities
 from redraft.fidelity.moments import moments
 from redraft.text.document import parsed
+from redraft.text.negation import is_negated
 from redraft.text.spans import Span, covers, masked, merged
 from redraft.text.stems import stems
 
@@ -20,6 +23,15 @@ _BEFORE_A_DATE = re.compile(
     r"(?:(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day,? (?:the )?|\d{4} ?年)\Z"
 )
 _AFTER_A_DATE = re.compile(r",? (?:19|20)\d\d\b|[（(，]?(?:星期|周)[一二三四五六日天][）)]?")
+_WEEKDAY = re.compile(
+    r"\b(?:mon|tues?|wed|thu|thurs|fri|sat|sun)(?:nes|ur)?(?:day)?\b|周|星期|礼拜", re.I
+)
+# With such words, a brief calls for a date or an amount that it does not state.
+_RELATIVE = re.compile(r"\b(?:today|tomorrow|yesterday|next|later)\b|[今明昨后]天|下[周个]", re.I)
+_ASKS_FOR_A_SUM = re.compile(
+    r"\b(?:how (?:much|many)|what(?:['’]s| is)|calculate)\b|多少|计算", re.I
+)
+_WORD = re.compile(r"[a-z]+|[^\W\d]", re.IGNORECASE)
 
 
 class Alteration(NamedTuple):
@@ -28,50 +40,83 @@ class Alteration(NamedTuple):
 
 
 def altered(brief: str, text: str) -> Iterator[Alteration]:
-    """Where the text lacks one of the brief's, and has another of the same sort that is new."""
-    given, written = (list(moments(parsed(each).prose)) for each in (brief, text))
-    known, said = ({(it.kind, it.value) for it in each} for each in (given, written))
-    for lost in (it for it in given if (it.kind, it.value) not in said):
-        for new in written:
-            if new.kind == lost.kind and (new.kind, new.value) not in known:
-                yield Alteration(lost.span.of(brief), new.span)
-                break
-    as_given = {(it.kind, it.value): it.span.of(brief) for it in given}
-    for date in (it for it in written if it.kind == "date" and (it.kind, it.value) in known):
-        whole = _with_year_and_weekday(text, date.span)
-        around = f"{text[whole.start : date.span.start]} {text[date.span.end : whole.end]}"
-        added = re.findall(r"\d{4}|[A-Z][a-z]{2}|周.", around.replace("星期", "周"))
-        if any(each.lower() not in brief.replace("星期", "周").lower() for each in added):
-            yield Alteration(as_given[date.kind, date.value], whole)
-    # The answer to a question may well be a new figure.
-    if not re.search("[?？]", brief):
+    """Where the text lacks a date, time or amount of the brief, and has another in its place.
+
+    A figure that is only left out is no alteration, and nor is one that is only added.
+    """
+    yield from _altered_moments(brief, text)
+    if not _ASKS_FOR_A_SUM.search(brief):
         yield from _altered_amounts(brief, text)
 
 
-def _with_year_and_weekday(text: str, date: Span) -> Span:
-    """Models make up both."""
+def _altered_moments(brief: str, text: str) -> Iterator[Alteration]:
+    given, written = moments(parsed(brief).prose), moments(parsed(text).prose)
+    news = [it for it in written if not it.is_among(given)]
+    for it in given:
+        if same := next((each for each in written if each.is_among([it])), None):
+            whole = _with_inventions(brief, text, same.span) if it.kind == "date" else same.span
+            if whole != same.span:
+                yield Alteration(it.span.of(brief), whole)
+        elif not (
+            is_negated(brief, it.span.start) or (it.kind == "date" and _RELATIVE.search(brief))
+        ):
+            place = _word_before(brief, it.span)
+            for new in (each for each in news if each.kind == it.kind):
+                if new.resembles(it) or (len(given) == 1 and _word_before(text, new.span) == place):
+                    yield Alteration(it.span.of(brief), new.span)
+                    break
+
+
+def _with_inventions(brief: str, text: str, date: Span) -> Span:
+    """A date with the year or weekday that the text has given it, if the brief has none."""
     before = _BEFORE_A_DATE.search(text, max(0, date.start - 30), date.start)
     after = _AFTER_A_DATE.match(text, date.end)
-    return Span(before.start() if before else date.start, after.end() if after else date.end)
+    for added in filter(None, (before, after)):
+        year = re.search(r"\d{4}", added[0])
+        if not (year[0] in brief if year else _WEEKDAY.search(brief)):
+            return Span(
+                before.start() if before else date.start, after.end() if after else date.end
+            )
+    return date
 
 
 def _altered_amounts(brief: str, text: str) -> Iterator[Alteration]:
     given, written = quantities(parsed(brief).prose), quantities(parsed(text).prose)
-    news = [it for value, found in written.items() if value not in given for it in found]
-    for lost in (it for value, found in given.items() if value not in written for it in found):
-        subject = stems(lost.nearby) - stems(lost.span.of(brief))
-        for new in news if lost.is_amount else ():
-            if new.measure.units & lost.measure.units and subject & stems(new.nearby):
-                yield Alteration(lost.span.of(brief), new.span)
-                break
+    derived = _derived([value for value in given if isinstance(value, Decimal)])
+    for value, found in given.items():
+        for it in found if all(each.is_amount for each in found) else ():
+            if is_negated(brief, it.span.start):
+                continue
+            units, subject = it.measure.units, stems(it.nearby) - stems(it.span.of(brief))
+            if value in written:  # the same number, but never in the same unit or currency
+                same = written[value]
+                rivals = (
+                    same if all(e.is_amount and not e.measure.units & units for e in same) else []
+                )
+            else:
+                others = (e for v, es in written.items() if v not in derived for e in es)
+                rivals = [each for each in others if each.measure.units & units]
+            for rival in [each for each in rivals if subject & stems(each.nearby)][:1]:
+                yield Alteration(it.span.of(brief), rival.span)
+
+
+def _derived(values: list[Decimal]) -> set[Decimal]:
+    """The values, and what one step of arithmetic makes of them: a rise, a total, a sale price."""
+    results = {*values, *(12 * value for value in values)}
+    for a, b in permutations(values, 2):
+        results |= {a + b, a - b, a * b, a * b / 100, a * (100 - b) / 100, a * (100 + b) / 100}
+    return results
+
+
+def _word_before(text: str, span: Span) -> list[str]:
+    return _WORD.findall(text[max(0, span.start - 20) : span.start].lower())[-1:]
 
 
 def lacking(point: str, text: str) -> list[str]:
     """The point's dates, times, figures, addresses and names that the text does not have."""
     document, mentions = parsed(point), Mentions(text)
-    said = {(it.kind, it.value) for it in moments(parsed(text).prose)}
-    wanted = list(moments(document.prose))
-    missing = [it.span.of(point) for it in wanted if (it.kind, it.value) not in said]
+    wanted, said = moments(document.prose), moments(parsed(text).prose)
+    missing = [it.span.of(point) for it in wanted if not it.is_among(said)]
     timed = merged(it.span for it in wanted)
     missing += [
         fact.text
@@ -81,4 +126,5 @@ def lacking(point: str, text: str) -> list[str]:
         and fact not in mentions
     ]
     names = _NAME.findall(masked(point, timed))
-    return missing + [name for name in names if letters(name) not in letters(text)]
+    missing += [name for name in names if letters(name) not in letters(text)]
+    return list(dict.fromkeys(missing))

@@ -4,20 +4,24 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
-from itertools import islice
+from itertools import islice, product
 
 from redraft.fidelity.facts import Fact, Mentions, distinct, facts, letters
 from redraft.fidelity.figures import altered_quantities
+from redraft.fidelity.moments import Moment, moments
 from redraft.fidelity.request import KIND, Request
 from redraft.fidelity.structure import Fault, Shape, lost_anchors
 from redraft.messages import Message
 from redraft.requirements import Finding, requirement_id
 from redraft.text.document import Document, parsed
 from redraft.text.language import is_chinese
+from redraft.text.negation import NEGATION
 from redraft.text.places import excerpt
 from redraft.text.spans import Span, covers
+from redraft.text.stems import stems
 
 _MOST_FAULTS = 20  # of each kind: one is enough to reject, and a prompt has room for few
+_MOST_COMPARED = 200  # changed sentences, each with each
 
 
 def fidelity_faults(
@@ -46,6 +50,8 @@ def fidelity_faults(
         for found in (
             revision.lost_facts(),
             revision.altered_quantities(),
+            revision.altered_moments(),
+            revision.lost_negations(),
             revision.new_placeholders(),
             (_finding("shape", fault) for fault in anchors),
             (_finding("shape", fault) for fault in shape),
@@ -108,6 +114,32 @@ class _Revision:
             if not (is_pinpointed or (now.measure.units and request.gives(after))):
                 yield _change(Message("fidelity.kind.quantity"), before, after, now.span)
 
+    def altered_moments(self) -> Iterator[Finding]:
+        """All its numbers may be there, and 上午9点 still have become 下午9点."""
+        were, are = (moments(each.prose) for each in (self._old, self._new))
+        kept, known = ({(it.kind, at) for it in each for at in it.readings} for each in (are, were))
+        lost = [it for it in were if it.kind == "time" and not _is_in(it, kept)]
+        news = [it for it in are if not _is_in(it, known)][:_MOST_FAULTS]
+        for was, now in product(lost[:_MOST_FAULTS], news):
+            before, after = was.span.of(self._old.text), now.span.of(self._new.text)
+            is_asked_for = self._request.gives(after) or before in self._request.quotes
+            if was.resembles(now) and not is_asked_for and not self._request.is_about_meaning:
+                yield _change(Message("fidelity.kind.quantity"), before, after, now.span)
+
+    def lost_negations(self) -> Iterator[Finding]:
+        """A change of form may not turn "Do not, ever, mix them" into "Do mix them"."""
+        old, new, request = self._old, self._new, self._request
+        if request.is_about_meaning or any(NEGATION.search(quote) for quote in request.quotes):
+            return
+        were, are = ({span.of(each.prose): span for span in each.sentences} for each in (old, new))
+        denials = [it for it in were if it not in are and NEGATION.search(it)][:_MOST_COMPARED]
+        claims = [it for it in are if it not in were and not NEGATION.search(it)][:_MOST_COMPARED]
+        said = {sentence: stems(NEGATION.sub("", sentence)) for sentence in (*denials, *claims)}
+        for was, now in product(denials, claims):
+            if said[now] <= said[was] and 4 * len(said[now]) >= 3 * len(said[was]) > 0:
+                before, after = were[was].of(old.text), are[now].of(new.text)
+                yield _change(Message("fidelity.kind.statement"), before, after, are[now])
+
     def new_placeholders(self) -> Iterator[Finding]:
         """The program that fills in a user's template has no value for a new one."""
         placeholders = [fact for fact in self._were if fact.kind == "placeholder"]
@@ -158,6 +190,10 @@ class _Revision:
         by_opening = {rival.text[:300]: rival for rival in rivals}
         alike = get_close_matches(fact.text[:300], by_opening, n=1, cutoff=0.7)
         return by_opening[alike[0]] if alike else None
+
+
+def _is_in(moment: Moment, readings: set[tuple[str, tuple[int, int]]]) -> bool:
+    return any((moment.kind, each) in readings for each in moment.readings)
 
 
 def _neighbours(document: Document, span: Span) -> set[tuple[str, str]]:

@@ -65,6 +65,11 @@ class Request:
         self._named, self._briefed = Mentions(self._said), Mentions(brief)
         self._short_quotes: dict[int, Mentions] = {}
 
+    @property
+    def is_about_meaning(self) -> bool:
+        """Whether a person, a Critic or the brief's own facts call for it, and not only checks."""
+        return not self._kinds or bool(self._kinds & {"", "question", "given"})
+
     def changes(self, part: str) -> bool:
         """Whether a check, the brief, a person or a Critic asks to change such a part."""
         if self._kinds & _KINDS_THAT_CHANGE.get(part, set()):

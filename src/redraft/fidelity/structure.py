@@ -12,14 +12,14 @@ from redraft.fidelity.request import Request
 from redraft.messages import Message
 from redraft.text.document import HAN, KANA, Document
 from redraft.text.places import excerpt
-from redraft.text.spans import Span, inside
+from redraft.text.spans import Span, inside, masked
 
 Fault = tuple[Message, Message]  # what is wrong, and how to mend it
 
 _GIVEN_ANCHOR = re.compile(r"""(?:\{:? ?#|\b(?:id|name)=["']?)([\w-]+)""")
 # How many Latin letters say as much as one character does, so that translations can be compared.
 _WEIGHTS = {re.compile(f"[{HAN}]"): 2.8, re.compile(f"[{KANA}]"): 1.3, re.compile("[가-힣]"): 2.2}
-_A_PASSAGE = 60  # in letters: about twelve words
+_A_PASSAGE = 40  # in letters: about eight words
 _MUCH = 150
 
 
@@ -108,7 +108,7 @@ class Shape:
 
     def _lost_bulk(self) -> Iterator[Fault]:
         old, new = self._old, self._new
-        was, now = _weight(old.visible), _weight(new.visible)
+        was, now = (_weight(masked(each.visible, each.headings)) for each in (old, new))
         passages, kept = _passages(old), _passages(new)
         fewer = len(passages) - len(kept)
         gone: list[Span] = []
@@ -120,7 +120,7 @@ class Shape:
         else:
             gone = [passage for passage in passages if self._remains(passage) < 0.15]
             gap = sum(_weight(passage.of(old.visible)) for passage in gone)
-            has_gaps = gap >= min(_MUCH, was / 4) and was - now >= 0.5 * gap
+            has_gaps = bool(gone) and was - now >= 0.5 * gap
             is_much = now < 0.55 * was or (fewer > 0 and has_gaps)
         if is_much and was - now >= (_A_PASSAGE if fewer > 0 else _MUCH):
             percent = round(100 * (was - now) / was)

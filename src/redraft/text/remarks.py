@@ -46,7 +46,7 @@ _ABOUT_TEXT = re.compile(
 )
 _REPORT = re.compile(
     rf"(?:I(?:['’]ve| have)? (?:{_EDITED}|written|drafted) "
-    rf"(?:the|your|this|a|an) {_TEXT}\b[^\n]{{0,200}}"
+    rf"(?:the|your|this|a|an) {_TEXT}\b[^\n.]{{0,200}}:"
     rf"|[#* ]*{_EDITED} {_TEXT}\**:\**|[#* ]*(?:修改|修订|润色|改写)后的?"
     rf"(?:版本|文本|内容|稿)?(?:如下)?\**[:：]\**"
     r"|我已[^\n]{0,40}(?:修改|修订|润色|改写)[^\n]{0,40}[:：])[ \t\r]*$",
@@ -75,8 +75,8 @@ _OFFER = re.compile(
 )
 # These speak of the text as a piece of writing, which its reader has no say in.
 _OFFERS_A_REWRITE = re.compile(
-    r"\b(?:(?:another|different|shorter|longer|formal|casual) (?:version|tone|draft)|the tone"
-    r"|it (?:shorter|longer|more (?:formal|casual|concise)))\b|语气|篇幅|字数|润色",
+    r"\b(?:(?:another|different|shorter|longer|formal|casual) (?:version|tone|draft)(?! of)"
+    r"|the tone|it (?:shorter|longer|more (?:formal|casual|concise)))\b|语气|篇幅|字数|润色",
     _I,
 )
 _NOTE = re.compile(

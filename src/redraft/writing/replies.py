@@ -25,6 +25,9 @@ _SHORTEST_OVERLAP = 8  # characters; less may be chance
 _LONGEST_OVERLAP = 400
 _OPENING = 24
 _FEWEST_STEMS = 5  # a shorter passage can be reworded with none of its words
+_ASKS_FOR_MORE = re.compile(
+    r"(?:Could|Can) you (?:please )?(?:tell me more|provide|clarify)|请问您"
+)
 _LABEL = re.compile(r"\A(?:(?:new|revised|rewritten) )?(?:passage|sentence): +", re.IGNORECASE)
 
 
@@ -120,15 +123,18 @@ def _ensure_no_junk(text: str, old: str, step: Write) -> None:
         return
     if found := junk(text, brief=task.instructions, checks=task.checks, known=task.material):
         raise UnusableReplyError("junk", fault=found[0].message)
-    asks = text.endswith(("?", "？")) and len(structure.sentences(text)) <= 2
-    if asks and count_words(old) > 2 * count_words(text) and not _asks_for_a_question(step):
+    if _only_asks(text, old) and not re.search(r"question|\bask|问", task.instructions, re.I):
         raise UnusableReplyError("question")
 
 
-def _asks_for_a_question(step: Write) -> bool:
-    return bool(re.search(r"question|问", step.task.instructions)) or step.piece.span.of(
-        step.base
-    ).endswith(("?", "？"))
+def _only_asks(text: str, old: str) -> bool:
+    if (
+        not text.endswith(("?", "？"))
+        or old.endswith(("?", "？"))
+        or len(structure.sentences(text)) > 2
+    ):
+        return False
+    return count_words(old) > 2 * count_words(text) if old else bool(_ASKS_FOR_MORE.match(text))
 
 
 def _keeping_the_sense(text: str, old: str, step: Write) -> str:
