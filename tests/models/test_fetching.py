@@ -157,9 +157,7 @@ def test_a_model_that_the_disk_has_no_room_for_is_not_begun(hub):
 def test_the_last_resort_is_converted_and_says_that_it_writes_no_chinese(hub):
     hub.models[SMOL] = checkpoint()
     told = redraft("write", "写一句关于茶的话。").stderr
-    assert (
-        told.index(f"on local:{SMOL}") < told.index("cannot write Chinese") < told.index("Writer")
-    )
+    assert told.index(f"local:{SMOL}") < told.index("不会写中文") < told.index("作者")
     (tensor,) = gguf.GGUFReader(hub.cached()[0]).tensors
     weights = gguf.dequantize(tensor.data, tensor.tensor_type)
     assert tensor.name == "blk.0.attn_q.weight"

@@ -254,7 +254,7 @@ async def test_the_command_keeps_standard_output_for_the_protocol(fake_server, t
     flags, heard = fake_server(writer=["茶很古老。"]).flags, Heard()
     async with launched(tmp_path, "mcp", f"--recipe={recipe}", *flags) as client:
         result = await client.call_tool("write", {"brief": "介绍茶。"}, progress_callback=heard)
-    assert (result.content[0].text, heard[-1]) == ("茶很古老。", "1 of 1 checks met")
+    assert (result.content[0].text, heard[-1]) == ("茶很古老。", "1 项检查中有 1 项通过")
     said = (tmp_path / "errors").read_text()
     assert all(f"noise {kind}" in said for kind in ("at import", "from Python", "from C"))
     assert "Traceback" not in said

@@ -66,5 +66,5 @@ def _telling_sample(file: BinaryIO) -> bytes:
         return head[: len(head) // 4 * 4]
     while sample.isascii() and (following := file.read(_SAMPLE) + file.readline(_SAMPLE)):
         sample = following
-    lines = (sample + file.read(_SAMPLE) + file.readline(_SAMPLE)).splitlines(keepends=True)
-    return b"".join(line for line in lines if not line.isascii()).replace(b"\0", b"")
+    sample = sample if sample is head else re.sub(rb"\A[\0-\x7f]*\n", b"", sample)
+    return (sample + file.read(_SAMPLE) + file.readline(_SAMPLE)).replace(b"\0", b"")

@@ -103,7 +103,6 @@ export const PHRASES = {
   queued: ["Queued", "排队中"],
   running: ["Working", "进行中"],
   passed: ["Passed", "已通过"],
-  checksPassed: ["Checks passed", "检查通过"],
   notPassed: ["Not passed", "未通过"],
   needs_input: ["Your turn", "等你确认"],
   accepted: ["Accepted", "已采纳"],
@@ -111,6 +110,10 @@ export const PHRASES = {
   why_queued: ["It starts when another run ends.", "其他任务结束后即开始。"],
   why_running: ["Getting ready…", "正在准备…"],
   why_passed: ["The best draft fails no requirement.", "最佳一稿没有未满足的要求。"],
+  why_checks_alone: [
+    "On checks alone. No Critic has confirmed what the text says.",
+    "仅通过了检查，内容未经评审核实。",
+  ],
   why_own_edit: [
     "Your edit misses a requirement, and is left as it is.",
     "你的修改有未满足的要求，已原样保留。",

@@ -16,17 +16,14 @@ export function statusOfRun(run) {
 }
 
 export function badge(run) {
-  const status = statusOfRun(run);
-  return h(`span.badge.${status}`, t(status === "passed" && byChecksAlone(run) ? "checksPassed" : status));
-}
-
-// A row of the history has no requirements, and so says no more than that the run passed.
-function byChecksAlone({ requirements }) {
-  return requirements && !requirements.some(({ by, met }) => by === "critic" && met);
+  return h(`span.badge.${statusOfRun(run)}`, t(statusOfRun(run)));
 }
 
 export function why(run) {
   if (isActive(run)) return t(`why_${run.status}`);
+  if (run.stop_reason === "passed" && !run.requirements.some(({ by, met }) => by === "critic" && met)) {
+    return t("why_checks_alone");
+  }
   const isOwnEdit = run.stop_reason === "max_revisions" && run.drafts.at(-1).origin === "person";
   return t(isOwnEdit ? "why_own_edit" : `why_${run.stop_reason}`);
 }
