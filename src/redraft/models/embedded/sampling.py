@@ -11,9 +11,6 @@ from redraft.text.language import is_chinese
 
 _PROSE_TEMPERATURE = 0.5
 _VERDICT_TEMPERATURE = 0.2
-# A draft is still in the cache from being written. For a Critic, llama.cpp moves it up to its place
-# in the new prompt and does not read it again. A shorter match could be chance.
-_SHORTEST_MOVED_TOKENS = 32
 _LONGEST_JSON_STRING = 240
 _LONGEST_JSON_ARRAY = 2
 # llama.cpp's DRY sampler. Only long repeats count, so that names and figures can still be copied,
@@ -45,8 +42,6 @@ def sampling(request: Request, steering: Steering, gap: str, written: int) -> di
     elif steering.grammar or gap:
         rules = steering.grammar or "reply ::= [^ \\n] .*"
         body["grammar"] = f"root ::= {json.dumps(gap)} reply\n{rules}"
-    if request.role == "critic":
-        body["n_cache_reuse"] = _SHORTEST_MOVED_TOKENS
     if steering.no_repeats:
         body |= _NO_REPEATS
     return body
