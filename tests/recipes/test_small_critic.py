@@ -97,7 +97,10 @@ def test_a_short_text_gets_a_new_attempt_and_no_filler():
 
 @pytest.mark.parametrize(
     ("brief", "headline"),
-    [("Describe tea in under 20 words.", "Passed on checks alone"), ("介绍茶，不超过20字。", "已通过检查")],
+    [
+        ("Describe tea in under 20 words.", "Passed on checks alone"),
+        ("介绍茶，不超过20字。", "已通过检查"),
+    ],
 )
 def test_where_only_checks_verified_a_text_the_headline_says_so(brief, headline):
     result = redraft.write(brief, model=redraft.ScriptedModel(["Tea."]), critic_model="none")

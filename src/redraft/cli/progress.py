@@ -143,7 +143,10 @@ def _news(event: StreamEvent) -> list[str]:
             score = Message("cli.progress.score", score=event.score)
             return [score, *(f"- {fault}" for fault in event.weaknesses)]
         case e.Answered():
-            return [f"{MARKS[None if a.in_doubt else a.yes]} {a.question} {a.fix}" for a in event.answers]
+            return [
+                f"{MARKS[None if a.in_doubt else a.yes]} {a.question} {a.fix}"
+                for a in event.answers
+            ]
         case e.Ruled() if getattr(event.reason, "code", "") != "loop.ruling.first":
             code = "cli.progress.kept" if event.kept else "cli.progress.not_kept"
             return [Message(code, why=event.reason)]
