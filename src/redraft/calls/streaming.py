@@ -13,7 +13,7 @@ _THOUGHTS = {f"<{name}>": f"</{name}>" for name in reasoning.NAMES}
 class TokenRelay:
     def __init__(self, step: Call, emit: Emit, tag: str = "") -> None:
         self._step, self._emit = step, emit
-        self._tags = (f"<{tag}>\n", f"<{tag}>", f"\n</{tag}>", f"</{tag}>") if tag else ()
+        self._tags = [f"<{tag}>\n", f"<{tag}>", f"\n</{tag}>", f"</{tag}>"] if tag else []
         self._held: str | None = ""  # None once the answer itself has begun
         self._closing = self._unsure = ""
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from difflib import get_close_matches
 from itertools import islice, product
 
@@ -192,7 +192,7 @@ class _Revision:
         return by_opening[alike[0]] if alike else None
 
 
-def _is_in(moment: Moment, readings: set[tuple[str, tuple[int, int]]]) -> bool:
+def _is_in(moment: Moment, readings: Container[object]) -> bool:
     return any((moment.kind, each) in readings for each in moment.readings)
 
 
