@@ -16,7 +16,9 @@ from redraft.messages import Language, in_language
 
 def wording(language: Language, macro: str, *values: Any) -> str:
     """One macro of the language's `calls.jinja`. Values are inserted as text, never rendered."""
-    return str(getattr(_macros(language), macro)(*in_language(values, language))).strip()
+    # A run in English has no other wording, and walking its values would be most of a call's cost.
+    values = values if language == "en" else in_language(values, language)
+    return str(getattr(_macros(language), macro)(*values)).strip()
 
 
 def instruction(task: Task, role: Role) -> str:

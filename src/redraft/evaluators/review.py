@@ -1,6 +1,7 @@
 """A Critic's review of a whole draft, which ends in a score or in an approval."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 from redraft.calls import reading
@@ -28,8 +29,7 @@ class Score(CriticEvaluator):
     name = "review"
 
     def requirements(self, state: State) -> list[Requirement]:
-        wanted = Message("loop.review.score", score=state.task.recipe.pass_score)
-        return [_of_the_critic("score", wanted, state)]
+        return [_of_the_critic("score", bool(state.task.critics), state.task.recipe.pass_score)]
 
     def exchange(self, step: Review) -> Exchange:
         return _exchange(step, "score", _SCORE, reading.scored)
@@ -47,7 +47,7 @@ class Approval(CriticEvaluator):
     name = "review"
 
     def requirements(self, state: State) -> list[Requirement]:
-        return [_of_the_critic("approval", Message("loop.review.approval"), state)]
+        return [_of_the_critic("approval", bool(state.task.critics))]
 
     def exchange(self, step: Review) -> Exchange:
         return _exchange(step, "approve", _APPROVAL, reading.approval)
@@ -59,8 +59,9 @@ class Approval(CriticEvaluator):
         return [wanted.decided(review.approved, evidence=review.feedback, notes=_notes(review))]
 
 
-def _of_the_critic(id_: str, description: str, state: State) -> Requirement:
-    blocking = bool(state.task.critics)
+@lru_cache(maxsize=32)  # the policy asks at every step
+def _of_the_critic(id_: str, blocking: bool, score: float = 0) -> Requirement:
+    description = Message(f"loop.review.{id_}", score=score)
     return Requirement(id=id_, description=description, by="critic", blocking=blocking)
 
 
