@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Sequence
 from typing import Any, Literal
 
+from redraft.frozen import Frozen
 from redraft.messages import Message, Text, Worded
 from redraft.text.spans import Span
 
@@ -40,6 +41,25 @@ class Finding(Worded):
     quote: str = ""
     span: Span | None = None  # set where changing just this place would mend the fault
     requirement_id: str = ""
+
+
+class Citation(Frozen):
+    """Words that are really in a source."""
+
+    source: str  # its name
+    quote: str
+    span: Span  # in the source's text
+    page: int | None = None  # from 1, in a PDF
+
+
+class Claim(Worded):
+    """A statement of fact in a text, and what its sources say of it."""
+
+    text: str
+    span: Span
+    verdict: Literal["supported", "unsupported", "contradicted", "unverified"] = "unverified"
+    citations: tuple[Citation, ...] = ()
+    reason: Text = ""  # what is wrong with it, where that is known
 
 
 class Verdict(Requirement):

@@ -160,6 +160,10 @@ class LoopOptions(TypedDict, total=False):
     max_tokens: Annotated[
         Positive | None, Option("The cap of each reply; sent only when set.", SERVE | HTTP)
     ]
+    polish: Annotated[
+        _Revisions | None,
+        Option("Rounds of editing once the requirements are met.", SERVE | HTTP | MCP),
+    ]
     seed: Annotated[_Seed | None, Option("For repeatable sampling.", HTTP)]
     review: Annotated[bool | None, Option("Wait for a person after the automatic review.", HTTP)]
 

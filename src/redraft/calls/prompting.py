@@ -15,7 +15,7 @@ from redraft.messages import Language, in_language
 
 
 def wording(language: Language, macro: str, *values: Any) -> str:
-    """One macro of the language's `calls.jinja`. Values are inserted as text, never rendered."""
+    """One macro of the language's prompt files. Values are inserted as text, never rendered."""
     # A run in English has no other wording, and walking its values would be most of a call's cost.
     values = values if language == "en" else in_language(values, language)
     return str(getattr(_macros(language), macro)(*values)).strip()
@@ -39,9 +39,8 @@ def messages(step: Call, macro: str, *values: Any, tag: str = "") -> tuple[ChatM
         parts.append(wording(language, "between", tag))
     if step.problem:
         parts.append(wording(language, "again", step.problem))
-    return ChatMessage("system", wording(language, "system")), ChatMessage(
-        "user", "\n\n".join(parts)
-    )
+    asked = ChatMessage("user", "\n\n".join(parts), shared=len(parts[0]))
+    return ChatMessage("system", wording(language, "system")), asked
 
 
 def about_draft(step: Review, question: str) -> tuple[ChatMessage, ...]:
@@ -77,4 +76,6 @@ def _macros(language: Language) -> Any:
     from jinja2 import Environment, StrictUndefined
 
     environment = Environment(trim_blocks=True, undefined=StrictUndefined)
-    return environment.from_string(_read(language, "calls.jinja"), {"tagged": _tagged}).module
+    names = sorted(file.name for file in (files("redraft.calls") / "prompts" / language).iterdir())
+    source = "\n".join(_read(language, name) for name in names if name.endswith(".jinja"))
+    return environment.from_string(source, {"tagged": _tagged}).module

@@ -1,6 +1,6 @@
 """The parts of a request to a model: its messages, and limits on what it may write."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 
@@ -8,6 +8,8 @@ from typing import Literal
 class ChatMessage:
     role: Literal["system", "user", "assistant"]
     content: str
+    # How many of its first characters the run's other calls repeat, which a provider may cache.
+    shared: int = field(default=0, compare=False)
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,9 @@ from redraft.cli import (
     history,
     output,
     serving,
+    style,
     telemetry,
+    verifying,
     worker,
     writing,
 )
@@ -29,6 +31,7 @@ for command in (
     writing.improve,
     checking.check,
     checking.checklist,
+    verifying.verify,
     batch.batch,
     history.runs,
     history.show,
@@ -45,6 +48,7 @@ for command in (
 ):
     app.command()(command)
 app.command("eval")(evaluation.evaluate)
+app.add_typer(style.app, name="style")
 
 
 def _print_version(wanted: bool) -> None:

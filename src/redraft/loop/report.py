@@ -38,6 +38,7 @@ def result(run_id: str, state: State, language: Language | None = None) -> Resul
             cost=usage.cost,
             seconds=round(state.elapsed, 3),
             retries=usage.retries,
+            cached_tokens=usage.cached_tokens,
         ),
         warnings=state.warnings + _warnings(state),
         brief=state.task.brief,

@@ -1,10 +1,12 @@
 """What a run returns. `Result.model_dump_json()` is the object that `--json` prints."""
 
-from typing import Literal
+from typing import Any, Literal
+
+from pydantic import Field
 
 from redraft.frozen import Frozen
 from redraft.messages import Language, Text
-from redraft.requirements import Finding, Verdict
+from redraft.requirements import Claim, Finding, Verdict
 
 StopReason = Literal[
     "passed",
@@ -38,11 +40,12 @@ class Requirement(Frozen):
 
 
 class Report(Frozen):
-    """What checks alone found in a text."""
+    """What `check` or `verify` found in a text."""
 
     passed: bool  # no check failed
     requirements: tuple[Requirement, ...]
     warnings: tuple[Text, ...] = ()
+    claims: tuple[Claim, ...] = ()  # from `verify`
 
 
 class Draft(Frozen):
@@ -66,6 +69,7 @@ class Spent(Frozen):
     cost: float | None
     seconds: float
     retries: int = 0
+    cached_tokens: int = 0  # of the input, those that a provider read from its cache
 
 
 class Result(Frozen):
@@ -84,3 +88,7 @@ class Result(Frozen):
     error: Text | None = None
     headline: Text = ""  # "Passed", and how much of that was verified
     language: Language = "en"  # of the descriptions, findings, warnings and summary
+    fields: dict[str, str | list[str]] = Field(default_factory=dict)  # the text's named parts
+    output: Any = None  # the text as data, where it was held to a schema
+    claims: tuple[Claim, ...] = ()  # its statements of fact, where there were sources
+    notes: tuple[Finding, ...] = ()  # an editor's, on what could still be better

@@ -13,6 +13,7 @@ class Source(Frozen):
 
     name: str
     text: str
+    pages: tuple[int, ...] = ()  # where each page of a PDF starts in the text
 
 
 class Question(Frozen):

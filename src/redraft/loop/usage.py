@@ -9,6 +9,7 @@ class Usage(Frozen):
     calls: int = 0
     retries: int = 0  # tries that broke in transport, and so have no usage of their own
     input_tokens: int = 0
+    cached_tokens: int = 0  # of the input, those that a provider read from its cache
     output_tokens: int = 0
     estimated: bool = False  # a server reported no usage: the tokens are good for budgets alone
     cost: float | None = 0.0  # US dollars; None once a call has no known price
@@ -22,6 +23,7 @@ class Usage(Frozen):
             calls=self.calls + other.calls,
             retries=self.retries + other.retries,
             input_tokens=self.input_tokens + other.input_tokens,
+            cached_tokens=self.cached_tokens + other.cached_tokens,
             output_tokens=self.output_tokens + other.output_tokens,
             estimated=self.estimated or other.estimated,
             cost=None if self.cost is None or other.cost is None else self.cost + other.cost,

@@ -1,0 +1,5 @@
+"""Claims checked alone."""
+
+
+def verify() -> None:
+    raise NotImplementedError

@@ -1,0 +1,1 @@
+"""Sources as passages, and the claims that a text makes of them."""

@@ -1,0 +1,1 @@
+"""House styles, from a guide or from what an editor keeps changing."""
