@@ -22,12 +22,13 @@ from redraft.brief.readers.repeat_request import read_restating, sparing_the_req
 from redraft.brief.readers.start_and_end import read_edges
 from redraft.brief.readers.terms import read_terms, read_wordlist
 from redraft.brief.reconcile import reconcile
+from redraft.brief.unread import unread
 from redraft.checks.check import Check
 
-__all__ = ["read_brief"]
+__all__ = ["read_brief", "unread"]
 
 
-def read_brief(brief: str) -> tuple[Check, ...]:
+def read_brief(brief: str, original: str | None = None) -> tuple[Check, ...]:
     """The checks that a brief states, in its order, each quoting the words that it came from."""
     sentences = instructions(brief)
     task = read_task(sentences)
