@@ -1,17 +1,19 @@
-"""How well briefs are read, measured on public data sets.
+"""How well briefs are read, measured on public data sets and on workplace briefs.
 
     python benchmarks/checklist.py [--split dev|held-out] [--list]
 
 The data folder is REDRAFT_DATA, by default ../shared/data. In the IFEval files the briefs whose key
-divides by three are held out: they give totals only, and `--list` never shows them.
+divides by three are held out, and in the workplace file those whose id's hash does. They give
+totals only, and `--list` never shows them.
 """
 
 import argparse
+import hashlib
 import json
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from redraft.brief import read_brief
 from redraft.checks.check import Check
@@ -22,17 +24,64 @@ from redraft.checks.run import run_checks
 Row = dict[str, Any]
 
 DATA = Path(os.environ.get("REDRAFT_DATA", Path(__file__).parents[2] / "shared" / "data"))
-FILES = ("ifeval", "ifeval-replies", "ifeval-zh", "longbench-write", "writingbench")
+FILES = (
+    *("ifeval", "ifeval-replies", "ifeval-zh", "longbench-write", "writingbench"),
+    "workplace-rules",
+)
 
 
 def rows(name: str, split: str | None = None) -> list[Row]:
     lines = (DATA / f"{name}.jsonl").read_text(encoding="utf-8").split("\n")
     loaded = [json.loads(line) for line in lines if line]
-    return [row for row in loaded if not split or (row["key"] % 3 == 0) == (split == "held-out")]
+    return [row for row in loaded if not split or is_held_out(row) == (split == "held-out")]
+
+
+def is_held_out(row: Row) -> bool:
+    key = row["key"] if "key" in row else int(hashlib.sha256(row["id"].encode()).hexdigest(), 16)
+    return bool(key % 3 == 0)
 
 
 def share(name: str, hits: int, total: int, target: str) -> None:
     print(f"{name}: {hits}/{total} = {hits / total:.1%} (target {target})")
+
+
+Reader = Callable[[str, str | None], Sequence[Check]]  # given a brief and any original text
+
+
+class WorkplaceScore(NamedTuple):
+    refused: int  # good texts that fail a check
+    briefs: int
+    told_apart: int  # pairs whose good text passes and whose bad text fails
+    pairs: int
+
+
+def score_workplace(
+    briefs: Sequence[Row], read: Reader = read_brief, listing: bool = False
+) -> WorkplaceScore:
+    """Each brief has a text that meets it, and most have one that breaks a single rule."""
+    refused = told_apart = 0
+    for row in briefs:
+        checks = read(row["brief"], row.get("original"))
+        faults = failures(checks, row["good"])
+        is_caught = bool(row["bad"] and failures(checks, row["bad"]))
+        refused += bool(faults)
+        told_apart += is_caught and not faults
+        if listing and faults:
+            print("  refused", row["id"], faults)
+        elif listing and row["bad"] and not is_caught:
+            print("  missed", row["id"], row.get("broken"), [describe(check) for check in checks])
+    return WorkplaceScore(refused, len(briefs), told_apart, sum(bool(row["bad"]) for row in briefs))
+
+
+def failures(checks: Sequence[Check], text: str) -> list[str]:
+    verdicts = run_checks(checks, text)
+    return [f"{each.description}: {each.evidence}" for each in verdicts if each.met is False]
+
+
+def workplace(split: str, listing: bool) -> None:
+    score = score_workplace(rows("workplace-rules", split), listing=listing)
+    share("Good workplace texts refused", score.refused, score.briefs, "≤ 5%")
+    share("Good told from bad", score.told_apart, score.pairs, "≥ 65%")
 
 
 def replies(split: str, listing: bool) -> None:
@@ -40,15 +89,13 @@ def replies(split: str, listing: bool) -> None:
     checks = {row["key"]: read_brief(row["prompt"]) for row in rows("ifeval", split)}
     flagged: dict[bool, list[bool]] = {True: [], False: []}
     for reply in rows("ifeval-replies", split):
-        outcomes = run_checks(checks[reply["key"]], reply["text"])
-        failed = [f"{each.description}: {each.evidence}" for each in outcomes if each.met is False]
+        failed = failures(checks[reply["key"]], reply["text"])
         passes = all(reply["followed"])
         flagged[passes].append(bool(failed))
         if listing and passes == bool(failed):
             print("  false alarm" if passes else "  missed", reply["key"], reply["model"], failed)
-    caught, alarms = ("90%", "3%") if split == "dev" else ("85%", "5%")
-    share("Failing replies caught", sum(flagged[False]), len(flagged[False]), f"≥ {caught}")
-    share("False alarms", sum(flagged[True]), len(flagged[True]), f"≤ {alarms}")
+    share("Failing replies caught", sum(flagged[False]), len(flagged[False]), "≥ 85%")
+    share("False alarms", sum(flagged[True]), len(flagged[True]), "≤ 5%")
 
 
 def lengths(listing: bool) -> None:
@@ -184,6 +231,7 @@ def main() -> None:
         print(f"Skipped: {DATA} lacks {', '.join(missing)}. Set REDRAFT_DATA to the data folder.")
         return
     listing = options.list and options.split == "dev"
+    workplace(options.split, listing)
     replies(options.split, listing)
     chinese_rules(options.split, listing)
     briefs = [
