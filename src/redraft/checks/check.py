@@ -9,7 +9,7 @@ A property that either holds or does not, such as "is JSON", counts 1 or 0. What
 means is up to its class in `kinds/`.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any, Literal, Self, get_args
 
 from pydantic import Field, ValidationError, field_validator, model_validator
@@ -30,9 +30,10 @@ else:
 class Part(Frozen):
     """Where a check applies: one numbered part (-1 is the last) or, without a number, each."""
 
-    unit: Literal["paragraph", "sentence", "line", "item", "part", "title"]
+    unit: Literal["paragraph", "sentence", "line", "item", "part", "title", "heading", "field"]
     number: int | None = None
     separator: str = ""  # between the parts, where the unit is "part"
+    name: str = ""  # of the field, where the unit is "field"
 
 
 class Check(Frozen):
@@ -50,6 +51,7 @@ class Check(Frozen):
     json_schema: dict[str, Any] | None = None
     label: str = ""  # shown in place of the generated description
     quote: str = ""  # the words of the brief that it came from
+    by_model: bool = False  # a model read it from the brief
 
     if not TYPE_CHECKING:  # type checkers keep the signature that the fields give
 
@@ -101,15 +103,28 @@ class Check(Frozen):
             yield Message("checks.error.part_zero")
         if self.within and self.within.unit == "part" and not self.within.separator:
             yield Message("checks.error.no_separator")
+        if self.within and (self.within.unit == "field") != bool(self.within.name.strip()):
+            yield Message("checks.error.field_name")
 
     @property
     def id(self) -> str:
-        """Of the requirement that it is. Checks that differ only in their quote are one."""
-        fields = self.model_dump_json(exclude={"quote"}, exclude_defaults=True)
+        """Of the requirement that it is. Checks that differ only in how they were read are one."""
+        fields = self.model_dump_json(exclude={"quote", "by_model"}, exclude_defaults=True)
         return requirement_id(self.count, fields)
+
+    @property
+    def field_names(self) -> tuple[str, ...]:
+        """The fields that it speaks of."""
+        counted = self.of if self.count == "fields" else ()
+        return (self.within.name,) if self.within and self.within.name else counted
 
     def allows(self, count: float) -> bool:
         return (self.min or 0) <= count and (self.max is None or count <= self.max)
+
+
+def field_names(checks: Iterable[Check]) -> tuple[str, ...]:
+    """The fields that some checks speak of, each once."""
+    return tuple(dict.fromkeys(name for check in checks for name in check.field_names))
 
 
 def _explained(error: ValidationError) -> str:

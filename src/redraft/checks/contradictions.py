@@ -29,7 +29,8 @@ def contradictions(checks: Sequence[Check]) -> tuple[str, ...]:
 
 def _may_be_idle(check: Check) -> bool:
     """A rule for each list item holds in a text that has no list."""
-    return check.within is not None and (check.within.unit, check.within.number) == ("item", None)
+    part = check.within
+    return part is not None and part.unit in ("item", "heading") and part.number is None
 
 
 def _named(check: Check) -> Message:

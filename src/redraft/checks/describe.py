@@ -22,7 +22,10 @@ def part_name(part: Part, number: int | None = None) -> Message:
     number = number or part.number
     if part.unit == "title":
         return Message("checks.part.title")
-    unit = Message(f"checks.units.{part.unit}.name")
+    unit = Message(f"checks.units.{part.unit}.name", name=part.name.replace("_", " "))
+    if part.unit == "field" and (number is None or number > 0):
+        code = "checks.part.field_numbered" if number else "checks.part.field"
+        return Message(code, unit=unit, number=number)
     if number is None:
         return Message("checks.part.each", unit=unit)
     if number == -1:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, TypeVar
 from redraft.checks.phrases import LETTER
 from redraft.text.blocks import Line
 from redraft.text.document import HIDDEN, Block, Document
+from redraft.text.fields import find_fields
 from redraft.text.letters import GREETING, SIGNATURE
 from redraft.text.spans import Span, covers, inside, trimmed
 
@@ -41,6 +42,10 @@ def parts_of(document: Document, part: Part) -> Sequence[Span]:
             return [block.content for block in document.blocks_of("bullet", "numbered")]
         case "part":
             return separated(document, document.whole, part.separator)
+        case "heading":
+            return [block.content for block in document.blocks_of("heading")]
+        case "field":
+            return [f.span for f in find_fields(document.text, (part.name,)) if f.name == part.name]
         case "title":
             return [found] if (found := title(document, document.whole)) else []
 

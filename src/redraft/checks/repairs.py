@@ -8,14 +8,14 @@ only improve, repairing ends, and repairing a repaired text changes nothing.
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from redraft.checks.check import Check
+from redraft.checks.check import Check, field_names
 from redraft.checks.kinds import Repair, kind_of
 from redraft.checks.kinds.kind import Edit
-from redraft.checks.kinds.properties import read_json
 from redraft.checks.run import run_checks
 from redraft.fidelity.guard import fidelity_faults
 from redraft.requirements import Verdict
 from redraft.text.document import Document, parsed
+from redraft.text.json_values import read_json
 from redraft.text.spans import Span, covers, inside, spliced
 
 
@@ -42,7 +42,10 @@ def _improvements(
         text = spliced(document.text, _apart(edits))
         if text == document.text or not _changes_only_prose(document, edits, parsed(text)):
             continue
-        before, after = [verdicts[i] for i in own], run_checks([checks[i] for i in own], text)
+        before, after = (
+            [verdicts[i] for i in own],
+            run_checks([checks[i] for i in own], text, field_names(checks)),
+        )
         if any(verdict.met is None for verdict in after) or _standing(after) >= _standing(before):
             continue
         after = run_checks(checks, text)

@@ -2,17 +2,19 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import islice
+from dataclasses import dataclass, replace
+from itertools import groupby, islice
 
-from redraft.checks.check import Check
+from redraft.checks.check import Check, Part, field_names
 from redraft.checks.describe import describe, part_name
 from redraft.checks.kinds import Tally, UndecidedError, kind_of
 from redraft.checks.kinds.kind import FAR
+from redraft.checks.kinds.structure import Fields
 from redraft.checks.parts import parts_of
 from redraft.messages import Message
 from redraft.requirements import Finding, Requirement, Verdict
 from redraft.text.document import Document, parsed
+from redraft.text.fields import Field, find_fields
 from redraft.text.language import is_chinese
 from redraft.text.spans import Span
 
@@ -20,48 +22,63 @@ MOST_FINDINGS = 10_000  # for one check; its count and gap still cover every fau
 
 
 @dataclass(frozen=True)
+class _Region:
+    """What a check measures. A field is a document of its own, so its label never counts."""
+
+    document: Document
+    span: Span
+    name: str = ""  # "sentence 3"; empty for the whole text
+    field: Field | None = None
+
+
+@dataclass(frozen=True)
 class _Reading:
     """One region, measured."""
 
-    region: Span
-    name: str  # "sentence 3"; empty for the whole text
+    region: _Region
     tally: Tally
     distance: float  # from the range, relative to the limit that it misses
 
 
-def run_checks(checks: Sequence[Check], text: str) -> tuple[Verdict, ...]:
-    """One verdict for each check, in order."""
+def run_checks(
+    checks: Sequence[Check], text: str, names: tuple[str, ...] = ()
+) -> tuple[Verdict, ...]:
+    """One verdict for each check, in order. `names` are all the fields that the text is to have."""
     if not checks:
         return ()
     document = parsed(text)
     chinese = is_chinese(document.prose)
-    return tuple(_verdict(check, document, chinese) for check in checks)
+    names = names or field_names(checks)
+    fields = find_fields(text, names) if names else []
+    return tuple(_verdict(check, document, fields, chinese) for check in checks)
 
 
 def requirement_of(check: Check, *, chinese: bool = False) -> Requirement:
     return Requirement(id=check.id, description=describe(check, chinese=chinese), quote=check.quote)
 
 
-def _verdict(check: Check, document: Document, chinese: bool) -> Verdict:
+def _verdict(check: Check, document: Document, fields: Sequence[Field], chinese: bool) -> Verdict:
     requirement = requirement_of(check, chinese=chinese)
     if not document.whole.of(document.text):
         return _absent(requirement, Message("checks.empty"), Message("checks.write_it"), gap=1.0)
-    regions = _regions(check, document)
+    regions = _regions(check, document, fields)
     if not regions and (part := check.within):
-        if part.number is None and part.unit != "title":
+        if part.number is None and part.unit not in ("title", "field"):
             return requirement.decided(True, evidence=Message(f"checks.units.{part.unit}.none"))
         name = part_name(part)
         missing, fix = Message("checks.missing", part=name), Message("checks.add_it", part=name)
+        if part.unit == "field":
+            fix = _adding(part, fields)
         return _absent(requirement, missing, fix, gap=_gap(FAR))
-    readings, undecided = _readings(check, document, regions)
+    readings, undecided = _readings(check, regions, fields)
     faulty = [reading for reading in readings if reading.distance]
     if undecided and not faulty:
         return requirement.decided(None, evidence=undecided)
     worst = max(readings, key=lambda reading: (reading.distance, reading.tally.count))
     findings = (
-        finding
+        _placed(finding, reading.region, document.text)
         for reading in faulty
-        for finding in _findings(check, document.text, reading, chinese)
+        for finding in _findings(check, reading, chinese)
     )
     evidence = _evidence(check, worst, chinese)
     if len(faulty) > 1:
@@ -85,16 +102,69 @@ def _absent(requirement: Requirement, evidence: str, fix: str, gap: float) -> Ve
     return requirement.decided(False, evidence=evidence, gap=gap, findings=(finding,))
 
 
-def _regions(check: Check, document: Document) -> list[tuple[Span, str]]:
+def _adding(part: Part, fields: Sequence[Field]) -> Message:
+    """How to add a missing field, in the form that the others have."""
+    form = fields[0].form if fields else "labelled"
+    label = part.name if form == "json" else part.name.replace("_", " ")
+    return Message(f"checks.fields.add.{form}", part=part_name(part), label=label)
+
+
+def _regions(check: Check, document: Document, fields: Sequence[Field]) -> list[_Region]:
     part = check.within
     if part is None:
-        return [(_past(check.after, document), "")]
-    spans = parts_of(document, part)
-    if part.number is None:
-        return [(span, part_name(part, number)) for number, span in enumerate(spans, 1)]
-    if abs(part.number) > len(spans):
-        return []
-    return [(spans[part.number - (part.number > 0)], part_name(part))]
+        return [_Region(document, _past(check.after, document))]
+    if part.unit == "field":
+        own = [field for field in fields if field.name == part.name and field.text.strip()]
+        regions = [_own_region(field) for field in _as_counted(check, own)]
+    else:
+        regions = [_Region(document, span) for span in parts_of(document, part)]
+    if part.number is not None:
+        if abs(part.number) > len(regions):
+            return []
+        return [replace(regions[part.number - (part.number > 0)], name=part_name(part))]
+    if part.unit == "field" and len(regions) == 1:
+        return [replace(regions[0], name=part_name(part))]
+    return [replace(each, name=part_name(part, n)) for n, each in enumerate(regions, 1)]
+
+
+def _own_region(field: Field) -> _Region:
+    document = Document(field.text)
+    return _Region(document, document.whole, field=field)
+
+
+def _as_counted(check: Check, fields: Sequence[Field]) -> Iterator[Field]:
+    """Each entry of a list is checked alone, unless it is the entries that are counted."""
+    if check.count not in ("items", "hashtags"):
+        yield from fields
+        return
+    for _, group in groupby(
+        fields, key=lambda field: (field.listed_at, field.span)[field.listed_at is None]
+    ):
+        first, *others = group
+        entries = [entry for field in (first, *others) for entry in field.entries]
+        if first.listed_at is None and len(entries) == 1:
+            yield first
+        else:
+            marker = "1." if check.of == ("numbered",) else "-"
+            listed = "\n".join(f"{marker} {entry}" for entry in entries)
+            span = Span(first.span.start, (others or [first])[-1].span.end)
+            yield first._replace(text=listed, span=span, listed_at=span.start)
+
+
+def _placed(finding: Finding, region: _Region, text: str) -> Finding:
+    """A finding in a field's own document, at its place in the whole text."""
+    field = region.field
+    if field is None:
+        return finding
+    written = field.span.of(text)
+    if (offset := written.find(field.text)) >= 0:
+        start, end = finding.span or region.span
+        span = Span(field.span.start + offset + start, field.span.start + offset + end)
+    elif field.listed_at is not None and field.text.startswith(("- ", "1. ")):
+        return finding.but(span=None, quote="")  # no edit of one entry mends their number
+    else:
+        span = field.span
+    return finding.but(span=span, quote=span.of(text))
 
 
 def _past(opening: str, document: Document) -> Span:
@@ -106,19 +176,22 @@ def _past(opening: str, document: Document) -> Span:
 
 
 def _readings(
-    check: Check, document: Document, regions: list[tuple[Span, str]]
+    check: Check, regions: list[_Region], fields: Sequence[Field]
 ) -> tuple[list[_Reading], str]:
     """The regions that could be measured, and why one could not."""
     kind, readings, undecided = kind_of(check), [], ""
-    for region, name in regions:
+    for region in regions:
         try:
-            tally = kind.measure(check, document, region)
+            if isinstance(kind, Fields):  # which label means which field depends on all the names
+                tally = Tally(len(kind.among(check, fields)))
+            else:
+                tally = kind.measure(check, region.document, region.span)
         except UndecidedError as error:
             undecided = error.args[0]
             if kind.has_time_limit:  # one wait for it is enough
                 break
         else:
-            readings.append(_Reading(region, name, tally, _miss(check, tally)))
+            readings.append(_Reading(region, tally, _miss(check, tally)))
     return readings, undecided
 
 
@@ -130,15 +203,14 @@ def _miss(check: Check, tally: Tally) -> float:
 
 
 def _evidence(check: Check, reading: _Reading, chinese: bool) -> str:
-    return kind_of(check).evidence(check, reading.tally, reading.name, chinese)
+    return kind_of(check).evidence(check, reading.tally, reading.region.name, chinese)
 
 
-def _findings(check: Check, text: str, reading: _Reading, chinese: bool) -> Iterator[Finding]:
-    for fault in reading.tally.faults:
+def _findings(check: Check, reading: _Reading, chinese: bool) -> Iterator[Finding]:
+    region, tally = reading.region, reading.tally
+    for fault in tally.faults:
         yield fault.but(fix=fault.fix or Message("checks.mend", fault=fault.message))
-    if not reading.tally.faults:
-        part, evidence = (
-            reading.region if reading.name else None,
-            _evidence(check, reading, chinese),
-        )
-        yield from kind_of(check).findings(check, reading.tally, text, part, evidence, chinese)
+    if not tally.faults:
+        part, evidence = region.span if region.name else None, _evidence(check, reading, chinese)
+        text = region.document.text
+        yield from kind_of(check).findings(check, tally, text, part, evidence, chinese)

@@ -1,11 +1,11 @@
 """The kinds of check. Each is a subclass of `Kind`, and each family of them has a file."""
 
-from redraft.checks.kinds import outside, properties, size, structure, wording
+from redraft.checks.kinds import conventions, outside, properties, size, structure, wording
 from redraft.checks.kinds.kind import KINDS, Kind, Property, Repair, Tally, UndecidedError, kind_of
 
 BUILT_IN = tuple(
     name
-    for family in (size, structure, wording, properties, outside)
+    for family in (size, structure, wording, properties, conventions, outside)
     for name, kind in KINDS.items()
     if kind.__module__ == family.__name__
 )

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import json
 import re
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any, ClassVar, NoReturn
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from redraft.checks.kinds.kind import (
     FAR,
@@ -22,6 +21,7 @@ from redraft.messages import Message
 from redraft.messages.catalogue import catalogue
 from redraft.requirements import Finding, Verdict
 from redraft.text.document import Document
+from redraft.text.json_values import read_json
 from redraft.text.language import is_written_in, language_name
 from redraft.text.places import excerpt
 from redraft.text.spans import Span, inside
@@ -30,7 +30,6 @@ if TYPE_CHECKING:
     from redraft.checks.check import Check
 
 _QUOTATION_MARKS = {'"': '"', "“": "”", "„": "“", "「": "」", "«": "»", "＂": "＂"}
-_FENCED = re.compile(r"(`{3,}+)(?:json\w?)?(.*)\1", re.DOTALL | re.IGNORECASE)
 _WORD_GOES_ON = re.compile(f"{LETTER}{{2}}")
 _LEAD_IN = re.compile(r"[^\n{\[]{1,120}[:：]\s*")
 
@@ -283,19 +282,6 @@ class Json(Property):
 
     def fixes_shape(self, check: Check) -> bool:
         return True
-
-
-def read_json(text: str) -> Any:
-    """The value of strict JSON, bare or in a code fence. Raises ValueError if there is none."""
-
-    def refuse(constant: str) -> NoReturn:
-        raise ValueError(Message("checks.json.constant", constant=constant))
-
-    fenced = _FENCED.fullmatch(text.strip())
-    try:
-        return json.loads(fenced[2] if fenced else text.lstrip("\ufeff"), parse_constant=refuse)
-    except RecursionError:
-        raise ValueError(Message("checks.json.too_deep")) from None
 
 
 def _schema_faults(schema: dict[str, Any], value: Any) -> list[Finding]:

@@ -25,6 +25,7 @@ from redraft.checks.phrases import LETTER, folded, found, in_the_case_of
 from redraft.messages import Message
 from redraft.requirements import Verdict
 from redraft.text.document import Document
+from redraft.text.fields import Field, find_fields
 from redraft.text.spans import Span, inside
 
 if TYPE_CHECKING:
@@ -131,6 +132,33 @@ class Parts(Element):
 
     def fixes_shape(self, check: Check) -> bool:
         return check.max is not None
+
+
+class Fields(Element):
+    """How often a named field occurs. One that is empty does not count."""
+
+    name = "fields"
+    takes = "one"
+    default_range = REQUIRED
+    is_size = True
+
+    def problems(self, check: Check) -> Iterator[Message]:
+        yield from super().problems(check)
+        if check.within:
+            yield Message("checks.fields.no_within")
+
+    def find(self, check: Check, document: Document, region: Span) -> Sequence[Span]:
+        return self.among(check, find_fields(document.text, check.of))
+
+    def among(self, check: Check, fields: Sequence[Field]) -> list[Span]:
+        own = [field for field in fields if field.name == check.of[0] and field.text]
+        return [field.span for field in own for _ in field.entries]
+
+    def arguments(self, check: Check) -> dict[str, Any]:
+        return {"name": "".join(check.of[:1]).replace("_", " ")}
+
+    def fixes_shape(self, check: Check) -> bool:
+        return True
 
 
 class Headings(Element):

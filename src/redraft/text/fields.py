@@ -1,0 +1,319 @@
+"""A text's named parts: what follows a label, the values of JSON keys and a table's cells."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import groupby
+from typing import Literal, NamedTuple
+
+from redraft.text.blocks import Line
+from redraft.text.document import Document, parsed
+from redraft.text.field_names import field_name, is_one_line, is_plural, likeness, usual_field
+from redraft.text.json_values import Leaf, leaves
+from redraft.text.letters import GREETING
+from redraft.text.spans import Span, trimmed
+
+__all__ = ["Field", "field_name", "fields_of", "find_fields", "json_fields"]
+
+_MARKS = r"[*_]{0,3}+"
+_ASIDE = r"(?: ?[(（][^()（）\n]{1,40}[)）])?"
+_LABEL = re.compile(
+    rf"(?:[^\w\s*【\[\"“'(]{{1,3}} ?)?{_MARKS}(?:"
+    rf"[【\[](?P<bracketed>[^【】\[\]\n]{{1,40}})[】\]](?!\(){_MARKS}{_ASIDE}[:：]?"
+    rf"|(?P<plain>[^\W_][^:：*()（）\n,，。!！?？]{{0,40}}?){_ASIDE}{_MARKS}{_ASIDE}"
+    rf"(?: ?[:：](?!//)|(?<=[*_])(?: [-–—])? | [-–—](?= )|(?P<bare>$)))(?:[*_]{{1,3}}(?!\w))?"
+    rf"(?:(?<=[:：])\*\*(?!.*\*\*))?\s*"
+)
+# What a model notes beside a value, such as "(28 characters)".
+_OWN_COUNT = re.compile(
+    r"[*_]?[(（\[](?:[约共~] ?)?\d+(?: ?/ ?\d+)? ?"
+    r"(?:char(?:acter)?s?|words?|个?字符?)[)）\]][*_]?$",
+    re.IGNORECASE,
+)
+_WRAPPED = re.compile(r'\*\*([^*]+)\*\*|\*([^*]+)\*|"([^"]+)"|“([^“”]+)”|`([^`]+)`')
+_ADDRESS_LINE = re.compile(r"to|from|cc|bcc|收件人|发件人|抄送", re.IGNORECASE)
+_GROUP_NAME = re.compile(r"\W*\w+ ?[\dA-E一二三四五六七八九十]{1,2}\W*")  # "Screen 2", "方案二："
+_ALSO_IN_PROSE = ("", "body", "description", "summary", "title", "subject")
+_LONGEST_LABEL_WORDS = 5
+_LONGEST_TITLE = 100  # characters
+
+
+class Field(NamedTuple):
+    name: str
+    text: str  # as its reader gets it: with no label, and with JSON's escapes read
+    span: Span  # of the value as it is written
+    form: Literal["labelled", "json", "cell"] = "labelled"
+    listed_at: int | None = None  # where its list starts, if it is one entry of a list
+
+    @property
+    def is_one_line(self) -> bool:
+        is_entry = self.form == "labelled" and self.listed_at is not None
+        return self.form == "cell" or is_entry or is_one_line(self.name)
+
+    @property
+    def entries(self) -> list[str]:
+        """Tags and keywords share one line, though each counts as an entry of a list."""
+        if self.listed_at is not None or usual_field(self.name) not in ("tag", "keyword"):
+            return [self.text]
+        return [
+            entry.strip() for entry in re.findall(r"#?[^#,，、;；\n]*[^\s#,，、;；]", self.text)
+        ]
+
+    def written(self, value: str) -> str:
+        """Another value, in the form that can stand in this one's span."""
+        if self.form == "json":
+            return json.dumps(value, ensure_ascii=False)
+        if self.is_one_line:
+            value = " ".join(value.split())
+        return re.sub(r"(?<!\\)\|", r"\\|", value) if self.form == "cell" else value
+
+
+class _Label(NamedTuple):
+    line: int
+    words: str
+    end: int
+    is_bare: bool  # nothing but its words says that it is a label
+
+
+def fields_of(text: str, names: Iterable[str] = ()) -> dict[str, str | list[str]]:
+    """Each field's text, or a list where it repeats. `names` are those that checks ask for."""
+    found: dict[str, list[Field]] = {}
+    for field in find_fields(text, tuple(dict.fromkeys(names))):
+        found.setdefault(field.name, []).append(field)
+    return {
+        name: [field.text for field in all_]
+        if others or first.listed_at is not None
+        else first.text
+        for name, all_ in found.items()
+        for first, *others in [all_]
+    }
+
+
+@lru_cache(maxsize=8)
+def find_fields(text: str, names: tuple[str, ...] = ()) -> list[Field]:
+    """The fields in order. One that answers to one of `names` has that name."""
+    if (values := leaves(text)) is not None:
+        return json_fields(values, names)
+    document = parsed(text)
+    for block in document.code_blocks if names else ():
+        if values := leaves(block.of(text)):
+            moved = [v._replace(span=Span(*(block.start + at for at in v.span))) for v in values]
+            if any(field.name in names for field in json_fields(moved, names)):
+                return json_fields(moved, names)
+    cells = list(_cells(document, names))
+    if all(line.kind == "row" for line in document.prose_lines):
+        return cells
+    cells = [cell for cell in cells if cell.name in names]
+    rest = tuple(name for name in names if all(cell.name != name for cell in cells))
+    return sorted([*cells, *_labelled(document, rest)], key=lambda field: field.span)
+
+
+def _claims(labels: Iterable[str], names: Sequence[str]) -> dict[str, str]:
+    """The name that each label answers to. A name takes only the labels that are most like it."""
+    pairs = [(likeness(n, label), n, label) for label in dict.fromkeys(labels) for n in names]
+    claims: dict[str, str] = {}
+    best: dict[str, int] = {}
+    for score, name, label in sorted(pairs, key=lambda pair: -pair[0]):
+        if score and label not in claims and best.setdefault(name, score) == score:
+            claims[label] = name
+    return claims
+
+
+def json_fields(values: Sequence[Leaf], names: Sequence[str] = ()) -> list[Field]:
+    """A value is named by its own key, or by a name such as "seo.title" that says where it is."""
+    keyed = [(leaf, [key for key in leaf.path if isinstance(key, str)]) for leaf in values]
+    claims = _claims((keys[-1] for _, keys in keyed if keys), [n for n in names if "." not in n])
+    fields, list_start = [], 0
+    for leaf, keys in keyed:
+        path = ".".join(keys).lower()
+        by_path = (n for n in names if "." in n and f".{path}".endswith(f".{n.lower()}"))
+        if keys:
+            name = next(by_path, None) or claims.get(keys[-1]) or keys[-1].lower()
+        else:
+            name = names[0] if len(names) == 1 else "item"
+        is_entry = isinstance(leaf.path[-1], int)
+        list_start = leaf.span.start if leaf.path[-1] == 0 else list_start
+        value = "" if leaf.value is None else leaf.value
+        shown = value if isinstance(value, str) else json.dumps(value)
+        fields.append(Field(name, shown, leaf.span, "json", list_start if is_entry else None))
+    return fields
+
+
+def _cells(document: Document, names: Sequence[str]) -> Iterator[Field]:
+    for header, *rows in document.tables:
+        labels = [document.shown(cell) for cell in header]
+        is_sideways = len(labels) == 2 and len(_claims(labels, names)) < len(
+            _claims((document.shown(row[0]) for row in rows if row), names)
+        )
+        pairs = (
+            [(document.shown(row[0]), row[1]) for row in rows if len(row) > 1]
+            if is_sideways
+            else [pair for row in rows for pair in zip(labels, row, strict=False)]
+        )
+        claims = _claims((label for label, _ in pairs), names)
+        for label, cell in pairs:
+            if name := claims.get(label) or field_name(label):
+                yield Field(name, cell.of(document.text).replace(r"\|", "|"), cell, "cell")
+
+
+def _labelled(document: Document, names: Sequence[str]) -> Iterator[Field]:
+    lines = [line for line in document.lines if line.kind not in ("blank", "markup")]
+    lines = [line for line in lines if document.whole.overlaps(line.span)]
+    candidates = [label for n in range(len(lines)) if (label := _label(document.text, lines, n))]
+    claims = _claims((label.words for label in candidates), names)
+    labels = _real_labels(candidates, claims, names)
+    if not names and not (labels and labels[0].line <= 1):
+        return
+    found: set[str] = set()
+    free = [lines[: labels[0].line] if labels else lines]  # runs of lines that no label owns
+    for label, following in zip(labels, [*labels[1:], None], strict=False):
+        name = claims.get(label.words) or field_name(label.words)
+        run = lines[label.line : following.line if following else None]
+        while following and len(run) > 1 and _opens_a_group(document.text, run, label):
+            run.pop()
+        own, left = _value(document.text, name, label, run)
+        free.append(left)
+        found |= {name}
+        if not _ADDRESS_LINE.fullmatch(label.words):
+            yield from own
+    yield from _unlabelled(document, [n for n in names if n not in found], found, free)
+
+
+def _label(text: str, lines: Sequence[Line], number: int) -> _Label | None:
+    line = lines[number]
+    match = _LABEL.match(text, *line.content) if line.kind not in ("row", "code") else None
+    if not match:
+        return None
+    words = (match["bracketed"] or match["plain"]).strip(" _")
+    is_bare = match["bare"] is not None
+    if is_bare and line.kind != "heading" and not usual_field(words):
+        return None
+    if len(words.split()) > _LONGEST_LABEL_WORDS or GREETING.match(words):
+        return None
+    is_marked = not is_bare and bool(re.search("[:：】]", match[0]))
+    return _Label(number, words, match.end(), not is_marked)
+
+
+def _real_labels(
+    candidates: Sequence[_Label], claims: dict[str, str], names: Sequence[str]
+) -> list[_Label]:
+    """Prose has colons and headings too, so an unusual label counts only among other labels."""
+
+    def usual(label: _Label) -> str:
+        return usual_field(claims.get(label.words, "")) or usual_field(label.words)
+
+    last_body = max((label.line for label in candidates if usual(label) == "body"), default=-1)
+    has_body = "body" in map(usual_field, names) or "subject" in map(usual, candidates)
+    labels: list[_Label] = []
+    for label in candidates:
+        previous = labels[-1] if labels else None
+        is_next = label.line == (previous.line + 1 if previous else 0)
+        is_in_body = previous is not None and (
+            usual(previous) == "body" or (has_body and not is_next and label.line > last_body)
+        )
+        if label.words in claims:
+            is_real = not is_in_body or likeness(claims[label.words], label.words) > 1
+        elif is_in_body:
+            is_new_group = field_name(label.words) == field_name(labels[0].words)
+            is_real = is_new_group or usual(label) not in _ALSO_IN_PROSE
+            is_real = is_real or (
+                previous is not None and likeness(previous.words, label.words) > 3
+            )
+        elif usual(label) or (is_next and _ADDRESS_LINE.fullmatch(label.words)):
+            is_real = True
+        elif previous is None:
+            is_real = is_next and not label.is_bare and is_one_line(label.words)
+        else:
+            is_alike = label.is_bare == previous.is_bare and not _GROUP_NAME.fullmatch(label.words)
+            is_real = is_alike and not (has_body and label.line > last_body)
+        if is_real:
+            labels.append(label)
+    return labels
+
+
+def _opens_a_group(text: str, run: Sequence[Line], label: _Label) -> bool:
+    """Whether the last line, such as "**Screen 2**", belongs with the labels that follow it."""
+    last = run[-1]
+    is_the_value = len(run) == 2 and label.end >= run[0].content.end
+    is_name = last.kind == "heading" or _GROUP_NAME.fullmatch(text, *last.content)
+    return last.kind == "rule" or bool(is_name and not is_the_value)
+
+
+def _value(
+    text: str, name: str, label: _Label, run: Sequence[Line]
+) -> tuple[list[Field], Sequence[Line]]:
+    """What a label names in the lines from its own, and the lines that are left over."""
+    first, *below = run
+    one_line = is_one_line(name) or is_one_line(label.words) or _ADDRESS_LINE.fullmatch(name)
+    if label.end < first.content.end:
+        if one_line or (first.kind in ("bullet", "numbered") and usual_field(name) != "body"):
+            return [_field(text, name, Span(label.end, first.content.end))], below
+        end = below[-1].span.end if below else first.content.end
+        return [_field(text, name, Span(label.end, end))], []
+    if not below:
+        return [Field(name, "", Span(first.span.end, first.span.end))], []
+    is_whole = usual_field(name) in ("body", "summary")
+    may_repeat = not is_whole and (one_line or is_plural(label.words) or not name.isascii())
+    _, alike = next(groupby(below, key=lambda line: line.kind))
+    entries = list(alike)
+    if may_repeat and (_is_list(entries) or (is_plural(label.words) and one_line)):
+        return _entries(text, name, entries), below[len(entries) :]
+    if one_line:
+        return [_field(text, name, below[0].content)], below[1:]
+    return [_field(text, name, _extent(below))], []
+
+
+def _unlabelled(
+    document: Document, missing: list[str], found: set[str], free: list[Sequence[Line]]
+) -> Iterator[Field]:
+    """The fields that people leave without a label: a title, a body and a plain list."""
+    text, opening = document.text, free[0]
+    title = next((n for n in missing if max(likeness(t, n) for t in ("title", "headline")) > 1), "")
+    if title and opening and _is_title(document, opening[0]):
+        yield _field(text, title, opening[0].content)
+        missing.remove(title)
+        free[0] = opening[1:]
+    body = next((name for name in missing if usual_field(name) == "body"), "")
+    usual = set(map(usual_field, found))
+    if not body and "subject" in usual and "body" not in usual:
+        body = "body" if all(map(str.isascii, found)) else "正文"
+    if len(free) > 1 and any(free[1:]):  # what comes before the first label only leads in
+        free = free[1:]
+    for run in filter(None, ([line for line in run if line.kind != "rule"] for run in free)):
+        if body:
+            yield _field(text, body, _extent(run))
+        elif len(missing) == 1 and _is_list(run):
+            yield from _entries(text, missing[0], run)
+
+
+def _is_title(document: Document, line: Line) -> bool:
+    shown = document.shown(line.content)
+    is_sentence = shown[-1:] in ".,:;。，：；" or GREETING.fullmatch(shown)
+    is_short = len(shown) <= _LONGEST_TITLE and len(document.prose_lines) > 1
+    return line.kind == "heading" or (line.kind == "text" and is_short and not is_sentence)
+
+
+def _is_list(lines: Sequence[Line]) -> bool:
+    return all(line.kind in ("bullet", "numbered") for line in lines)
+
+
+def _entries(text: str, name: str, lines: Sequence[Line]) -> list[Field]:
+    start = lines[0].span.start
+    return [_field(text, name, line.content)._replace(listed_at=start) for line in lines]
+
+
+def _extent(lines: Sequence[Line]) -> Span:
+    return Span(lines[0].span.start, lines[-1].span.end)
+
+
+def _field(text: str, name: str, span: Span) -> Field:
+    """The value, without the marks around it or a note of its length."""
+    if note := _OWN_COUNT.search(text, max(span.start, span.end - 40), span.end):
+        span = Span(span.start, note.start())
+    span = trimmed(text, span)
+    if text.endswith("**", *span) and text.count("**", *span) == 1:  # "**Title: Rain**"
+        span = Span(span.start, span.end - 2)
+    while (wrapped := _WRAPPED.fullmatch(text, *span)) and wrapped.lastindex:
+        span = Span(*wrapped.span(wrapped.lastindex))
+    return Field(name, span.of(text), span)
