@@ -8,14 +8,27 @@ from pydantic import ValidationError
 from redraft.checks.given import as_check, glossary
 from redraft.errors import InputError
 from redraft.evaluators.questions import Questions
+from redraft.files.config import config_path, configured_recipe
 from redraft.files.documents import read_document
 from redraft.files.settings import ensure_known, invalid, read_toml, suggestion
 from redraft.loop.recipe import Critic, Recipe, Role
-from redraft.messages import Language
+from redraft.messages import Language, Message
 from redraft.recipes import FLOWS
 
 _KEYS = (*(key for key in Recipe.model_fields if key != "flow"), "extends", "glossary")
 _LANGUAGES, _ROLES = get_args(Language), get_args(Role)
+
+
+def default_recipe() -> str:
+    """What `load_recipe` is given where nobody names a recipe: the config file's, or `verified`."""
+    name = configured_recipe() or "verified"
+    if name in FLOWS:
+        return name
+    path = config_path().absolute().parent / Path(name).expanduser()
+    if not path.is_file():
+        config = str(config_path())
+        raise InputError(Message("style.config.no_recipe", name=config, recipe=str(path)))
+    return str(path)
 
 
 def load_recipe(name: str | Path) -> Recipe:
@@ -27,7 +40,11 @@ def load_recipe(name: str | Path) -> Recipe:
             f"There is no recipe {str(name)!r}. {suggestion(str(name), FLOWS)} "
             "A recipe of your own is a .toml file."
         )
-    table = read_toml(path)
+    return recipe_from(read_toml(path), path)
+
+
+def recipe_from(table: dict[str, Any], path: Path) -> Recipe:
+    """The recipe that a file at `path` with this content would be."""
     try:
         return _recipe(table, path)
     except ValidationError as error:
