@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock, Timeout
 from platformdirs import user_data_path
@@ -16,9 +17,10 @@ from pydantic import ValidationError
 
 from redraft.errors import InputError, StorageError
 from redraft.frozen import Frozen
-from redraft.loop.events import Event, Heard, Resumed, Started, Stopped, read_event
+from redraft.loop.events import Event, Heard, Resumed, Started, Stopped
 from redraft.loop.result import StopReason
-from redraft.messages import Message
+from redraft.messages import Message, Text
+from redraft.runs.damage import journal_fault, read_run, unreadable
 
 # Migration n takes a journal from schema version n to n + 1. Add to the end; never edit one.
 _MIGRATIONS = (
@@ -53,6 +55,7 @@ class RunEntry(Frozen):
     stop_reason: StopReason | None  # None while it runs, and if its process died
     passed: bool
     cost: float | None
+    error: Text | None = None  # why the rest of its row could not be read
 
 
 class Journal:
@@ -87,15 +90,16 @@ class Journal:
 
     def events(self, run_id: str) -> dict[int, Event]:
         """A run's events by position, in order."""
+        # One query, since the run may be starting or being deleted meanwhile.
+        query = (
+            "SELECT position, CAST(event AS BLOB) FROM runs LEFT JOIN events ON run = id "
+            "WHERE id = ? ORDER BY position"
+        )
         with self._explained():
-            query = "SELECT position, event FROM events WHERE run = ? ORDER BY position"
             rows = self._db.execute(query, (run_id,)).fetchall()
         if not rows:
             raise InputError(Message("runs.unknown", run=run_id))
-        try:
-            return {position: read_event(record) for position, record in rows}
-        except ValidationError as error:
-            raise StorageError(Message("runs.damaged", run=run_id)) from error
+        return read_run(run_id, {position: record for position, record in rows if record})
 
     def entry(self, run_id: str) -> RunEntry | None:
         return next(iter(self._entries("WHERE id = ?", run_id)), None)
@@ -174,7 +178,7 @@ class Journal:
                 f"SELECT id, started, recipe, brief, stop_reason, passed, cost FROM runs {clause}"
             )
             rows = self._db.execute(query, values).fetchall()
-        return [RunEntry(**dict(zip(RunEntry.model_fields, row, strict=True))) for row in rows]
+        return [_entry(row) for row in rows]
 
     @contextmanager
     def _transaction(self, *, durable: bool) -> Iterator[None]:
@@ -189,10 +193,18 @@ class Journal:
             with self._turn:
                 yield
         except (sqlite3.Error, OSError) as error:
-            cause = getattr(error, "strerror", None) or str(error)
-            raise StorageError(
-                Message("runs.journal.unusable", name=str(self.path), cause=cause)
-            ) from error
+            raise StorageError(journal_fault(self.path, error)) from error
+
+
+def _entry(row: Sequence[Any]) -> RunEntry:
+    """A row that cannot be read is still listed, so that it hides no other and can be deleted."""
+    fields = dict(zip(RunEntry.model_fields, row, strict=False))
+    try:
+        return RunEntry(**fields)
+    except ValidationError as error:
+        unknown = {"stop_reason": "cancelled", "passed": False, "cost": None}
+        named = {name: str(value) for name, value in fields.items()}
+        return RunEntry.model_validate(named | unknown | {"error": unreadable(row[0], error)})
 
 
 def _file_name(name: str) -> str:
