@@ -31,6 +31,8 @@ class Reply:
     finish: Literal["stop", "length", "refusal"]
     usage: Usage
     warnings: tuple[str, ...] = ()
+    model: str = ""  # the server's own name for the one that answered
+    cache_write_tokens: int = 0  # of the input, those that a provider wrote to its cache
 
 
 @dataclass(frozen=True)

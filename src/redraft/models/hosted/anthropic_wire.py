@@ -1,5 +1,6 @@
 """Anthropic's Messages protocol."""
 
+import re
 from contextlib import AbstractAsyncContextManager
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -8,6 +9,8 @@ from redraft.models.hosted.wire import TokenCounts, WireReply, WireRequest, read
 
 if TYPE_CHECKING:
     from anthropic import AsyncAnthropic
+
+_EVENT_DATA = re.compile(rb'^(?=data: *\{.*"(?:type|error)")', re.MULTILINE)
 
 
 class AnthropicWire(SDKWire):
@@ -28,6 +31,10 @@ class AnthropicWire(SDKWire):
 
     def _accumulator(self) -> Accumulator:
         return _Events()
+
+    def _readable(self, lines: bytes) -> bytes:
+        """The SDK skips an event with no name, and some gateways name none."""
+        return _EVENT_DATA.sub(b"event: message\n", lines)
 
     def _arguments(self, request: WireRequest) -> dict[str, Any]:
         system: list[dict[str, Any]] = []
@@ -56,13 +63,16 @@ class _Events:
     def __init__(self) -> None:
         self._finish: str | None = None
         self._usage: dict[str, Any] = {}
+        self._model = ""
 
     def add(self, event: dict[str, Any]) -> str:
         match event.get("type"):
             case "message":
+                self._model = str(event.get("model") or "")
                 self._note(event.get("stop_reason"), event.get("usage"))
                 return "".join(map(_text_of, event.get("content") or ()))
             case "message_start":
+                self._model = str(event["message"].get("model") or "")
                 self._note(None, event["message"].get("usage"))
             case "content_block_start":
                 return _text_of(event["content_block"])
@@ -72,16 +82,18 @@ class _Events:
                 self._note(event["delta"].get("stop_reason"), event.get("usage"))
         return ""
 
-    def reply(self, text: str) -> WireReply:
+    def counts(self) -> TokenCounts:
         read = read_count(self._usage, "cache_read_input_tokens")
         written = read_count(self._usage, "cache_creation_input_tokens")
-        counts = TokenCounts(
+        return TokenCounts(
             input_tokens=read_count(self._usage, "input_tokens") + read + written,
             output_tokens=read_count(self._usage, "output_tokens"),
             cache_read_tokens=read,
             cache_write_tokens=written,
         )
-        return WireReply(text, read_finish(self._finish), counts)
+
+    def reply(self, text: str) -> WireReply:
+        return WireReply(text, read_finish(self._finish), self.counts(), self._model)
 
     def _note(self, finish: object, usage: dict[str, Any] | None) -> None:
         self._finish = str(finish) if finish else self._finish

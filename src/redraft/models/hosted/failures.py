@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Mapping
 from email.utils import mktime_tz, parsedate_tz
 from enum import Enum, auto
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from redraft.errors import ModelError
 from redraft.loop.usage import Usage
@@ -15,6 +15,9 @@ from redraft.messages import Message
 from redraft.models.hosted.endpoints import Endpoint
 from redraft.models.hosted.providers import Profile, Provider
 from redraft.models.protocol import ContextOverflowError
+
+if TYPE_CHECKING:
+    from redraft.models.hosted.wire import TokenCounts
 
 _LONGEST_QUOTE = 300
 _TERMINAL_ESCAPE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
@@ -56,6 +59,7 @@ class Fault(Exception):
         self.field = field  # of the request, where the server named the one at fault
         self.retry_after = retry_after
         self.window = window
+        self.counts: TokenCounts | None = None  # what the server had reported by then
 
     def cleaned(self, clean: Callable[[str], str]) -> str:
         """The detail with the server's words cleaned. A message's arguments are stored too."""
@@ -124,15 +128,15 @@ class FailureWording:
             return RequestRejectedError(message, usage)
         return CallFailedError(message, usage)
 
-    def silent_cut(self, estimate: int, usage: Usage) -> PromptTooLongError:
+    def silent_cut(self, read: int, estimate: int, usage: Usage) -> PromptTooLongError:
         message = Message(
             "models.silent_cut",
             model=self._model,
-            read=usage.input_tokens,
+            read=read,
             estimate=estimate,
             remedy=self._remedy(Cause.OVERFLOW),
         )
-        return PromptTooLongError(message, usage.input_tokens, usage)
+        return PromptTooLongError(message, read, usage)
 
     def _remedy(self, cause: Cause) -> Message:
         provider = self._provider
@@ -171,6 +175,8 @@ _CAUSE_OF_CODE = {
     "authentication_error": Cause.KEY,
     "model_not_found": Cause.NOT_FOUND,
 }
+# OpenAI sends these with a 429, and has one for each level at which a limit can be set.
+_SPENT_CODE = re.compile(r"credit_balance_exhausted|(spend|usage)_limit_(exceeded|reached)")
 # An error inside a 200 has no status of its own, but its type implies one.
 _STATUS_OF_CODE = {
     "rate_limit_error": 429,
@@ -194,8 +200,9 @@ _CAUSE_OF_STATUS = {
 _CAUSE_OF_WORDING = {
     Cause.OVERFLOW: re.compile(
         r"maximum context length|prompt is too long|range of input length|input token count"
-        r"|exceeds? (the )?(\S+ ){0,2}context|context (length|window|size) (of only|exceeded)"
-        r"|longer than the maximum model length",
+        r"|(exceed(s|ed|ing)?|(longer|larger|greater) than|too (long|large) for) (\S+ ){0,4}"
+        r"(context(?! deadline)|model length)"
+        r"|context (length|window|size|limit) (of only|(\S+ ){0,2}exceeded)",
         re.IGNORECASE,
     ),
     Cause.KEY: re.compile(r"API key not valid|pass a valid API key", re.IGNORECASE),  # Gemini
@@ -220,7 +227,8 @@ def read_fault(
     status = status or _implied_status(codes)
     retry_after = _retry_after(headers, details)
 
-    if profile.quota_codes.intersection(codes) or _names_daily_quota(details):
+    spent = profile.quota_codes.intersection(codes) or any(map(_SPENT_CODE.search, codes))
+    if spent or _names_daily_quota(details):
         cause = Cause.QUOTA
     elif status == 402 and retry_after is not None:
         cause = Cause.THROTTLED  # openrouter.ai/docs/api/reference/errors-and-debugging

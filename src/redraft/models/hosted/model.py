@@ -11,9 +11,9 @@ from redraft.loop.usage import Usage
 from redraft.messages import Message
 from redraft.models.hosted.endpoints import Endpoint
 from redraft.models.hosted.failures import Cause, FailureWording, Fault
-from redraft.models.hosted.negotiation import Negotiation, unmet_settings
+from redraft.models.hosted.negotiation import Negotiation, eased, unmet_settings
 from redraft.models.hosted.providers import Provider
-from redraft.models.hosted.usage import Pricing, measure, was_cut
+from redraft.models.hosted.usage import Pricing, measure, measure_broken, was_cut
 from redraft.models.hosted.wire import TokenCounts, Wire, WireReply, WireRequest
 from redraft.models.pacing import Pacer
 from redraft.models.protocol import Reply, Request, Sink, Traits
@@ -68,6 +68,21 @@ class _Backoff:
         return wait
 
 
+class _Transcript:
+    """A sink that keeps what one try wrote, which is paid for even if the try breaks."""
+
+    def __init__(self, sink: Sink) -> None:
+        self._sink = sink
+        self.pieces: list[str] = []
+
+    def write(self, text: str) -> None:
+        self.pieces.append(text)
+        self._sink.write(text)
+
+    def reset(self, reason: str) -> None:
+        self._sink.reset(reason)
+
+
 class HostedModel:
     def __init__(
         self,
@@ -104,21 +119,27 @@ class HostedModel:
         self._wire.prepare()
         backoff = _Backoff()
         suspects: set[str] = set()
-        time_left = self._timeout
+        asked, wasted, time_left = request, Usage(), self._timeout
         while True:
             await self._pacer.wait_turn()  # queueing is not the server's time, and is not counted
             deadline = monotonic() + time_left
-            sent = self._negotiation.propose(request, suspects)
-            outcome = await self._try(sent, sink, time_left)
+            sent = self._negotiation.propose(asked, suspects)
+            transcript = _Transcript(sink)
+            outcome = await self._try(sent, transcript, time_left)
             if isinstance(outcome, WireReply):
                 self._pacer.succeeded()
                 self._negotiation.confirm(suspects)
-                return self._reply(request, sent, outcome, backoff.broken_tries)
+                return self._reply(request, sent, outcome, wasted)
 
-            adapted = self._negotiation.adapt(sent, outcome, suspects)
+            text, counts = "".join(transcript.pieces), outcome.counts or TokenCounts()
+            wasted += measure_broken(sent.prompt, text, counts, self._pricing)
+            easier = eased(asked, sent, outcome)
+            asked = easier or asked
+            adapted = easier or self._negotiation.adapt(sent, outcome, suspects)
             wait = 0.0 if adapted else backoff.wait_after(outcome)
+            wasted = wasted.but(retries=backoff.broken_tries)
             if wait is None or monotonic() + wait >= deadline:
-                raise self._wording.failure(outcome, Usage(retries=backoff.broken_tries))
+                raise self._wording.failure(outcome, wasted)
             if outcome.cause is Cause.THROTTLED:
                 self._pacer.throttled(outcome.retry_after)
             sink.reset(self._wording.reason(outcome))
@@ -137,13 +158,15 @@ class HostedModel:
         except TimeoutError:
             return Fault(Cause.DEADLINE, Message("models.detail.deadline", seconds=self._timeout))
         except Fault as fault:
-            return (
-                WireReply("", "refusal", TokenCounts()) if fault.cause is Cause.FILTERED else fault
-            )
+            if fault.cause is Cause.FILTERED:
+                return WireReply("", "refusal", fault.counts or TokenCounts())
+            return fault
 
-    def _reply(self, request: Request, sent: WireRequest, reply: WireReply, retries: int) -> Reply:
-        prompt = "\n".join(message.content for message in request.messages)
-        usage = measure(prompt, reply, self._pricing, retries)
-        if was_cut(prompt, reply.counts.input_tokens):
-            raise self._wording.silent_cut(estimate_tokens(prompt), usage)
-        return Reply(reply.text, reply.finish, usage, unmet_settings(self._name, request, sent))
+    def _reply(self, request: Request, sent: WireRequest, reply: WireReply, wasted: Usage) -> Reply:
+        usage, counts = wasted + measure(sent.prompt, reply, self._pricing), reply.counts
+        if was_cut(sent.prompt, counts.input_tokens):
+            raise self._wording.silent_cut(counts.input_tokens, estimate_tokens(sent.prompt), usage)
+        warnings = unmet_settings(self._name, request, sent)
+        return Reply(
+            reply.text, reply.finish, usage, warnings, reply.model, counts.cache_write_tokens
+        )

@@ -1,6 +1,7 @@
 """What one server accepts, learnt from what it rejects."""
 
 import re
+from dataclasses import replace
 from typing import Any
 
 from redraft.messages import Message
@@ -8,10 +9,12 @@ from redraft.models.hosted.failures import Cause, Fault
 from redraft.models.hosted.providers import Profile
 from redraft.models.hosted.wire import WireRequest
 from redraft.models.protocol import Request
+from redraft.text.counting import estimate_tokens
 
 _CAP_FIELDS = ("max_tokens", "max_completion_tokens")
 _ROOM_TO_THINK = 8192
 _LOWEST_CEILING = 1024
+_LEAST_ROOM = 256  # with less than this for a reply, it is not worth asking
 _FORMAT_WORDS = r"response.?format|json.?(schema|object|mode)|output_config|structured.?output"
 _FIELD_WORDS = {
     "json_schema": _FORMAT_WORDS,
@@ -20,6 +23,10 @@ _FIELD_WORDS = {
     "stream_options": "stream.options|include_usage",
 }
 _NUMBER = re.compile(r"(?<![\w-])\d{1,9}(?![\w-])")  # but not the date in a model's name
+_AFFORDABLE = re.compile(r"can only afford (\d{1,9})")
+_PROMPT_TOKENS = re.compile(
+    r"(?<!at least )\b(\d{1,9}) (?:input tokens|in the messages|of text input|\+ \d+ >)"
+)
 
 
 class Negotiation:
@@ -79,7 +86,7 @@ class Negotiation:
     def _cap(self, request: Request) -> int | None:
         cap = request.max_tokens
         if cap is None and self._profile.needs_cap:
-            cap = 2 * request.expected_tokens + _ROOM_TO_THINK
+            cap = _generous_cap(request)
         return min(cap, self._ceiling) if cap and self._ceiling else cap
 
     def _adapt_cap(self, field: str, cap: int, complaint: str) -> bool:
@@ -93,13 +100,26 @@ class Negotiation:
         return True
 
 
+def eased(request: Request, sent: WireRequest, fault: Fault) -> Request | None:
+    """A request that asks for less, where the fault lies with this call and not with the server."""
+    if fault.cause is Cause.ABORTED and fault.field == sent.output_format:
+        return replace(request, schema=None)  # the messages describe it as well
+    cap, room = cap_of(sent), _room_to_reply(sent, fault)
+    if room < _LEAST_ROOM or any(room >= each for each in (cap, request.max_tokens) if each):
+        return None
+    return replace(request, max_tokens=min(room, cap or _generous_cap(request)))
+
+
+def cap_of(sent: WireRequest) -> int | None:
+    return next((sent.settings[field] for field in _CAP_FIELDS if field in sent.settings), None)
+
+
 def unmet_settings(name: str, request: Request, sent: WireRequest) -> tuple[str, ...]:
     """A warning for each of the user's settings that `sent` leaves out or lowers."""
-    cap = next((sent.settings[field] for field in _CAP_FIELDS if field in sent.settings), None)
     pairs = {
         "temperature": (request.temperature, sent.settings.get("temperature")),
         "seed": (request.seed, sent.settings.get("seed")),
-        "token_cap": (request.max_tokens, cap),
+        "token_cap": (request.max_tokens, cap_of(sent)),
     }
     return tuple(
         Message(
@@ -111,6 +131,22 @@ def unmet_settings(name: str, request: Request, sent: WireRequest) -> tuple[str,
         for setting, (wanted, used) in pairs.items()
         if wanted is not None and used != wanted
     )
+
+
+def _generous_cap(request: Request) -> int:
+    return 2 * request.expected_tokens + _ROOM_TO_THINK
+
+
+def _room_to_reply(sent: WireRequest, fault: Fault) -> int:
+    """The tokens that a server has left for the reply, if it minded how many were reserved."""
+    # Without a cap, OpenRouter wants credit for the longest reply that the model can give.
+    if fault.cause is Cause.QUOTA and (affordable := _AFFORDABLE.search(fault.detail)):
+        return int(affordable[1])
+    # vLLM and others count the cap against the context, and then name it in their complaint.
+    if fault.window and str(cap_of(sent)) in _NUMBER.findall(fault.detail):
+        named = _PROMPT_TOKENS.search(fault.detail)
+        return fault.window - (int(named[1]) if named else estimate_tokens(sent.prompt))
+    return 0
 
 
 def _blamed_field(sent: WireRequest, fault: Fault) -> str | None:

@@ -14,12 +14,12 @@ from redraft.models.hosted.wire import TokenCounts, WireReply, WireRequest, read
 if TYPE_CHECKING:
     from openai import AsyncOpenAI
 
+_NO_DATA = re.compile(rb"^(?:event:|id:|retry:|data: *(?=[\r\n]))", re.MULTILINE)
+
 
 class OpenAIWire(SDKWire):
     package = "openai"
     client_class = "AsyncOpenAI"
-    # The SDK parses even an event with no data, which some gateways send as a keep-alive.
-    unreadable_lines = re.compile(rb"^(?:event:|id:|retry:|data: *(?=[\r\n]))", re.MULTILINE)
 
     def _create(
         self, client: "AsyncOpenAI", request: WireRequest
@@ -32,6 +32,10 @@ class OpenAIWire(SDKWire):
 
     def _accumulator(self) -> Accumulator:
         return _Chunks(self._profile)
+
+    def _readable(self, lines: bytes) -> bytes:
+        """The SDK parses even an event with no data, which some gateways send as a keep-alive."""
+        return _NO_DATA.sub(b":", lines)  # as comments
 
     def _headers(self) -> dict[str, Any]:
         """The SDK makes headers from OpenAI's variables, which are not for other providers."""
@@ -61,10 +65,12 @@ class _Chunks:
         self._refusal: list[str] = []
         self._finish: str | None = None
         self._usage: object = None
+        self._model = ""
         self._whole: bool | None = None  # one object held the entire message
 
     def add(self, chunk: dict[str, Any]) -> str:
         self._usage = chunk.get("usage") or self._usage  # where it repeats, it is cumulative
+        self._model = str(chunk.get("model") or self._model)
         if not chunk.get("choices"):
             return ""
         choice = chunk["choices"][0]
@@ -78,12 +84,15 @@ class _Chunks:
             self._finish = str(choice["finish_reason"])  # Azure's filter can overrule a stop
         return _text_of(part.get("content"))
 
+    def counts(self) -> TokenCounts:
+        return _token_counts(self._usage)
+
     def reply(self, text: str) -> WireReply:
         # Only a stream can break off unnoticed: half a body would not have been JSON.
         finish = read_finish(self._finish or ("stop" if self._whole else None))
         if self._refusal:
-            return WireReply("".join(self._refusal), "refusal", _token_counts(self._usage))
-        return WireReply(text, finish, _token_counts(self._usage))
+            text, finish = "".join(self._refusal), "refusal"
+        return WireReply(text, finish, self.counts(), self._model)
 
 
 def _text_of(content: Any) -> str:
@@ -99,11 +108,21 @@ def _token_counts(usage: object) -> TokenCounts:
     beyond_prompt = read_count(usage, "total_tokens") - prompt if prompt else 0
     cached = read_count(usage, "prompt_tokens_details", "cached_tokens")
     cached = cached or read_count(usage, "prompt_cache_hit_tokens")
-    cost = usage.get("cost") if isinstance(usage, dict) else None
     return TokenCounts(
         input_tokens=prompt if cached <= prompt else prompt + cached,  # some count them apart
         output_tokens=max(read_count(usage, "completion_tokens"), beyond_prompt),
         cache_read_tokens=cached,
         cache_write_tokens=read_count(usage, "prompt_tokens_details", "cache_write_tokens"),
-        cost=cost if isinstance(cost, int | float) and 0 <= cost < math.inf else None,
+        cost=_cost(usage) if isinstance(usage, dict) else None,
     )
+
+
+def _cost(usage: dict[str, Any]) -> float | None:
+    """OpenRouter's charge. With the user's own key that is only a fee, and the vendor bills too."""
+    charges = [usage.get("cost")]
+    if usage.get("is_byok"):
+        details = usage.get("cost_details")
+        upstream = details.get("upstream_inference_cost") if isinstance(details, dict) else None
+        charges = [usage.get("cost") or 0, upstream]
+    known = [each for each in charges if isinstance(each, int | float) and 0 <= each < math.inf]
+    return sum(known) if len(known) == len(charges) else None

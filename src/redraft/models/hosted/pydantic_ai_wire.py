@@ -10,7 +10,13 @@ from redraft.messages import Message
 from redraft.models.hosted.endpoints import Endpoint
 from redraft.models.hosted.failures import CallFailedError, Cause, Fault, read_fault
 from redraft.models.hosted.providers import Profile, Provider
-from redraft.models.hosted.wire import TokenCounts, WireReply, WireRequest, read_finish
+from redraft.models.hosted.wire import (
+    SCHEMA_FAILED,
+    TokenCounts,
+    WireReply,
+    WireRequest,
+    read_finish,
+)
 from redraft.models.protocol import Sink
 
 if TYPE_CHECKING:
@@ -127,13 +133,25 @@ class PydanticAIWire:
 
     def _reply(self, response: "ModelResponse") -> WireReply:
         used = response.usage
+        details = response.provider_details or {}
+        reported = "cost" in details or "upstream_inference_cost" in details  # by OpenRouter
         counts = TokenCounts(
-            used.input_tokens, used.output_tokens, used.cache_read_tokens, used.cache_write_tokens
+            used.input_tokens,
+            used.output_tokens,
+            used.cache_read_tokens,
+            used.cache_write_tokens,
+            cost=float(used.cost) if used.cost is not None and reported else None,
         )
         # A model with no server gives no reason, and has no connection that could have broken.
-        reason = response.finish_reason or (None if self._model.base_url else "stop")
-        finish = read_finish(reason if response.state == "complete" else None)
-        return WireReply(_text(response), finish, counts)
+        reason: str | None = response.finish_reason or (None if self._model.base_url else "stop")
+        if details.get("finish_reason") == SCHEMA_FAILED:  # pydantic-ai has no word for it
+            reason = SCHEMA_FAILED
+        try:
+            finish = read_finish(reason if response.state == "complete" else None)
+        except Fault as unfinished:
+            unfinished.counts = counts
+            raise
+        return WireReply(_text(response), finish, counts, response.model_name or "")
 
     def _read_error(self, error: "ModelAPIError") -> Fault:
         from pydantic_ai import exceptions
@@ -151,7 +169,8 @@ class PydanticAIWire:
             exceptions.ModelFeatureUnsupportedError: Cause.REJECTED,
         }
         known = (cause for kind, cause in causes.items() if isinstance(error, kind))
-        fault.cause = next(known, fault.cause)
+        if fault.cause is not Cause.QUOTA:  # a spend limit comes with a throttle's status
+            fault.cause = next(known, fault.cause)
         if isinstance(error, exceptions.ModelConnectionError) and error.phase == "connect":
             fault.cause = Cause.UNREACHABLE
         return fault

@@ -4,7 +4,7 @@ import asyncio
 import json
 import re
 from abc import ABC, abstractmethod
-from collections.abc import AsyncGenerator, AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterator, Callable
 from contextlib import AbstractAsyncContextManager, aclosing, asynccontextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,7 +17,7 @@ from redraft.messages import Message
 from redraft.models.hosted.endpoints import Endpoint, hide_from_logs
 from redraft.models.hosted.failures import CallFailedError, Cause, Fault, read_fault
 from redraft.models.hosted.providers import Provider
-from redraft.models.hosted.wire import WireReply, WireRequest
+from redraft.models.hosted.wire import TokenCounts, WireReply, WireRequest
 from redraft.models.protocol import Sink
 
 if TYPE_CHECKING:
@@ -36,6 +36,8 @@ class Accumulator(Protocol):
     def add(self, event: dict[str, Any], /) -> str:
         """Take note of an event, and return the text in it."""
 
+    def counts(self) -> TokenCounts: ...
+
     def reply(self, text: str) -> WireReply: ...
 
 
@@ -53,7 +55,6 @@ class SDKWire(ABC):
     package: ClassVar[str]
     client_class: ClassVar[str]
     client_options: ClassVar[dict[str, Any]] = {}
-    unreadable_lines: ClassVar[re.Pattern[bytes] | None] = None  # harmless, but fatal to the SDK
 
     def __init__(self, provider: Provider, endpoint: Endpoint, model: str) -> None:
         self._provider = provider
@@ -68,6 +69,10 @@ class SDKWire(ABC):
 
     @abstractmethod
     def _accumulator(self) -> Accumulator: ...
+
+    @abstractmethod
+    def _readable(self, lines: bytes) -> bytes:
+        """Whole lines of an event stream, mended where the SDK would misread them."""
 
     def prepare(self) -> None:
         key, variable = self._endpoint.key, self._provider.key_variable
@@ -90,9 +95,13 @@ class SDKWire(ABC):
                     if piece := self._text_in(event, accumulator):
                         pieces.append(piece)
                         sink.write(_well_formed(piece))
+            return accumulator.reply(_well_formed("".join(pieces)))
         except (self._sdk.APIError, SSLError) as error:
-            raise self._read_error(error) from None
-        return accumulator.reply(_well_formed("".join(pieces)))
+            fault = self._read_error(error)
+        except Fault as unfinished:
+            fault = unfinished
+        fault.counts = accumulator.counts()
+        raise fault
 
     async def aclose(self) -> None:
         """Close this loop's client, as soon as the calls that are using it have ended."""
@@ -109,7 +118,7 @@ class SDKWire(ABC):
         """
         import httpx2
 
-        body = _RecordedBody(response, self.unreadable_lines)
+        body = _RecordedBody(response, self._readable)
         recorded = httpx2.Response(200, content=body, request=response.request)
         streamed = False
         try:
@@ -210,10 +219,10 @@ class SDKWire(ABC):
 class _RecordedBody:
     """A response's body as an SDK is to read it, with a copy for what the SDK skips."""
 
-    def __init__(self, response: "httpx2.Response", unreadable: re.Pattern[bytes] | None) -> None:
+    def __init__(self, response: "httpx2.Response", readable: Callable[[bytes], bytes]) -> None:
         response.encoding = "utf-8-sig"  # the SDKs fail on a stray byte, which this replaces
         self._chunks = response.aiter_text()
-        self._unreadable = unreadable
+        self._readable = readable
         self._copy = bytearray()
         self._passed_on = 0
 
@@ -241,7 +250,7 @@ class _RecordedBody:
 
     def _lines_up_to(self, end: int) -> bytes:
         lines, self._passed_on = bytes(self._copy[self._passed_on : end]), end
-        return self._unreadable.sub(b":", lines) if self._unreadable else lines  # as comments
+        return self._readable(lines)
 
 
 def _well_formed(text: str) -> str:

@@ -64,7 +64,7 @@ class Pricing:
             return None
 
 
-def measure(prompt: str, reply: WireReply, pricing: Pricing, retries: int) -> Usage:
+def measure(prompt: str, reply: WireReply, pricing: Pricing) -> Usage:
     """What a call used. A count that the server left out is estimated, never taken for zero."""
     counts = reply.counts
     if not counts.input_tokens:
@@ -74,11 +74,35 @@ def measure(prompt: str, reply: WireReply, pricing: Pricing, retries: int) -> Us
     estimated = counts != reply.counts
     return Usage(
         calls=1,
-        retries=retries,
         input_tokens=counts.input_tokens,
+        cached_tokens=counts.cache_read_tokens,
         output_tokens=counts.output_tokens,
         estimated=estimated,
         cost=pricing.cost(counts, estimated=estimated),
+    )
+
+
+def measure_broken(prompt: str, text: str, reported: TokenCounts, pricing: Pricing) -> Usage:
+    """What a try used that gave no reply. Once a model has begun to write, its work is billed.
+
+    Tokens that were not reported are estimated for the cost alone, so that one dropped stream
+    does not make a whole run's counts unknown.
+    """
+    if not text and reported == TokenCounts():
+        return Usage()
+    billed = replace(
+        reported,
+        input_tokens=reported.input_tokens or estimate_tokens(prompt),
+        # Anthropic reports one token at the start, and the rest only at the end.
+        output_tokens=reported.output_tokens
+        if reported.output_tokens > 1
+        else estimate_tokens(text),
+    )
+    return Usage(
+        input_tokens=reported.input_tokens,
+        cached_tokens=reported.cache_read_tokens,
+        output_tokens=reported.output_tokens,
+        cost=pricing.cost(billed, estimated=False) or 0.0,
     )
 
 

@@ -9,6 +9,7 @@ from redraft.models.hosted.failures import Cause, Fault
 from redraft.models.protocol import Sink
 
 Finish = Literal["stop", "length", "refusal"]
+SCHEMA_FAILED = "schema_enforcement_failed"  # Anthropic's reason for a reply that broke its schema
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,10 @@ class WireRequest:
     settings: dict[str, Any]  # temperature, seed, streaming and the token cap, by field
     output_format: str | None  # json_schema or json_object
     schema: dict[str, Any] | None
+
+    @property
+    def prompt(self) -> str:
+        return "\n".join(message.content for message in self.messages)
 
 
 @dataclass(frozen=True)
@@ -37,6 +42,7 @@ class WireReply:
     text: str
     finish: Finish
     counts: TokenCounts
+    model: str = ""  # the server's own name for the one that answered
 
 
 class Wire(Protocol):
@@ -72,6 +78,9 @@ def read_finish(reason: str | None) -> Finish:
     if not reason:
         raise Fault(Cause.BROKEN, Message("models.detail.no_finish"))
     word = reason.partition(":")[0].lower()  # Gemini adds a detail: "content_filter: RECITATION"
+    if word == SCHEMA_FAILED:
+        detail = Message("models.detail.odd_finish", reason=reason)
+        raise Fault(Cause.ABORTED, detail, field="json_schema")
     if word not in _FINISHES:
         cause = Cause.BROKEN if word in _SERVER_TROUBLE else Cause.ABORTED
         raise Fault(cause, Message("models.detail.odd_finish", reason=reason))
