@@ -77,6 +77,7 @@ def test_a_run_holds_its_steps_and_a_step_its_call(spans, fake_server):
         "gen_ai.request.model": "writer",
         "gen_ai.request.seed": 7,
         "gen_ai.output.type": "text",
+        "gen_ai.response.model": "writer",
         "gen_ai.response.finish_reasons": ("stop",),
         "gen_ai.usage.input_tokens": 30,
         "gen_ai.usage.output_tokens": 4,
@@ -102,6 +103,28 @@ def test_runs_at_once_stay_under_their_own_callers(spans):
     for name, trace_id in zip(("one", "two"), asyncio.run(both()), strict=True):
         own = [span for span in spans() if span.context.trace_id == trace_id]
         assert (len(own), own[1].attributes["redraft.run.id"]) == (9, name)
+
+
+def test_cached_tokens_are_in_the_span_and_the_result(spans, fake_server):
+    details = {"cached_tokens": 20, "cache_write_tokens": 6}
+    usage = {"prompt_tokens": 30, "completion_tokens": 4, "prompt_tokens_details": details}
+    result = redraft.write(
+        "Describe tea.", **fake_server(writer=[Say("Tea.", usage=usage)]).options
+    )
+    said = spans("chat")[0].attributes
+    assert said["gen_ai.usage.cache_read.input_tokens"] == result.usage.cached_tokens == 20
+    assert said["gen_ai.usage.cache_creation.input_tokens"] == 6
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs"), [("mistral", "mistral_ai"), ("bedrock", "aws.bedrock")]
+)
+def test_a_provider_has_the_name_that_the_conventions_give_it(ours, theirs, spans):
+    class Named(redraft.ScriptedModel):
+        name = f"pydantic-ai:{ours}:large"
+
+    redraft.write("Describe tea.", model=Named(["Tea."]), critic_model="none")
+    assert spans("chat")[0].attributes["gen_ai.provider.name"] == theirs
 
 
 def test_usage_that_a_server_did_not_report_is_left_out(spans, fake_server):

@@ -15,7 +15,21 @@ from redraft.loop.task import Task
 from redraft.models.protocol import Reply, Request
 
 _CAPTURE = "OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT"
-_PROVIDERS = {"azure": "azure.ai.openai", "gemini": "gcp.gemini"}  # others go by our own names
+# From our names and pydantic-ai's to the conventions'. The others are the same in both.
+_PROVIDERS = {
+    "azure": "azure.ai.openai",
+    "bedrock": "aws.bedrock",
+    "gemini": "gcp.gemini",
+    "google": "gcp.gemini",
+    "google-gla": "gcp.gemini",
+    "google-cloud": "gcp.vertex_ai",
+    "google-vertex": "gcp.vertex_ai",
+    "grok": "x_ai",
+    "mistral": "mistral_ai",
+    "openai-chat": "openai",
+    "openai-responses": "openai",
+    "xai": "x_ai",
+}
 _FINISHES = {"refusal": "content_filter"}
 
 Facts = dict[str, Any]  # attributes; those that are None are left out
@@ -107,9 +121,12 @@ def call(step: Call, model: str, request: Request) -> Opening:
 def replied(reply: Reply) -> Closing:
     usage, finish = reply.usage, _FINISHES.get(reply.finish, reply.finish)
     facts: Facts = {
+        "gen_ai.response.model": reply.model or None,
         "gen_ai.response.finish_reasons": (finish,),
         "gen_ai.usage.input_tokens": None if usage.estimated else usage.input_tokens,
         "gen_ai.usage.output_tokens": None if usage.estimated else usage.output_tokens,
+        "gen_ai.usage.cache_read.input_tokens": usage.cached_tokens or None,
+        "gen_ai.usage.cache_creation.input_tokens": reply.cache_write_tokens or None,
         "redraft.call.cost": usage.cost,
         "redraft.call.retries": usage.retries,
     }
