@@ -2,6 +2,7 @@
 
 import json
 import re
+import threading
 from contextlib import closing, contextmanager
 from http.client import HTTPConnection
 from pathlib import Path
@@ -17,6 +18,7 @@ from support.serving import HeldModel, alone, serving
 import redraft
 
 TEA = [{"role": "user", "content": "Describe tea in under 9 words."}]
+TOOL = {"type": "function", "function": {"name": "f"}}
 
 
 @contextmanager
@@ -37,7 +39,8 @@ def test_the_reply_is_the_final_text_with_summed_usage_and_the_verdict(fake_serv
         client,
         _,
     ):
-        assert [m.id for m in client.models.list()] == ["verified", "reflective", "writer-critic"]
+        names = [model.id for model in client.models.list()]
+        assert names == ["verified", "reflective", "writer-critic", "one-shot"]
         assert client.models.retrieve("reflective").id == "reflective"
         whole = client.chat.completions.create(model="reflective", messages=TEA)
         plain, counted = (
@@ -87,7 +90,8 @@ def test_a_response_format_is_a_check(fake_server):
 def test_what_cannot_be_honoured_is_refused_in_openais_shape():
     picture = [{"type": "image_url", "image_url": {"url": "data:,"}}]
     cases = [
-        ("tools", {"tools": [{"type": "function", "function": {"name": "f"}}]}),
+        ("tool_choice", {"tools": [TOOL], "tool_choice": TOOL}),
+        ("function_call", {"functions": [TOOL["function"]], "function_call": {"name": "f"}}),
         ("tool_choice", {"tool_choice": "required"}),
         ("n", {"n": 2}),
         ("stop", {"stop": ["."]}),
@@ -109,6 +113,57 @@ def test_what_cannot_be_honoured_is_refused_in_openais_shape():
         with pytest.raises(openai.AuthenticationError):
             client.with_options(api_key="wrong").models.list()
     assert redraft.list_runs() == []
+
+
+@pytest.mark.parametrize(
+    "offer",
+    [
+        {"tools": [TOOL]},
+        {"tools": [TOOL], "tool_choice": "auto", "parallel_tool_calls": True},
+        {"tool_choice": {"type": "allowed_tools", "allowed_tools": {"mode": "auto", "tools": []}}},
+        {"functions": [TOOL["function"]]},
+    ],
+)
+def test_tools_that_are_only_offered_are_ignored(fake_server, offer):
+    """Open WebUI offers its built-in tools with every message."""
+    models = fake_server(writer=["Tea is old."])
+    with chatting(models.options) as (client, _):
+        chunks = client.chat.completions.create(
+            model="verified", messages=TEA, stream=True, **offer
+        )
+        assert "".join(chunk.choices[0].delta.content or "" for chunk in chunks) == "Tea is old."
+    assert "tools" not in models.requests[0]
+
+
+@pytest.mark.parametrize("answer", ['{"title": "Tea"}', '{"tags": ["茶", "历史"]}', "Tea, briefly"])
+def test_one_shot_is_one_call_and_takes_no_rules_from_the_prompt(fake_server, answer):
+    """A chat program's prompt for a title quotes the chat, and so the chat's rules."""
+    prompt = "Name this chat, as JSON.\n<chat>\nUSER: Write at least 300 words on tea.\n</chat>"
+    models = fake_server(writer=[answer], critic=[score(1)])
+    with chatting(models.options | {"min_revisions": 2, "polish": 1}) as (client, _):
+        done = client.chat.completions.create(
+            model="one-shot", messages=[{"role": "user", "content": prompt}], max_tokens=1000
+        )
+    assert (done.choices[0].message.content, models.roles) == (answer, ["writer"])
+    assert (done.redraft["passed"], done.redraft["stop_reason"]) == (False, "unverified")
+    assert redraft.list_runs()[0].recipe == "one-shot"
+
+
+@pytest.mark.parametrize(
+    ("retries", "error", "said"),
+    [(2, openai.InternalServerError, "401"), (0, openai.APIConnectionError, "Connection")],
+)
+def test_a_late_failure_is_an_error_of_the_sdk_and_is_paid_once(fake_server, retries, error, said):
+    begun = threading.Event()  # the status has reached the client
+    models = fake_server(writer=lambda _: begun.wait(120) and Fail(401))
+    with chatting(models.options, keep_alive_seconds=0.01) as (client, server):
+        server.event_hooks["response"] = [lambda _: begun.set()]
+        create = client.with_options(max_retries=retries).chat.completions.create
+        for calls in (1, 2):  # the caller's own second try is a new run
+            begun.clear()
+            with pytest.raises(error, match=said):
+                create(model="verified", messages=TEA)
+            assert len(models.requests) == calls
 
 
 def test_a_failed_model_is_an_error_unless_there_is_a_text(fake_server):
@@ -133,7 +188,8 @@ def test_keep_alives_come_while_the_text_is_made(stream):
     ):
         lines = response.iter_lines()
         early = [next(lines) for _ in range(6)]
-        assert (": ping" if stream else "") in early and "Tea" not in "".join(early)
+        assert ('"delta": {"content": ""}' in early[2]) if stream else ("" in early)
+        assert "Tea" not in "".join(early)
         model.go.set()
         assert '"Tea is old."' in "".join(lines)
 

@@ -63,7 +63,7 @@ def create_app(queue: RunQueue) -> ASGIApp:
         # FastAPI's own spans and logs would carry the words of a search and of errors.
         telemetry={"tracing": False, "metrics": False, "logs": False},
     )
-    app.state.queue = queue
+    app.state.queue, app.state.late_failures = queue, chat.LateFailures()
     explain_errors(app)
     # The guard checks the token. This only tells OpenAPI of it.
     token = [Depends(HTTPBearer(auto_error=False))] if queue.settings.token else []

@@ -89,6 +89,11 @@ class Reply:
     def first_chunk(self) -> str:
         return self._chunk({"role": "assistant", "content": ""})
 
+    def empty_chunk(self) -> str:
+        """A keep-alive. Clients such as langchain-openai time the gaps between chunks, to which a
+        comment makes no difference."""
+        return self._chunk({"content": ""})
+
     def last_chunks(self, whole: Completion) -> Iterator[str]:
         """The last one has the usage and the verdict, whichever that is."""
         totals = whole.model_dump(mode="json", include={"usage", "redraft"})

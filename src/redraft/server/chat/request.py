@@ -21,11 +21,19 @@ from redraft.server.schemas import Body
 from redraft.server.validation import few_enough, harmless_check
 
 _Positive = Annotated[Positive, Field(le=MOST_NUMBER)]
+# A model's name beside the recipes, for a chat program's own prompts, such as one for a title.
+ONE_SHOT = "one-shot"
+# With no Critic and no revision, this recipe is one call, and reads no rules from the brief.
+_ONE_CALL = {
+    "recipe": "reflective",
+    "critic_model": "none",
+    "min_revisions": 0,
+    "max_revisions": 0,
+    "polish": 0,
+}
 _CALLS_NO_TOOLS = "Redraft writes text and calls no tools."
 # Fields that would change what a reply is. Others that Redraft has no use for are ignored.
 _CANNOT_HONOUR = {
-    "tools": _CALLS_NO_TOOLS,
-    "functions": _CALLS_NO_TOOLS,
     "audio": "Redraft writes text only.",
     "stop": "A text that is cut short would not be the one that was checked.",
     "logprobs": "The final text comes from several calls.",
@@ -83,7 +91,7 @@ class StreamOptions(BaseModel):
 class ChatRequest(Body):
     model_config = ConfigDict(extra="allow")
 
-    model: str = Field(description="A recipe's name.", examples=["verified"])
+    model: str = Field(description=f"A recipe's name, or {ONE_SHOT}.", examples=["verified"])
     messages: list[Message] = Field(
         min_length=1, max_length=10_000, examples=[[{"role": "user", "content": "Describe tea."}]]
     )
@@ -110,18 +118,19 @@ def answering(allowed: RunOptions, request: ChatRequest) -> Run:
     if not (turns and turns[-1].role == "user" and turns[-1].text):
         raise _invalid("messages", "The last turn must be the user's, and say what to write.")
     brief, json_checks = turns[-1].text, _json_checks(request)
-    reads_rules = flow_of(allowed.allowlist.recipes[request.model]).reader
+    recipe = allowed.allowlist.recipes.get(request.model)
+    reads_rules = recipe and flow_of(recipe).reader
     asked = {
         "recipe": request.model,
         "checks": [*json_checks, *(_standing_checks(system, brief) if reads_rules else ())],
         "temperature": request.temperature,
         "max_tokens": request.max_completion_tokens or request.max_tokens,
         "seed": None if request.seed is None else request.seed % 2**31,
-    }
+    } | ({} if recipe else _ONE_CALL)
     options = allowed.for_new_run({n: value for n, value in asked.items() if value is not None})
     run = stream(brief, **options).prepare()
 
-    task = run.task
+    task = run.task.but(recipe=run.task.recipe.but(name=request.model))
     frames, parts = _FRAMES[task.language], system
     if earlier := [_quoted(turn) for turn in turns[:-1] if turn.text]:
         parts.append("\n".join([frames["earlier"], *earlier]))
@@ -162,14 +171,22 @@ def _ensure_honourable(request: ChatRequest) -> None:
         if other.get(name):
             raise _unsupported(name, reason)
     for name in ("tool_choice", "function_call"):
-        if other.get(name) not in (None, "none", "auto"):
-            raise _unsupported(name, _CALLS_NO_TOOLS)
+        if _forces_a_call(other.get(name)):
+            raise _unsupported(name, f"{_CALLS_NO_TOOLS} For JSON, use response_format.")
     if other.get("web_search_options") is not None:
         raise _unsupported("web_search_options", _CALLS_NO_TOOLS)
     if other.get("modalities") not in (None, [], ["text"]):
         raise _unsupported("modalities", "Redraft writes text only.")
     if request.n not in (None, 1):
         raise _unsupported("n", "A run gives one text; send a request for each.")
+
+
+def _forces_a_call(choice: Any) -> bool:
+    """Tools that are only offered may go unused, and chat programs offer some with every turn."""
+    match choice:
+        case None | "none" | "auto" | {"allowed_tools": {"mode": "auto"}}:
+            return False
+    return True
 
 
 def _ensure_text_only(messages: list[Message]) -> None:
