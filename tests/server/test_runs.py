@@ -16,6 +16,7 @@ from support.serving import HeldModel, alone, serving
 
 import redraft
 from redraft import ScriptedModel
+from redraft.server import preparation
 
 
 def test_a_run_is_answered_at_once_and_ends_as_the_library_would_show_it():
@@ -93,6 +94,39 @@ def test_an_idempotency_key_gives_one_run_for_one_body():
         assert model.calls == 1
         server.delete(f"/api/runs/{run_id}")
         assert create("Coffee.").status_code == 201
+
+
+@pytest.mark.parametrize(("brief", "statuses"), [("Tea.", [201, 201]), ("Coffee.", [201, 409])])
+def test_one_key_sent_to_two_servers_at_once_gives_one_run(monkeypatch, brief, statuses):
+    model, both, prepare = HeldModel("Tea is old."), threading.Barrier(2), preparation.new
+
+    def together(*arguments):
+        both.wait(120)  # by now, each server has found the key unused
+        return prepare(*arguments)
+
+    def create(server, brief):
+        return server.post(
+            "/api/runs?wait=100", json={"brief": brief}, headers={"Idempotency-Key": "order-1"}
+        )
+
+    monkeypatch.setattr(preparation, "new", together)
+    with serving(alone(model)) as one, serving(alone(model)) as other, ThreadPoolExecutor() as pool:
+        replies = list(pool.map(create, (one, other), ("Tea.", brief)))
+    assert sorted(reply.status_code for reply in replies) == statuses
+    runs = {(r.json()["run_id"], r.json()["text"]) for r in replies if r.is_success}
+    assert (runs, model.calls) == ({(redraft.list_runs()[0].run_id, "Tea is old.")}, 1)
+
+
+def test_a_server_waits_for_the_run_of_another():
+    model = HeldModel()
+    with serving(alone(model)) as one, serving(alone(model)) as other, ThreadPoolExecutor() as pool:
+        run_id = one.start()["run_id"]
+        wait_until(lambda: model.in_flight)
+        waiting = pool.submit(other.ended, run_id)
+        assert other.get(f"/api/runs/{run_id}?wait=0.2").json()["status"] == "running"
+        assert not waiting.done()
+        model.go.set()
+        assert (waiting.result()["status"], waiting.result()["text"]) == ("finished", "Tea is old.")
 
 
 def test_runs_are_paged_and_searched():

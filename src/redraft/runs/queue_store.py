@@ -26,6 +26,10 @@ class Claim(NamedTuple):
     idempotency: IdempotencyKey | None = None
 
 
+class KeyTakenError(Exception):
+    """Another run has the idempotency key."""
+
+
 class QueueStore(Journal):
     @classmethod
     def open(cls) -> Self:
@@ -41,6 +45,8 @@ class QueueStore(Journal):
         """
         key, digest = claim.idempotency or (None, None)
         with self._transaction(durable=True):
+            if key is not None and self.run_with_key(key):
+                raise KeyTakenError
             query = "SELECT coalesce(max(position), -1) FROM events WHERE run = ?"
             (position,) = self._db.execute(query, (run_id,)).fetchone()
             for event in opening:
@@ -77,9 +83,13 @@ class QueueStore(Journal):
         rows = self._rows("SELECT server FROM served WHERE run = ? AND server NOT NULL", run_id)
         return next((server for (server,) in rows if self.is_owned(f"server {server}")), None)
 
+    def seems_owned(self, what: str) -> bool:
+        """Without trying the lock, which could turn its rightful taker away. A free lock has no
+        file, unless its owner was killed."""
+        return self._lock_path(what).exists()
+
     def is_owned(self, what: str) -> bool:
-        # Trying a free lock could turn its rightful taker away, and a free lock has no file.
-        if not self._lock_path(what).exists():
+        if not self.seems_owned(what):
             return False
         try:
             with self.owning(what):

@@ -6,7 +6,7 @@ A run is in the journal before its request is answered, so the queue is as durab
 import asyncio
 import secrets
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from weakref import WeakValueDictionary
@@ -17,7 +17,7 @@ from redraft.errors import RedraftError
 from redraft.loop.events import Event, Started
 from redraft.messages import Message
 from redraft.runs.journal import open_journal
-from redraft.runs.queue_store import Claim, IdempotencyKey, QueueStore
+from redraft.runs.queue_store import Claim, IdempotencyKey, KeyTakenError, QueueStore
 from redraft.server import preparation
 from redraft.server.feed import Feed
 from redraft.server.refusals import RefusalError
@@ -95,13 +95,13 @@ class RunQueue:
         if idempotency is None:
             return await self._admit_if_room(prepare, None, lasting)
         async with self._lock(f"key {idempotency.key}"):
-            earlier = await asyncio.to_thread(self.store.run_with_key, idempotency.key)
-            if earlier and earlier[1] != idempotency.digest:
-                message = Message("server.queue.key_reused")
-                raise RefusalError(409, "idempotency_conflict", message)
-            return (
-                earlier[0] if earlier else await self._admit_if_room(prepare, idempotency, lasting)
-            )
+            while not (found := await asyncio.to_thread(self.store.run_with_key, idempotency.key)):
+                with suppress(KeyTakenError):  # another server on this journal was quicker
+                    return await self._admit_if_room(prepare, idempotency, lasting)
+        run_id, digest = found
+        if digest != idempotency.digest:
+            raise RefusalError(409, "idempotency_conflict", Message("server.queue.key_reused"))
+        return run_id
 
     async def go_on(self, run_id: str, prepare: Callable[[], Run]) -> str:
         """Resume or fork a run that has stopped."""

@@ -14,12 +14,11 @@ from redraft.messages import Message
 from redraft.server.feed import Feed
 from redraft.server.refusals import RefusalError, no_such_run
 from redraft.server.run_queue import RunQueue
-from redraft.server.runs.views import AT_WORK, run_view, status_of
+from redraft.server.runs.views import AT_WORK, POLL_SECONDS, is_at_work, run_view
 
 _ID = re.compile(r"([0-9]{1,9})(?:-(end)|-([0-9a-f]{8})-([0-9]{1,12})-([0-9]{1,12}))?")
 _PAGE = 50  # events read from the journal at a time
 _CHUNK_BYTES = 65_536
-_POLL_SECONDS = 0.5  # for a run that another process is at work on
 
 
 @dataclass
@@ -90,21 +89,17 @@ class Follower:
     async def _without_feed(self) -> bytes:
         queue, cursor = self._queue, self._cursor
         # The status is read first: a run that had stopped by then has nothing more to write.
-        at_work = await asyncio.to_thread(self._is_at_work)
+        at_work = await asyncio.to_thread(is_at_work, queue, self._run_id)
         if self._run_id in queue.jobs:
             return b""
         if chunk := await self._from_journal(_PAGE):
             return chunk
         view = None if at_work else await run_view(queue, self._run_id)
         if view is None or view.status in AT_WORK:
-            await asyncio.sleep(min(_POLL_SECONDS, self._patience()))
+            await asyncio.sleep(min(POLL_SECONDS, self._patience()))
             return b""
         cursor.finished = True
         return self._frame("finished", f'{{"kind":"finished","result":{view.model_dump_json()}}}')
-
-    def _is_at_work(self) -> bool:
-        entry = self._queue.store.entry(self._run_id)
-        return entry is not None and status_of(self._queue, entry) in AT_WORK
 
     async def _from_journal(self, limit: int) -> bytes:
         cursor, chunk = self._cursor, b""

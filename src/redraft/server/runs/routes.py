@@ -15,7 +15,7 @@ from redraft.server import preparation
 from redraft.server.refusals import known_run
 from redraft.server.routing import UNBUFFERED, TheQueue
 from redraft.server.runs.following import Cursor, Follower
-from redraft.server.runs.views import run_list, run_view
+from redraft.server.runs.views import run_list, run_view, until_stopped
 from redraft.server.schemas import Feedback, Means, NewRun, RunList, RunView
 
 _MEDIA_TYPES = {
@@ -63,7 +63,7 @@ async def list_runs(
 
 @router.get("/{run_id}")
 async def get_run(queue: TheQueue, run_id: str, wait: _Wait = 0) -> RunView:
-    await queue.wait(run_id, wait)
+    await until_stopped(queue, run_id, wait)
     return await run_view(queue, run_id)
 
 

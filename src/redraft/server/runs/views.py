@@ -1,6 +1,7 @@
 """Runs as the API shows them. Reading and folding a journal takes a while, so a thread does it."""
 
 import asyncio
+from time import monotonic
 
 from redraft.loop import report
 from redraft.loop.state import fold
@@ -12,11 +13,29 @@ from redraft.server.run_queue import RunQueue
 from redraft.server.schemas import ListedRun, RunList, RunView, Status
 
 AT_WORK = ("queued", "running")
+POLL_SECONDS = 0.5  # for a run that another process is at work on
 
 
 async def run_view(queue: RunQueue, run_id: str) -> RunView:
     job = queue.jobs.get(run_id)
     return await asyncio.to_thread(_view, queue, run_id, job.status if job else None)
+
+
+async def until_stopped(queue: RunQueue, run_id: str, seconds: float) -> None:
+    """Wait for a run, whichever process has it, for at most these seconds."""
+    deadline = monotonic() + seconds
+    while (left := deadline - monotonic()) > 0 and not queue.closing:
+        if run_id in queue.jobs:
+            await queue.wait(run_id, left)
+        elif await asyncio.to_thread(is_at_work, queue, run_id):
+            await asyncio.sleep(min(POLL_SECONDS, left))
+        else:
+            return
+
+
+def is_at_work(queue: RunQueue, run_id: str) -> bool:
+    entry = queue.store.entry(run_id)
+    return entry is not None and status_of(queue, entry) in AT_WORK
 
 
 async def run_list(queue: RunQueue, limit: int, before: str | None, words: list[str]) -> RunList:
@@ -37,11 +56,10 @@ def status_of(queue: RunQueue, entry: RunEntry) -> Status:
     """For a run that this server has no job for. The command or another server may have it."""
     if entry.stop_reason or entry.run_id in queue.unrecorded:
         return "waiting" if entry.stop_reason == "needs_input" else "finished"
-    server = queue.store.claimed_by(entry.run_id)
-    # Trying the lock of a run that this server is just admitting could get in its way.
-    if server != queue.name and queue.store.is_owned(f"run {entry.run_id}"):
-        return "running"
-    return "queued" if server else "finished"
+    lock = f"run {entry.run_id}"
+    if server := queue.store.claimed_by(entry.run_id):  # which may be just about to take the lock
+        return "running" if server != queue.name and queue.store.seems_owned(lock) else "queued"
+    return "running" if queue.store.is_owned(lock) else "finished"
 
 
 def _listed(entry: RunEntry, status: Status) -> ListedRun:
