@@ -1,9 +1,11 @@
 """Standard output, standard error and the exit status."""
 
 import io
+import os
 import re
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from contextvars import ContextVar
 from pathlib import Path
 
@@ -28,8 +30,28 @@ MARKS = {True: "✓", False: "✗", None: "?"}
 LANGUAGE: ContextVar[Language] = ContextVar("language", default="en")
 
 
+class _BestEffort(io.TextIOWrapper):
+    """Standard error only comments on the work, which goes on when nobody reads it any more."""
+
+    def write(self, text: str) -> int:
+        with suppress(OSError):
+            super().write(text)
+        return len(text)
+
+    def flush(self) -> None:
+        with suppress(OSError):
+            super().flush()
+
+
 def set_up_streams() -> None:
     """Files and pipes get UTF-8; a terminal keeps its encoding, and never fails on a character."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # it was closed, and no file of ours may take its number
+            descriptor = os.open(os.devnull, os.O_RDWR)
+            os.set_inheritable(descriptor, True)
+            setattr(sys, name, os.fdopen(descriptor, mode))
+    if sys.stderr is sys.__stderr__:
+        sys.stderr = _BestEffort(sys.stderr.buffer, sys.stderr.encoding, line_buffering=True)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
@@ -55,6 +77,8 @@ def put(text: str, file: Path | None = None) -> None:
     if file:
         write_atomically(file, text.encode(errors="replace"))
         return
+    if text and sys.__stdout__ is None:
+        raise StorageError(Message("cli.output.closed"))
     try:
         sys.stdout.write(inert(text) if sys.stdout.isatty() else text)
         sys.stdout.flush()
