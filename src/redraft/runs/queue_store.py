@@ -7,8 +7,9 @@ from redraft.errors import InputError
 from redraft.loop.events import Event
 from redraft.runs.journal import Journal, RunEntry, open_journal
 
-_KIND = "json_extract(event, '$.kind')"
-_WORDS = "coalesce(json_extract(event, '$.text'), json_extract(event, '$.task.brief'))"
+_EVENT = "iif(json_valid(event), event, '{}')"  # or one damaged event would fail a query of all
+_KIND = f"json_extract({_EVENT}, '$.kind')"
+_WORDS = f"coalesce(json_extract({_EVENT}, '$.text'), json_extract({_EVENT}, '$.task.brief'))"
 
 
 class IdempotencyKey(NamedTuple):

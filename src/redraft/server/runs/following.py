@@ -56,6 +56,9 @@ class Follower:
             raise no_such_run(self._run_id)
         if self._cursor.journalled > count:
             raise InputError(Message("server.events.foreign_id"))
+        if not (self._cursor.journalled or self._run_id in self._queue.jobs):
+            # A damaged run is refused now, while the reply can still have a status that says so.
+            await asyncio.to_thread(self._queue.store.events, self._run_id)
         seen_all = self._cursor.finished and self._cursor.journalled == count
         return not seen_all or self._run_id in self._queue.jobs
 
