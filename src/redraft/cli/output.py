@@ -4,7 +4,7 @@ import io
 import os
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from contextvars import ContextVar
 from pathlib import Path
@@ -13,6 +13,7 @@ from redraft.errors import ModelError, RedraftError, StorageError
 from redraft.files.atomic import write_atomically
 from redraft.loop.result import Result
 from redraft.messages import Language, Message, worded
+from redraft.requirements import Claim, Finding
 
 PASSED, NOT_PASSED, BAD_INPUT, MODEL_FAILED, WAITING, INTERRUPTED = 0, 1, 2, 3, 4, 130
 
@@ -24,6 +25,7 @@ _STATUS = {
     "cancelled": INTERRUPTED,
 }
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_MOST_CLAIMS, _MOST_NOTES = 10, 3  # in a run's closing lines
 AGAIN = "Run the same command again to finish what is missing."
 MARKS = {True: "✓", False: "✗", None: "?"}
 # What the command says is in the language of its brief or run, once that is known.
@@ -118,12 +120,18 @@ def headline(result: Result) -> str:
 
 
 def closing_lines(result: Result) -> list[str]:
-    """The headline, each requirement, and the usage."""
+    """The headline, each requirement, the claims in doubt, an editor's notes, and the usage."""
     lines, usage = [headline(result)], result.usage
     for each in result.requirements:
         why = said(Message("cli.closing.unverified")) if each.met is None else each.evidence
         lines.append(one_line(f"{MARKS[each.met]} {each.description}{f' · {why}' if why else ''}"))
-    tokens = Message("cli.closing.tokens", input=usage.input_tokens, output=usage.output_tokens)
+    lines += [*_claim_lines(result.claims), *_note_lines(result.notes)]
+    tokens = Message(
+        "cli.closing.tokens_cached" if usage.cached_tokens else "cli.closing.tokens",
+        input=usage.input_tokens,
+        cached=usage.cached_tokens,
+        output=usage.output_tokens,
+    )
     spent = Message(
         "cli.closing.usage",
         n=usage.calls,
@@ -133,3 +141,34 @@ def closing_lines(result: Result) -> list[str]:
         run=result.run_id,
     )
     return [*lines, said(spent)]
+
+
+def _claim_lines(claims: Sequence[Claim]) -> Iterator[str]:
+    doubtful = [claim for claim in claims if claim.verdict != "supported"]
+    if claims:
+        yield said(Message("cli.claims.count", n=len(claims), good=len(claims) - len(doubtful)))
+    for claim in sorted(doubtful, key=lambda claim: claim.verdict == "unverified")[:_MOST_CLAIMS]:
+        line = one_line(Message(f"cli.claims.{claim.verdict}", text=one_line(claim.text, 200)))
+        yield f"{line} · {one_line(claim.reason)}" if claim.reason else line
+        for cited in claim.citations[:2]:
+            code = "cli.claims.citation_on_page" if cited.page else "cli.claims.citation"
+            about = {
+                "source": cited.source,
+                "page": cited.page,
+                "quote": one_line(cited.quote, 200),
+            }
+            yield f"    {one_line(Message(code, **about))}"
+    yield from _left_out(doubtful, _MOST_CLAIMS)
+
+
+def _note_lines(notes: Sequence[Finding]) -> Iterator[str]:
+    for note in notes[:_MOST_NOTES]:
+        place = note.quote and Message("cli.closing.place", quote=one_line(note.quote, 60))
+        advice = {"note": note.message.rstrip(".。"), "fix": note.fix}
+        yield one_line(Message("cli.closing.note", place=place, **advice), 240)
+    yield from _left_out(notes, _MOST_NOTES)
+
+
+def _left_out(items: Sequence[object], shown: int) -> Iterator[str]:
+    if len(items) > shown:
+        yield f"    {said(Message('cli.closing.more', n=len(items) - shown))}"

@@ -12,6 +12,7 @@ from redraft.errors import ModelError
 from redraft.loop import report
 from redraft.loop.result import Requirement, Spent, StopReason
 from redraft.messages import Message
+from redraft.requirements import Claim, Finding
 from redraft.server.chat.request import ChatRequest
 
 
@@ -23,6 +24,10 @@ class Verdict(BaseModel):
     usage: Spent
     warnings: tuple[str, ...]
     error: str | None
+    fields: dict[str, str | list[str]]
+    output: Any
+    claims: tuple[Claim, ...]
+    notes: tuple[Finding, ...]
 
 
 class Said(BaseModel):
@@ -38,12 +43,17 @@ class Choice(BaseModel):
     logprobs: None = None
 
 
+class PromptDetails(BaseModel):
+    cached_tokens: int
+
+
 class Tokens(BaseModel):
     """Summed over every call of the run. They are estimates if `redraft.usage` has no tokens."""
 
     prompt_tokens: int
     completion_tokens: int
     total_tokens: int
+    prompt_tokens_details: PromptDetails
 
 
 class Completion(BaseModel):
@@ -82,6 +92,7 @@ class Reply:
                 prompt_tokens=usage.input_tokens,
                 completion_tokens=usage.output_tokens,
                 total_tokens=usage.tokens,
+                prompt_tokens_details=PromptDetails(cached_tokens=usage.cached_tokens),
             ),
             redraft=Verdict(**{name: getattr(result, name) for name in Verdict.model_fields}),
         )
