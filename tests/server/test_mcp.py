@@ -16,6 +16,7 @@ from support.chat_server import Fail, KeepAlive
 from support.command import COMMAND, wait_until
 from support.command import redraft as command
 from support.fake_server import score
+from support.serving import HeldModel
 
 import redraft
 from redraft.server import mcp
@@ -28,10 +29,10 @@ def anyio_backend():
     return "asyncio"
 
 
-def connect(*script, mode="legacy", **options):
+def connect(*script, mode="legacy", wait=0, **options):
     """The legacy mode passes real messages, even within a process."""
     scripted = {"model": redraft.ScriptedModel(script), "critic_model": "none"}
-    return Client(mcp.create_server(scripted | options), mode=mode)
+    return Client(mcp.create_server(scripted | options, wait), mode=mode)
 
 
 def words(result):
@@ -56,8 +57,12 @@ async def test_the_tools_say_what_they_take_and_give():
     async with connect() as client:
         tools = {tool.name: tool for tool in (await client.list_tools()).tools}
     needs = {name: tool.input_schema["required"] for name, tool in tools.items()}
-    assert needs == {"write": ["brief"], "improve": ["text"], "check": ["text"]}
-    assert [tool.annotations.read_only_hint for tool in tools.values()] == [False, False, True]
+    assert needs == {"write": ["brief"], "improve": ["text"], "check": ["text"]} | {
+        "collect": ["run_id"],
+        "cancel": ["run_id"],
+    }
+    read_only = [name for name, tool in tools.items() if tool.annotations.read_only_hint]
+    assert read_only == ["check", "collect"]
     for tool in tools.values():
         assert "passed" in tool.output_schema["required"]
         assert not any(word in json.dumps(tool.input_schema) for word in ("$ref", "command"))
@@ -133,6 +138,8 @@ TEA = {"brief": "Describe tea."}
         ("check", {"text": "Tea.", "checks": [{"count": "word", "max": 1}]}, "mean 'words'?"),
         ("check", {"text": "Tea."}, "nothing to check"),
         ("improve", {"text": ""}, "The text is empty"),
+        ("collect", {"run_id": "other"}, "has no run 'other'"),
+        ("cancel", {}, "run_id is missing"),
     ],
 )
 async def test_a_bad_call_is_told_its_fault_and_starts_no_run(tool, arguments, said):
@@ -170,9 +177,64 @@ async def test_a_slow_call_is_never_silent_and_cancelling_hangs_up(fake_server, 
     assert (run.stop_reason, redraft.resume(run.run_id).text) == ("cancelled", "Tea is old.")
 
 
+async def collected(client, result, condition=lambda found: "status" not in found):
+    async with asyncio.timeout(120):
+        while result.structured_content and not condition(result.structured_content):
+            run_id = result.structured_content["run_id"]
+            result = await client.call_tool("collect", {"run_id": run_id})
+    return result
+
+
+@pytest.mark.parametrize("mode", ["legacy", "auto"])
+async def test_a_long_run_gives_its_best_text_so_far_and_goes_on(mode):
+    critic = HeldModel("|" + json.dumps(score(9)))
+    options = {"recipe": "reflective", "critic_model": critic, "min_revisions": 0}
+    async with connect("Tea is old.", mode=mode, wait=0.05, **options) as client:
+        first = await client.call_tool("write", TEA)
+        early = await collected(client, first, lambda found: found["text"])
+        found = early.structured_content
+        assert (found["status"], found["stop_reason"], found["passed"]) == ("running", None, False)
+        assert (early.is_error, early.content[0].text) == (False, "Tea is old.")
+        assert f'call `collect` with run_id "{found["run_id"]}"' in early.content[1].text
+
+        given_up = asyncio.create_task(client.call_tool("collect", {"run_id": found["run_id"]}))
+        await asyncio.sleep(0.01)
+        given_up.cancel()
+        critic.go.set()
+        last, again = await collected(client, early), await collected(client, early)
+    assert last.structured_content == redraft.show(found["run_id"]).model_dump(mode="json")
+    assert (last.structured_content["passed"], critic.calls, again) == (True, 1, last)
+
+
+async def test_a_run_that_went_on_is_stopped_by_cancel_or_by_the_clients_leaving(monkeypatch):
+    monkeypatch.setattr(mcp.jobs, "MOST_RUNNING", 1)
+    model = HeldModel()
+    async with connect(model=model, wait=0.05) as client:
+        runs = [await client.call_tool("write", {"brief": "介绍茶。"}) for _ in range(3)]
+        ids = [run.structured_content["run_id"] for run in runs]
+        assert "正在等待其他任务结束" in words(runs[1]) and "还没有文稿" in words(runs[1])
+        await until(lambda: model.in_flight)
+        for run_id in (ids[1], ids[0]):
+            stopped = await client.call_tool("cancel", {"run_id": run_id})
+            assert stopped.structured_content["stop_reason"] == "cancelled"
+        await until(lambda: model.calls == 2)
+    stops = {run.run_id: run.stop_reason for run in redraft.list_runs()}
+    assert (stops, model.in_flight) == ({ids[0]: "cancelled", ids[2]: "cancelled"}, 0)
+
+
+async def test_a_failure_after_the_call_has_ended_is_collected(fake_server):
+    answered = threading.Event()
+    server = fake_server(writer=lambda _: answered.wait(120) and Fail(401))
+    async with connect(wait=0.05, **server.options) as client:
+        early = await client.call_tool("write", TEA)
+        answered.set()
+        result = await collected(client, early)
+    assert result.is_error and "401" in words(result)
+
+
 async def test_runs_wait_their_turn_and_too_many_are_refused(fake_server, monkeypatch):
-    monkeypatch.setattr(mcp.serving, "MOST_RUNNING", 1)
-    monkeypatch.setattr(mcp.serving, "MOST_WAITING", 1)
+    monkeypatch.setattr(mcp.jobs, "MOST_RUNNING", 1)
+    monkeypatch.setattr(mcp.jobs, "MOST_WAITING", 1)
     server, heard = fake_server(writer=[KeepAlive(), "Tea is old."]), Heard()
     async with connect(**server.options) as client:
         first = asyncio.create_task(client.call_tool("write", TEA))

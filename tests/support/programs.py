@@ -10,5 +10,9 @@ def program(name):
     """Its path. A developer's machine may lack it; CI may not."""
     path = shutil.which(name)
     if path is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not on PATH")
+        missing(f"{name} is not on PATH")
     return path
+
+
+def missing(reason):
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)

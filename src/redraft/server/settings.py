@@ -4,6 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+# MCP's TypeScript client gives up on a call after 60 seconds, whatever progress it is told of.
+MCP_WAIT_SECONDS = 45.0
+
 
 @dataclass(frozen=True)
 class Settings:

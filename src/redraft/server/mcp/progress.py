@@ -19,15 +19,15 @@ Send = Callable[[float, float | None, str | None], Awaitable[None]]  # progress,
 
 
 class Progress:
-    def __init__(self, send: Send, language: Language) -> None:
-        self._send, self._language = send, language
+    def __init__(self, language: Language) -> None:
+        self.language = language
         self._news: deque[str] = deque()  # a download adds to it from another thread
-        self._latest: str = Message("server.mcp.progress.opening")
+        self.latest: str = Message("server.mcp.progress.opening")
         self._download = ""
 
     def say(self, code: str, **arguments: Any) -> None:
-        self._latest = Message(f"server.mcp.progress.{code}", **arguments)
-        self._news.append(self._latest)
+        self.latest = Message(f"server.mcp.progress.{code}", **arguments)
+        self._news.append(self.latest)
 
     def see(self, event: StreamEvent) -> None:
         match event:
@@ -43,18 +43,18 @@ class Progress:
 
     def downloading(self, label: str, done: int, total: int | None) -> None:
         code = "server.mcp.progress.download"
-        self._latest = Message(code, label=label, percent=100 * done // total) if total else label
+        self.latest = Message(code, label=label, percent=100 * done // total) if total else label
         if label != self._download:
             self._download = label
-            self._news.append(self._latest)
+            self._news.append(self.latest)
 
-    async def report_during(self, run: "asyncio.Task[Any]") -> None:
+    async def report_during(self, run: "asyncio.Task[Any]", send: Send) -> None:
         """The number of steps is not known beforehand, so messages are numbered with no total."""
         numbers, last_sent = count(1), monotonic()
         while self._news or not run.done():
             if self._news or monotonic() - last_sent >= LONGEST_SILENCE:
-                message = self._news.popleft() if self._news else self._latest
-                await self._send(next(numbers), None, plain(message, self._language))
+                message = self._news.popleft() if self._news else self.latest
+                await send(next(numbers), None, plain(message, self.language))
                 last_sent = monotonic()
             else:
                 await asyncio.wait([run], timeout=_TICK)

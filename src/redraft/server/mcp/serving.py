@@ -2,45 +2,61 @@
 
 import asyncio
 import sys
-from contextlib import redirect_stdout
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, redirect_stdout, suppress
+from functools import partial
 from importlib.metadata import version
 from typing import Any
 
-import anyio
 from mcp import MCPError, types
 from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 
 from redraft.api.checking import check, language_for
+from redraft.api.history import show
 from redraft.api.model_pool import ModelPool
 from redraft.api.models import with_open_models
 from redraft.api.options import CheckOptions, Options, validated
+from redraft.api.running import new_run_id
 from redraft.api.tasks import Setup
 from redraft.api.writing import stream
 from redraft.errors import InputError, RedraftError
 from redraft.loop.live import Finished
-from redraft.loop.result import Report, Result
-from redraft.messages import Language, Message
-from redraft.server.mcp.progress import Progress
-from redraft.server.mcp.replies import failure, reply
-from redraft.server.mcp.tools import TOOLS, CheckCall, ImproveCall, WriteCall
-
-MOST_RUNNING, MOST_WAITING = 4, 32
+from redraft.loop.result import Report, Result, Spent
+from redraft.messages import Language, Message, plain
+from redraft.runs.journal import open_journal
+from redraft.server.mcp.jobs import Job, Jobs
+from redraft.server.mcp.progress import Progress, Send
+from redraft.server.mcp.replies import failure, reply, unfinished
+from redraft.server.mcp.tools import (
+    TOOLS,
+    CancelCall,
+    CheckCall,
+    CollectCall,
+    ImproveCall,
+    WriteCall,
+)
+from redraft.server.settings import MCP_WAIT_SECONDS
 
 _INSTRUCTIONS = (
     "Redraft makes text meet a brief and shows the evidence. Use `check` to measure text that you "
     "wrote yourself: it is instant and free. `write` and `improve` call a model and can take "
-    "minutes. A result with `passed` false is the best attempt, and says what is unmet."
+    "minutes: while a reply has `status` running, call `collect` with its `run_id`. A finished "
+    "result with `passed` false is the best attempt, and says what is unmet."
 )
 
 
-def create_server(options: Options) -> Server[Any]:
-    """`options` are the operator's. No model is opened until a call needs one."""
-    tools = _Tools(options)
+def create_server(options: Options, wait: float = MCP_WAIT_SECONDS) -> Server[Any]:
+    """`options` are the operator's. No model is opened until a call needs one.
+
+    A call is answered within `wait` seconds, finished or not. 0 is no limit.
+    """
+    tools = _Tools(options, wait)
     return Server(
         "redraft",
         version=version("redraft"),
         instructions=_INSTRUCTIONS,
+        lifespan=tools.lifespan,
         on_list_tools=tools.listing,
         on_call_tool=tools.call,
     )
@@ -55,12 +71,17 @@ async def serve(server: Server[Any]) -> None:
 
 
 class _Tools:
-    def __init__(self, options: Options) -> None:
-        self._options = validated(options, Options)
+    def __init__(self, options: Options, wait: float) -> None:
+        self._options, self._wait = validated(options, Options), wait
         Setup.of(self._options)  # a bad recipe or source is for the operator to hear of, now
-        self._models = ModelPool()
-        self._slots = asyncio.Semaphore(MOST_RUNNING)
-        self._runs = 0  # at work or waiting
+        self._models, self._jobs = ModelPool(), Jobs()
+
+    @asynccontextmanager
+    async def lifespan(self, _: Server[Any]) -> AsyncIterator[None]:
+        try:
+            yield
+        finally:
+            await self._jobs.stop_all()
 
     async def listing(self, *_: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=[kind.tool(name) for name, kind in TOOLS.items()])
@@ -72,13 +93,39 @@ class _Tools:
             message = f"There is no tool {params.name!r}. Choose from {', '.join(TOOLS)}."
             raise MCPError(types.INVALID_PARAMS, message)
         language: Language = "en"
+        send = context.session.report_progress
         try:
             call = TOOLS[params.name].read(params.arguments or {})
+            if isinstance(call, CollectCall | CancelCall):
+                job = self._jobs.find(call.run_id)
+                if isinstance(call, CancelCall):
+                    await job.stop()
+                return await self._answer(job, send)
             language = language_for(call.brief, getattr(call, "text", None))
             if isinstance(call, CheckCall):
                 return reply(await asyncio.to_thread(self._check, call), language)
-            progress = Progress(context.session.report_progress, language)
-            return reply(await self._watch(call, progress), language)
+            job = self._start(call, Progress(language))
+            try:
+                return await self._answer(job, send)
+            except BaseException:  # the client has not learnt the id, so could never collect it
+                await job.stop()
+                raise
+        except RedraftError as error:
+            return failure(error, language)
+
+    async def _answer(self, job: Job, send: Send) -> types.CallToolResult:
+        """The job's outcome or, if that would take too long, what it has made so far."""
+        language = job.progress.language
+        with suppress(TimeoutError):
+            async with asyncio.timeout(self._wait or None):
+                await job.progress.report_during(job.task, send)
+        try:
+            if not job.task.done():
+                so_far = await asyncio.to_thread(job.so_far)
+                return unfinished(so_far, job.run_id, job.progress.latest, language)
+            if job.task.cancelled():
+                return reply(await asyncio.to_thread(job.so_far), language)
+            return reply(job.task.result(), language)
         except RedraftError as error:
             return failure(error, language)
 
@@ -93,35 +140,41 @@ class _Tools:
             raise InputError(Message("server.mcp.nothing_to_check"))
         return report
 
-    async def _watch(self, call: WriteCall | ImproveCall, progress: Progress) -> Result:
-        if self._runs >= MOST_RUNNING + MOST_WAITING:
-            raise InputError(Message("server.mcp.full", n=self._runs))
-        self._runs += 1
-        # A task of its own is cancelled once. The handler is cancelled again at every await,
-        # which would keep the run from closing its connections.
-        run = asyncio.create_task(self._run(call, progress))
-        try:
-            await progress.report_during(run)
-            return run.result()
-        finally:
-            self._runs -= 1
-            run.cancel()
-            with anyio.CancelScope(shield=True):
-                await asyncio.wait([run])
+    def _start(self, call: WriteCall | ImproveCall, progress: Progress) -> Job:
+        run_id = new_run_id(None)  # now, since the call may end while a model is still downloading
+        options = self._options_for(call) | {"run_id": run_id, "on_download": progress.downloading}
+        work = partial(self._run, call, options, progress)
+        return self._jobs.start(run_id, progress, work, partial(_so_far, run_id, progress.language))
 
-    async def _run(self, call: WriteCall | ImproveCall, progress: Progress) -> Result:
+    async def _run(self, call: WriteCall | ImproveCall, options: Any, progress: Progress) -> Result:
         text = call.text if isinstance(call, ImproveCall) else None
-        options = self._options_for(call) | {"on_download": progress.downloading}
-        if self._slots.locked():
-            progress.say("waiting")
-        async with self._slots:
-            options = await asyncio.to_thread(self._with_models, call.brief, text, options)
-            async for event in stream(call.brief, text=text, **options):
-                progress.see(event)
-                if isinstance(event, Finished):
-                    result = event.result
+        options = await asyncio.to_thread(self._with_models, call.brief, text, options)
+        async for event in stream(call.brief, text=text, **options):
+            progress.see(event)
+            if isinstance(event, Finished):
+                result = event.result
         return result
 
     def _with_models(self, brief: str, text: str | None, options: Options) -> dict[str, Any]:
         Setup.of(validated(options, Options)).task(brief, text)  # a bad call starts no download
         return with_open_models(self._models, options)
+
+
+def _so_far(run_id: str, language: Language) -> Result:
+    """A run reaches the journal only once it has its turn and its models."""
+    if open_journal().entry(run_id):
+        return show(run_id)
+    nothing = Result(
+        run_id=run_id,
+        text="",
+        passed=False,
+        stop_reason="cancelled",
+        best=None,
+        drafts=(),
+        requirements=(),
+        usage=Spent(calls=0, input_tokens=0, output_tokens=0, cost=0, seconds=0),
+        summary=Message("server.mcp.reply.not_begun"),
+        headline=Message("server.mcp.reply.not_passed"),
+        language=language,
+    )
+    return plain(nothing, language)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 from mcp.types import Tool, ToolAnnotations
-from pydantic import Field, ValidationError, WithJsonSchema
+from pydantic import BaseModel, Field, ValidationError, WithJsonSchema
 
 from redraft.api.options import MCP, CheckOptions, Options
 from redraft.checks.check import Part
@@ -12,7 +12,7 @@ from redraft.checks.kinds import KINDS
 from redraft.errors import InputError
 from redraft.files.settings import ensure_known, invalid
 from redraft.frozen import Frozen
-from redraft.loop.result import Report, Result
+from redraft.loop.result import Report, Result, StopReason
 from redraft.loop.task import Source
 from redraft.messages import Message
 from redraft.recipes import FLOWS
@@ -40,26 +40,32 @@ _Source = Annotated[Source, WithJsonSchema(Source.model_json_schema())]
 _BRIEF = "in plain English or Chinese, such as: 'At most 150 words. End with a question.'"
 
 
-@taking(
-    CheckOptions,
-    MCP,
-    but=("recipe",),
-    checks=(list[_Check], "More limits, such as count=items, max=3."),
-)
+class _Running(BaseModel):
+    status: Literal["running"] | None = Field(None, description="If so, call `collect`.")
+
+
+class _RunReply(Result, _Running):
+    stop_reason: StopReason | None  # type: ignore[assignment]
+
+
+class _AnyReply(_Running):
+    """What the tool that started the run returns."""
+
+    passed: bool
+
+
 class _Call(Frozen):
     """A subclass's docstring is what the agent reads of its tool."""
 
-    returns: ClassVar[type[Result | Report]] = Result
-
-    brief: str = Field("", description=f"What the text must meet, {_BRIEF}")
+    returns: ClassVar[type[BaseModel]]
+    read_only: ClassVar[bool] = False
+    calls_a_model: ClassVar[bool] = False
 
     @classmethod
     def tool(cls, name: str) -> Tool:
         schema = cls.model_json_schema()
         hints = ToolAnnotations(
-            read_only_hint=cls.returns is Report,  # a run is added to the journal
-            destructive_hint=False,
-            open_world_hint=cls.returns is Result,
+            read_only_hint=cls.read_only, destructive_hint=False, open_world_hint=cls.calls_a_model
         )
         return Tool(
             name=name,
@@ -74,7 +80,7 @@ class _Call(Frozen):
         ensure_known(arguments, cls.model_fields, "This tool")
         try:
             call = cls.model_validate({k: v for k, v in arguments.items() if v is not None})
-            for check in few_enough(dict(call)["checks"]):
+            for check in few_enough(dict(call).get("checks", [])):
                 harmless_check(check, flag="--recipe")
         except ValidationError as error:
             raise invalid(error) from None
@@ -92,12 +98,24 @@ class _Call(Frozen):
 
 
 @taking(
+    CheckOptions,
+    MCP,
+    but=("recipe",),
+    checks=(list[_Check], "More limits, such as count=items, max=3."),
+)
+class _BriefCall(_Call):
+    brief: str = Field("", description=f"What the text must meet, {_BRIEF}")
+
+
+@taking(
     Options,
     MCP,
     recipe=(Literal[*FLOWS], "The loop to run. Usually left out."),
     sources=(list[_Source], "Facts must come from these. Give their text."),
 )
-class _RunCall(_Call):
+class _RunCall(_BriefCall):
+    returns, calls_a_model = _RunReply, True
+
     def changes(self, operators: Mapping[str, Any]) -> dict[str, Any]:
         changes = super().changes(operators)
         # Another recipe would shed the checks that the operator's holds.
@@ -109,31 +127,50 @@ class _RunCall(_Call):
 class WriteCall(_RunCall):
     """Write a text that meets a brief. A model drafts it; it is then checked, reviewed and revised
     until it passes or a limit is reached. Returns the best text, and each requirement as met,
-    failed or unverified. Can take minutes."""
+    failed or unverified. A long run answers early, with `status` running: then call `collect`."""
 
     brief: str = Field(description=f"What to write and what it must meet, {_BRIEF}")
 
 
 class ImproveCall(_RunCall):
     """Mend an existing text until it meets a brief, changing only what is wrong and keeping its
-    facts. Returns the best text, and each requirement as met, failed or unverified. Can take
-    minutes."""
+    facts. Returns the best text, and each requirement as met, failed or unverified. A long run
+    answers early, with `status` running: then call `collect`."""
 
     text: str = Field(description="The text itself, not a file's name.")
 
 
-class CheckCall(_Call):
+class CheckCall(_BriefCall):
     """Measure a text against what code can decide in a brief: length, structure, format, language,
     required and banned words. Exact, instant and free; it does not judge tone or truth. Returns
     each requirement that it found, with the faults and how to mend them."""
 
-    returns = Report
+    returns, read_only = Report, True
 
     text: str = Field(description="The text itself, not a file's name.")
 
 
-TOOLS: dict[str, type[WriteCall | ImproveCall | CheckCall]] = {
+class _LaterCall(_Call):
+    returns = _AnyReply
+
+    run_id: str = Field(description="From the reply that had `status` running.")
+
+
+class CollectCall(_LaterCall):
+    """Wait for a run that is still at work, and get its result. If the reply has `status` running
+    again, call this again. It starts nothing and costs nothing."""
+
+    read_only = True
+
+
+class CancelCall(_LaterCall):
+    """Stop a run that is still at work, and get what it has made so far."""
+
+
+TOOLS: dict[str, type[WriteCall | ImproveCall | CheckCall | CollectCall | CancelCall]] = {
     "write": WriteCall,
     "improve": ImproveCall,
     "check": CheckCall,
+    "collect": CollectCall,
+    "cancel": CancelCall,
 }
