@@ -19,6 +19,8 @@ OF = {
     "parts": "***",
     "pattern": "雨",
     "language": "zh",
+    "spelling": "british",
+    "fields": "标题",
     "function": "builtins:str",
     **dict.fromkeys(("phrase", "symbol", "start", "end", "answer"), "雨"),
 }
@@ -61,7 +63,7 @@ def test_a_built_in_kind_cannot_be_replaced():
 
 def test_the_schema_lists_the_built_in_kinds(tabs):
     listed = Check.model_json_schema()["properties"]["count"]["enum"]
-    assert (len(listed), "words" in listed, "tabs" in listed) == (31, True, False)
+    assert (len(listed), "words" in listed, "tabs" in listed) == (35, True, False)
 
 
 @pytest.mark.parametrize("name", [name for name in BUILT_IN if name != "command"])
@@ -71,6 +73,7 @@ def test_every_kind_speaks_chinese_after_it_is_stored(name):
         Check(count=name, of=OF.get(name, ()), within=part, **limits)
         for limits in ranges
         for part in (None, Part(unit="sentence"), Part(unit="paragraph", number=-9))
+        if not (part and name == "fields")
     ]
     for verdict in run_checks(checks, "# 雨\n\n雨停了，**天**晴了。[姓名] 🎉 #雨\n\n- 好"):
         stored = plain(Verdict.model_validate_json(verdict.model_dump_json()), "zh")

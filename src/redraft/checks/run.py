@@ -14,6 +14,7 @@ from redraft.checks.parts import parts_of
 from redraft.messages import Message
 from redraft.requirements import Finding, Requirement, Verdict
 from redraft.text.document import Document, parsed
+from redraft.text.field_names import usual_field
 from redraft.text.fields import Field, find_fields
 from redraft.text.language import is_chinese
 from redraft.text.spans import Span
@@ -41,16 +42,34 @@ class _Reading:
 
 
 def run_checks(
-    checks: Sequence[Check], text: str, names: tuple[str, ...] = ()
+    checks: Sequence[Check], text: str, names: tuple[str, ...] = (), *, lenient: bool = False
 ) -> tuple[Verdict, ...]:
-    """One verdict for each check, in order. `names` are all the fields that the text is to have."""
+    """One verdict for each check, in order.
+
+    `names` are all the fields that the text is to have. `lenient` is for a text whose writer was
+    not told to label them: if it has no labels, a brief's rule for a field is left unverified.
+    """
     if not checks:
         return ()
     document = parsed(text)
     chinese = is_chinese(document.prose)
     names = names or field_names(checks)
     fields = find_fields(text, names) if names else []
-    return tuple(_verdict(check, document, fields, chinese) for check in checks)
+    is_unlabelled = lenient and bool(names) and not any(field.is_labelled for field in fields)
+    return tuple(
+        (is_unlabelled and _unverified(check, fields, chinese))
+        or _verdict(check, document, fields, chinese)
+        for check in checks
+    )
+
+
+def _unverified(check: Check, fields: Sequence[Field], chinese: bool) -> Verdict | None:
+    """A subject line is the one field that people always label."""
+    for name in check.field_names if check.quote else ():
+        if usual_field(name) != "subject" and all(field.name != name for field in fields):
+            why = Message("checks.fields.unlabelled", part=part_name(Part(unit="field", name=name)))
+            return requirement_of(check, chinese=chinese).decided(None, evidence=why)
+    return None
 
 
 def requirement_of(check: Check, *, chinese: bool = False) -> Requirement:

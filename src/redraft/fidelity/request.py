@@ -16,7 +16,7 @@ KIND = "fidelity"  # of the guard's own findings, which name a fact in order to 
 # These checks quote a passage for its size or form, and find no fault with what it says.
 _OF_SIZE = {"words", "characters", "sentences", "paragraphs", "lines", "items", "parts", "grade"}
 _OF_FORM = {"uppercase", "lowercase", "quoted", "language", "sections", "headings"}
-_RESHAPING = {"paragraphs", "lines", "items", "parts", "sections", "json", "answer"}
+_RESHAPING = {"paragraphs", "lines", "items", "parts", "sections", "json", "answer", "fields"}
 _KINDS_THAT_CHANGE = {
     "headings": {*_RESHAPING, "headings", "titles"},
     "tables": _RESHAPING,

@@ -6,7 +6,7 @@ from math import ceil
 
 import regex
 
-from redraft.checks.check import Check
+from redraft.checks.check import Check, field_names
 from redraft.checks.dictated import dictated
 from redraft.checks.kinds import kind_of
 from redraft.loop.plan import Piece
@@ -14,6 +14,7 @@ from redraft.messages import Message
 from redraft.requirements import Finding, Requirement, Verdict
 from redraft.text import structure
 from redraft.text.counting import count_words
+from redraft.text.fields import Field, find_fields
 from redraft.text.spans import Span, covers, masked, merged
 from redraft.text.stems import stems
 
@@ -25,15 +26,43 @@ _SHORTEST_HOME_WORDS = 5
 _POSTSCRIPT_WORDS = 25
 
 
-def replacements(text: str, findings: Sequence[Finding]) -> list[Piece]:
-    """A piece for each sentence at fault, with the findings that lie in it."""
+def fields(text: str, checks: Sequence[Check]) -> list[Field]:
+    """The fields that are edited alone. The strings of JSON always are, to keep it valid."""
+    names = field_names(checks)
+    return [
+        field
+        for field in find_fields(text, names)
+        if (text[field.span.start] == '"' if field.form == "json" else names and field.text)
+    ]
+
+
+def replacements(
+    text: str, findings: Sequence[Finding], fields: Sequence[Field] = ()
+) -> list[Piece]:
+    """A piece for each sentence or value at fault, with the findings that lie in it."""
     sentences = _sentences_and_verses(text)
-    placed = [(_unwrapped(text, _widened(f.span, sentences)), f) for f in findings if f.span]
+    placed = [
+        (_kept_to_a_field(_unwrapped(text, _widened(f.span, sentences)), f.span, fields), f)
+        for f in findings
+        if f.span
+    ]
     spans = merged(span for span, _ in placed)
     grouped: dict[Span, list[Finding]] = {span: [] for span in spans}
     for span, finding in placed:
         grouped[spans[bisect_right(spans, span.start, key=lambda s: s.start) - 1]].append(finding)
     return [Piece(ask="replace", span=s, findings=tuple(found)) for s, found in grouped.items()]
+
+
+def _kept_to_a_field(sentences: Span, fault: Span, fields: Sequence[Field]) -> Span:
+    """An edit in a field leaves its label, its key and its neighbours alone."""
+    first = bisect_right(fields, fault.start, key=lambda field: field.span.end)
+    touched = [field for field in fields[first : first + 2] if field.span.overlaps(fault)]
+    if len(touched) != 1:
+        return sentences
+    (field,) = touched
+    if field.form == "json" or field.is_one_line:
+        return field.span
+    return Span(max(sentences.start, field.span.start), min(sentences.end, field.span.end))
 
 
 def _sentences_and_verses(text: str) -> list[Span]:
@@ -138,19 +167,21 @@ def postscript(text: str, check: Check, finding: Finding) -> Piece:
 
 
 def cuts(
-    text: str, paragraphs: Sequence[Span], excess: int, requirement: Requirement
+    text: str, paragraphs: Sequence[Span], excess: int, requirement: Requirement, least: int = 0
 ) -> dict[Finding, int]:
     """Spread a cut over the longest paragraphs, or give nothing if they cannot bear it.
 
-    Each finding comes with the number of words that its paragraph keeps.
+    Each finding comes with the number of words that its paragraph keeps. `least` is the shortest
+    that the text may become.
     """
+    spare = count_words(text) - least - excess
     lengths = sorted(((count_words(span.of(text)), span) for span in paragraphs), reverse=True)
     planned = {}
     for length, span in lengths:
         if excess <= 0:
             break
         # A cut of a word or two is one that models do not make.
-        cut = min(length // 2, max(excess, length // 5))
+        cut = min(length // 2, max(excess, min(length // 5, excess + spare // 2)))
         excess -= cut
         finding = Finding(
             requirement=requirement.description,

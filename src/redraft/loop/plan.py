@@ -28,6 +28,7 @@ class Piece(Frozen):
     span: Span = Span(0, 0)  # what it replaces in the base
     findings: tuple[Finding, ...] = ()
     words: int | None = None  # the length to aim for
+    characters: int | None = None  # the same length, where it is characters that are checked
     cut_to: int | None = None  # the words to keep, where a cut is all that is asked
     lead: str = ""  # white space that joins it to the text before
     needs: tuple[Check, ...] = ()  # what this piece is there to supply

@@ -15,11 +15,13 @@ from redraft.messages import Message
 from redraft.requirements import Finding, Requirement, Verdict
 from redraft.text import structure
 from redraft.text.counting import count_words
+from redraft.text.fields import Field
 from redraft.text.spans import Span
 
 _MOST_EDITS = 100  # in one revision
 _MOST_SECTIONS = 200
 _LONGEST_NEW_ATTEMPT = 250  # words; a longer text is too costly to throw away
+_LONGEST_SNIPPET = 60  # words; such a text has no room for another paragraph
 _WORDS_TO_WORK_ONE_IN = 6
 
 
@@ -73,7 +75,7 @@ class CheapestFirst(Remedies):
 
     def sections_wanted(self, state: State) -> int:
         task = state.task
-        low, _ = sizes.word_range(task.checks)
+        low, _ = sizes.word_range(task.checks, task.brief)
         if (
             task.original is not None
             or _shape_is_fixed(task.checks)
@@ -118,7 +120,7 @@ def _fitting(state: State) -> Iterator[Plan]:
 
 def _needs_new_attempt(state: State, best: Round) -> bool:
     """A small model that is asked to lengthen a short text pads it, and it cannot mend junk."""
-    length, target = _length_fault(best), sizes.word_target(best.checks) or 0
+    length, target = _length_fault(best), sizes.word_target(best.checks, best.text) or 0
     is_short = length and length.count < target <= _LONGEST_NEW_ATTEMPT
     is_junk = any(verdict.id == "junk" for verdict in verdicts.failing(best))
     return state.task.cast.steered and bool(is_short or is_junk)
@@ -126,7 +128,7 @@ def _needs_new_attempt(state: State, best: Round) -> bool:
 
 def _fresh_draft(state: State, best: Round) -> Plan:
     plan = _from_scratch(state, "reviser", "fresh draft", verdicts.findings(state, best))
-    length, target = _length_fault(best), sizes.word_target(best.checks)
+    length, target = _length_fault(best), sizes.word_target(best.checks, best.text)
     if not (state.task.cast.steered and length and target) or state.outline:
         return plan
     # Part of the last miss is the model's habit, and part is chance.
@@ -146,13 +148,14 @@ def _first(state: State) -> Plan:
 
 
 def _from_scratch(state: State, stage: str, remedy: Remedy, faults: tuple[Finding, ...]) -> Plan:
-    target = sizes.word_target(state.task.checks)
+    checks = state.task.checks
     if state.outline:
         sections = (
             Piece(ask="section", lead="\n\n" if n else "") for n in range(len(state.outline))
         )
         return Plan(stage=stage, remedy=remedy, pieces=tuple(sections))
-    draft = Piece(ask="draft", findings=faults, words=target)
+    words, characters = sizes.word_target(checks, state.task.brief), sizes.character_target(checks)
+    draft = Piece(ask="draft", findings=faults, words=words, characters=characters)
     return Plan(stage=stage, remedy=remedy, pieces=(draft,))
 
 
@@ -170,6 +173,9 @@ def _rewrite(state: State, stage: str, base: int | None) -> Plan:
         parts = _by_section(draft, spans, found)
     else:
         parts = [Piece(ask="rewrite", span=Span(0, len(draft.text)), findings=found)]
+        if (characters := sizes.character_target(draft.checks)) and _length_fault(draft):
+            words = sizes.word_target(draft.checks, draft.text)
+            parts = [parts[0].but(words=words, characters=characters)]
     may_drop = state.feedback_owed or _too_much(draft)
     return Plan(stage=stage, remedy="rewrite", base=base, pieces=tuple(parts), may_drop=may_drop)
 
@@ -177,7 +183,7 @@ def _rewrite(state: State, stage: str, base: int | None) -> Plan:
 def _by_section(draft: Round, spans: list[Span], found: tuple[Finding, ...]) -> list[Piece]:
     """Each section gets its own findings, those about the whole, and its share of the words."""
     length = _length_fault(draft)
-    scale = length and (sizes.word_target(draft.checks) or 0) / max(1, length.count)
+    scale = length and (sizes.word_target(draft.checks, draft.text) or 0) / max(1, length.count)
     others = [finding for finding in found if not (length and finding in length.findings)]
     parts = []
     for span in spans:
@@ -203,9 +209,11 @@ def _local(state: State, best: Round) -> tuple[Plan | None, bool]:
     cuts = _room_for(supplied, best, body)
     added: list[Piece] = []
     if length := _length_fault(best):
-        missing = (sizes.word_target(best.checks) or 0) - length.count
-        cuts = edits.cuts(text, body, -missing, length)
-        if missing > 0 and not _shape_is_fixed(best.checks):
+        target = sizes.word_target(best.checks, text) or 0
+        missing, (least, _) = target - length.count, sizes.word_range(best.checks, text)
+        cuts = edits.cuts(text, body, -missing, length, least)
+        is_snippet = sizes.character_target(best.checks) and target <= _LONGEST_SNIPPET
+        if missing > 0 and not (is_snippet or _shape_is_fixed(best.checks)):
             at_once = sizes.reply_words(state.task) // 2
             added = edits.insertions(body, missing, at_once, length.findings[0])
     placed += cuts
@@ -213,14 +221,15 @@ def _local(state: State, best: Round) -> tuple[Plan | None, bool]:
         added.append(edits.postscript(text, check, verdict.findings[0]))
 
     needs = {verdict.id: edits.just_one(check) for check, verdict in lacking}
+    fields = {field.span: field for field in edits.fields(text, best.checks)}
     changes = [
-        edit.but(
+        _aimed(edit, fields.get(edit.span), best.checks).but(
             needs=tuple(
                 needs[f.requirement_id] for f in edit.findings if f.requirement_id in needs
             ),
             cut_to=cuts.get(edit.findings[0]) if len(edit.findings) == 1 else None,
         )
-        for edit in edits.replacements(text, placed)[:_MOST_EDITS]
+        for edit in edits.replacements(text, placed, list(fields.values()))[:_MOST_EDITS]
     ]
     seen_to = {f.requirement_id for f in (*placed, *(f for piece in added for f in piece.findings))}
     mends_all = all(finding.requirement_id in seen_to for finding in unplaced)
@@ -228,7 +237,7 @@ def _local(state: State, best: Round) -> tuple[Plan | None, bool]:
         return None, False
     # Many edits that cover most of a short text cost more than one rewrite.
     covered = sum(piece.span.end - piece.span.start for piece in changes)
-    if len(changes) > 2 and covered > len(text) * 0.7 and not state.task.own_text:
+    if len(changes) > 2 and covered > len(text) * 0.7 and not (state.task.own_text or fields):
         mends_all = False
     return Plan(
         stage="reviser",
@@ -239,9 +248,23 @@ def _local(state: State, best: Round) -> tuple[Plan | None, bool]:
     ), mends_all
 
 
+def _aimed(edit: Piece, field: Field | None, checks: tuple[Check, ...]) -> Piece:
+    """The edit of a field that has the wrong length, with the length to aim for."""
+    at_fault = {finding.requirement_id for finding in edit.findings}
+    parts = [
+        check.within
+        for check in (checks if field else ())
+        if check.count in sizes.LENGTHS and check.field_names and check.id in at_fault
+    ]
+    if not (field and parts):
+        return edit
+    words = sizes.word_target(checks, field.text, parts[0])
+    return edit.but(words=words, characters=sizes.character_target(checks, parts[0]))
+
+
 def _room_for(supplied: list[Finding], draft: Round, body: list[Span]) -> dict[Finding, int]:
     """Cuts elsewhere, where working words in would take a text over a limit that it meets."""
-    _, most = sizes.word_range(draft.checks)
+    _, most = sizes.word_range(draft.checks, draft.text)
     if most is None or not supplied or _length_fault(draft):
         return {}
     excess = count_words(draft.text) + _WORDS_TO_WORK_ONE_IN * len(supplied) - most
@@ -256,8 +279,11 @@ def _failing_checks(draft: Round) -> Iterator[tuple[Check, Verdict]]:
 
 
 def _length_fault(draft: Round) -> Verdict | None:
-    lengths = (o for c, o in _failing_checks(draft) if c.count == "words" and c.within is None)
-    return next(lengths, None)
+    """The verdict on a whole text that is too long or too short, with its count in words."""
+    for check, verdict in _failing_checks(draft):
+        if check.count in sizes.LENGTHS and check.within is None:
+            return verdict if check.count == "words" else verdict.but(count=count_words(draft.text))
+    return None
 
 
 def _lacking(draft: Round, *kinds: Counted) -> list[tuple[Check, Verdict]]:
@@ -270,8 +296,10 @@ def _lacking(draft: Round, *kinds: Counted) -> list[tuple[Check, Verdict]]:
 
 
 def _too_much(draft: Round) -> bool:
+    """Whether something has to go. A schema may limit a value's length or leave out a key."""
     return any(
-        kind_of(check).is_size and check.max is not None and verdict.count > check.max
+        check.json_schema is not None
+        or (kind_of(check).is_size and check.max is not None and verdict.count > check.max)
         for check, verdict in _failing_checks(draft)
     )
 

@@ -1,10 +1,19 @@
 """How much text goes into one call, and how much is asked back."""
 
-from redraft.checks.check import Check
+from collections.abc import Sequence
+from math import ceil, floor
+
+from redraft.checks.check import Check, Part
+from redraft.checks.kinds import kind_of
 from redraft.loop.flow import flow_of
 from redraft.loop.task import Task
 from redraft.text.counting import estimate_tokens
+from redraft.text.document import parsed
+from redraft.text.language import is_chinese
 
+LENGTHS = ("words", "characters")
+_CHARACTERS_PER_WORD = 6
+_FEWEST_WORDS_FOR_A_RATE = 4
 _INSTRUCTION_TOKENS = 500
 _SMALLEST_SECTION = 200
 # Models fall short when asked for more than this at once, however large their context.
@@ -29,16 +38,49 @@ def reply_words(task: Task) -> int:
     return max(100, min(_LONGEST_REPLY_WORDS, task.cast.window // _WINDOW_TOKENS_PER_REPLY_WORD))
 
 
-def word_range(checks: tuple[Check, ...]) -> tuple[int, int | None]:
-    """The length that the checks allow the whole text."""
-    lengths = [check for check in checks if check.count == "words" and check.within is None]
-    low = max((check.min or 0 for check in lengths), default=0)
-    return low, min((check.max for check in lengths if check.max is not None), default=None)
+def word_range(
+    checks: Sequence[Check], sample: str = "", within: Part | None = None
+) -> tuple[int, int | None]:
+    """The length that the checks allow the whole text, or a part of it.
+
+    Models aim better at words than at characters, so a limit in characters is turned into words,
+    at the rate of `sample`: the draft or, before there is one, the brief.
+    """
+    ranges = [
+        (ceil((check.min or 0) / rate), None if check.max is None else floor(check.max / rate))
+        for check in checks
+        if check.count in LENGTHS and check.within == within
+        for rate in [_per_word(check, sample or check.quote)]
+    ]
+    high = min((most for _, most in ranges if most is not None), default=None)
+    return max((least for least, _ in ranges), default=0), high
 
 
-def word_target(checks: tuple[Check, ...]) -> int | None:
+def word_target(
+    checks: Sequence[Check], sample: str = "", within: Part | None = None
+) -> int | None:
     """A length to aim for, far enough inside the range that a small miss still meets it."""
-    low, high = word_range(checks)
+    return _target(*word_range(checks, sample, within))
+
+
+def character_target(checks: Sequence[Check], within: Part | None = None) -> int | None:
+    """Likewise, where a check counts characters."""
+    own = [check for check in checks if check.count == "characters" and check.within == within]
+    high = min((check.max for check in own if check.max is not None), default=None)
+    return _target(max((check.min or 0 for check in own), default=0), high)
+
+
+def _target(low: int, high: int | None) -> int | None:
     if high is None:
         return round(low * 1.15) or None
     return (low + high) // 2 if low else max(1, round(high * 0.85))
+
+
+def _per_word(check: Check, sample: str) -> float:
+    """How many of what the check counts go to a word."""
+    if check.count == "words":
+        return 1
+    document = parsed(sample)
+    if len(document.words) < _FEWEST_WORDS_FOR_A_RATE:
+        return 1 if is_chinese(sample) else _CHARACTERS_PER_WORD
+    return kind_of(check).measure(check, document, document.whole).amount / len(document.words)

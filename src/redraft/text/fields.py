@@ -45,6 +45,7 @@ class Field(NamedTuple):
     span: Span  # of the value as it is written
     form: Literal["labelled", "json", "cell"] = "labelled"
     listed_at: int | None = None  # where its list starts, if it is one entry of a list
+    is_labelled: bool = True  # false where only its place says what it is
 
     @property
     def is_one_line(self) -> bool:
@@ -177,7 +178,8 @@ def _labelled(document: Document, names: Sequence[str]) -> Iterator[Field]:
         found |= {name}
         if not _ADDRESS_LINE.fullmatch(label.words):
             yield from own
-    yield from _unlabelled(document, [n for n in names if n not in found], found, free)
+    for field in _unlabelled(document, [n for n in names if n not in found], found, free):
+        yield field._replace(is_labelled=False)
 
 
 def _label(text: str, lines: Sequence[Line], number: int) -> _Label | None:

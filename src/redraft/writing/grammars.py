@@ -5,11 +5,12 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import combinations
 
-from redraft.checks.check import Check
+from redraft.checks.check import Check, field_names
 from redraft.checks.dictated import dictated
 from redraft.checks.kinds import kind_of
 from redraft.text import structure
 from redraft.text.counting import count_words
+from redraft.text.field_names import is_one_line, usual_field
 
 _MOST_REPEATS = 60  # llama.cpp unrolls repetitions
 _MOST_ABRIDGEMENTS = 3
@@ -27,6 +28,7 @@ plain ::= ([^\n *0-9{0}-] | figure) char* [^\n :：{0}]
 verse ::= plain ("\n" plain)*
 rest ::= char* ("\n" "\n"? " "* line)*
 opener ::= [^\n "“「'\[{0}]
+value ::= [^\n "“「*#<\[{0}-] char*
 narrow-stop ::= [.!?] ["”’')]?
 wide-stop ::= [。！？] [”’」』）]?
 stop ::= narrow-stop | wide-stop
@@ -100,6 +102,19 @@ def whole_text(checks: Sequence[Check]) -> str:
     body = _body(whole, [check for check in checks if check.count == "start" and check.within])
     # A free text gets no tail: it would run on for ever, since it could not stop before it.
     return f"{head}{body}{tail}" if body else f"{head}{_opener(whole)} rest"
+
+
+def labelled(checks: Sequence[Check]) -> str:
+    """Each field under its label, as often as it is wanted. A body comes last, and runs on."""
+    times = {check.of[0]: check.min or 1 for check in checks if check.count == "fields"}
+    lines = []
+    for name in sorted(field_names(checks), key=lambda name: usual_field(name) == "body"):
+        label, count = name.replace("_", " ").capitalize(), min(times.get(name, 1), _MOST_REPEATS)
+        colon = ": " if label.isascii() else "："
+        for number in range(1, count + 1):
+            opening = f"{label} {number}{colon}" if count > 1 else f"{label}{colon}"
+            lines.append(f"{_literal(opening)} {'value' if is_one_line(name) else 'line'}")
+    return ' "\\n" "\\n"? '.join(lines) + " rest"
 
 
 def _opener(checks: list[Check]) -> str:

@@ -18,6 +18,7 @@ from redraft.text.language import is_chinese
 from redraft.text.looping import loop_start
 from redraft.text.places import excerpt
 from redraft.text.stems import stems
+from redraft.writing import values
 from redraft.writing.non_answers import ensure_answered
 from redraft.writing.unwrapping import around, split_at_tags, unwrapped
 
@@ -53,7 +54,7 @@ def read(reply: str, step: Write, *, whole: bool, seamless: bool) -> Wrote:
     """`seamless` says that the reply goes on from a cut-off text at its very next character."""
     # A fence or quotation marks may be asked for by a check as well as by the brief.
     brief = "\n".join([step.task.brief, *map(describe, step.task.checks)])
-    old = step.piece.span.of(step.base)
+    old, field = values.passage(step), values.edited_field(step)
     ends: tuple[str, ...] = ()
     if step.so_far:
         before, reply, after = split_at_tags(reply, f"{brief}\n{step.base}")
@@ -61,14 +62,18 @@ def read(reply: str, step: Write, *, whole: bool, seamless: bool) -> Wrote:
     found = unwrapped(reply, brief=brief, previous=old)
     ensure_answered(found, brief=brief, previous=old)
     if whole:
-        text = _fitted(found.text, old, step)
-        _ensure_no_junk(text, old, step)
+        text = values.bare_value(found.text, field, step) if field else found.text
+        text = _fitted(text, old, step)
+        _ensure_no_junk(text, "" if field and field.is_one_line else old, step)
+        # A length is cheaper to ask for again now than in another revision.
+        if field and not step.last_try and (miss := values.wrong_size(text, field, step)):
+            raise UnusableReplyError("wrong_size", fault=miss.message, value=excerpt(text))
     else:  # the continuation needs the last white space
         text = _worth_continuing(found.text + reply[len(reply.rstrip()) :], step)
     remarks = (*found.removed, *ends)
     return Wrote(
         piece=step.index,
-        text=text,
+        text=field.written(text) if field and whole else text,
         whole=whole,
         removed=(*remarks, *(around(text, found.text) if text in found.text else ())),
         warnings=[Message("loop.warning.removed", words=excerpt(each, 200)) for each in remarks],
@@ -91,7 +96,7 @@ def _fitted(text: str, old: str, step: Write) -> str:
 
 def _worth_continuing(text: str, step: Write) -> str:
     """A reply that has run away is asked for anew. At the last try it is better than nothing."""
-    stuck_at, (_, most) = loop_start(text), sizes.word_range(step.task.checks)
+    stuck_at, (_, most) = loop_start(text), sizes.word_range(step.task.checks, text)
     if step.last_try:
         return text[:stuck_at]
     if stuck_at is not None:

@@ -4,12 +4,13 @@ A small model ignores "no commas" and "exactly three bullets". It cannot ignore 
 writes better inside one than it mends afterwards. Only form is steered; the words are its own.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 from redraft.calls.request import Steering
-from redraft.checks.check import Check
+from redraft.checks.check import Check, field_names
 from redraft.loop import edits
 from redraft.loop.flow import flow_of
 from redraft.loop.steps import Write
@@ -17,7 +18,7 @@ from redraft.models.protocol import Traits
 from redraft.requirements import Finding
 from redraft.text import structure
 from redraft.text.counting import count_words
-from redraft.writing import grammars
+from redraft.writing import grammars, values
 from redraft.writing.grammars import asked_for
 
 _WORDS_PER_SENTENCE = 22
@@ -25,11 +26,18 @@ _WORDS_PER_SENTENCE = 22
 _FAVOUR, _FAVOUR_IN_A_PASSAGE = 2.0, 4.0
 _LONGEST_PLAIN_BRIEF = 150  # words; a longer one holds material
 _WHOLE_TEXT = ("draft", "rewrite")
+_OTHER_FORM = re.compile(r"\b(?:json|table|columns?)\b|表格", re.IGNORECASE)
 
 
-def json_schema_for(step: Write) -> dict[str, Any] | None:
-    wanted = asked_for(_steered(step), "json") if step.piece.ask in _WHOLE_TEXT else None
-    return (wanted.json_schema or {"type": "object"}) if wanted else None
+def json_schema_for(step: Write, traits: Traits) -> dict[str, Any] | None:
+    """The schema to hold the reply to. Hosted models can be held only to an object."""
+    if step.piece.ask not in _WHOLE_TEXT:
+        return None
+    whole = (check for check in step.task.checks if check.within is None and check.min)
+    schema = next((check.json_schema for check in whole if check.json_schema), None)
+    if not traits.steerable:
+        return schema if schema and schema.get("type") == "object" else None
+    return schema or ({"type": "object"} if asked_for(_steered(step), "json") else None)
 
 
 def steering_for(step: Write, traits: Traits) -> Steering:
@@ -38,15 +46,15 @@ def steering_for(step: Write, traits: Traits) -> Steering:
         banned=_banned_words(checks, step.piece.findings),
         favoured=tuple((check.of or ("[",))[0] for check in to_work_in(step)),
         favour=_FAVOUR_IN_A_PASSAGE + bool(step.problem) if step.piece.needs else _FAVOUR,
-        no_repeats=(traits.loops or bool(step.problem)) and _has_nothing_to_copy(step),
+        no_repeats=(traits.loops or bool(step.problem)) and _has_nothing_to_copy(step, traits),
     )
-    if not _is_steered(step) or json_schema_for(step):
+    if not _is_steered(step) or json_schema_for(step, traits):
         return loose
     piece, opening, enough = step.piece, "", None
     if piece.ask in _WHOLE_TEXT:
         opening = _opening(checks)
         runs_on = opening and not opening.endswith("\n")
-        root = "rest" if runs_on else grammars.whole_text(step.task.checks)
+        root = "rest" if runs_on else _whole_text(step)
         if root.endswith("rest") and (marks := grammars.banned_marks(checks)):
             return replace(
                 loose, opening=opening, grammar=grammars.grammar(root, ()), avoided=marks
@@ -54,8 +62,9 @@ def steering_for(step: Write, traits: Traits) -> Steering:
     elif shorter := _abridged(step, checks):
         root = shorter
     elif piece.ask == "replace":
-        old = piece.span.of(step.base)
-        root = grammars.passage(old, shorter=step.may_drop)
+        old, field = values.passage(step), values.edited_field(step)
+        is_one_line = field and field.is_one_line
+        root = "value" if is_one_line else grammars.passage(old, shorter=step.may_drop)
         # Left to itself, a small model goes on to write the next sentences too.
         enough = piece.words or count_words(old) if len(structure.sentences(old)) == 1 else None
     elif postscript := asked_for(piece.needs, "postscripts"):
@@ -70,12 +79,18 @@ def steering_for(step: Write, traits: Traits) -> Steering:
     return replace(loose, opening=opening, grammar=grammar, enough_words=enough)
 
 
+def _whole_text(step: Write) -> str:
+    checks = step.task.checks
+    is_labelled = field_names(checks) and not _OTHER_FORM.search(step.task.brief)
+    return grammars.labelled(checks) if is_labelled else grammars.whole_text(checks)
+
+
 def _abridged(step: Write, checks: list[Check]) -> str:
     piece = step.piece
     if piece.cut_to is None or step.problem:
         return ""
     is_the_end = all(span.end <= piece.span.end for span in edits.body(step.base, checks))
-    return grammars.abridged(piece.span.of(step.base), piece.cut_to, checks, keep_end=is_the_end)
+    return grammars.abridged(values.passage(step), piece.cut_to, checks, keep_end=is_the_end)
 
 
 def _opening(checks: list[Check]) -> str:
@@ -94,7 +109,7 @@ def to_work_in(step: Write) -> list[Check]:
     return [check for check in checks if check.count in ("phrase", "placeholders") and check.min]
 
 
-def _has_nothing_to_copy(step: Write) -> bool:
+def _has_nothing_to_copy(step: Write, traits: Traits) -> bool:
     """Discouraging repeats keeps a small model out of loops, but also from quoting its prompt."""
     if step.piece.ask != "draft":
         return step.piece.ask in ("section", "insert")
@@ -102,7 +117,8 @@ def _has_nothing_to_copy(step: Write) -> bool:
     to_quote = (phrase for check in to_work_in(step) for phrase in check.of)
     has_material = task.sources or count_words(task.brief) > _LONGEST_PLAIN_BRIEF
     quotes = has_material or any(count_words(phrase) > 3 for phrase in to_quote)
-    return bool(step.problem) or (_is_steered(step) and not quotes and not json_schema_for(step))
+    is_free = _is_steered(step) and not quotes and not json_schema_for(step, traits)
+    return bool(step.problem) or is_free
 
 
 def _steered(step: Write) -> list[Check]:

@@ -1,5 +1,6 @@
 """The Writer, the Reviser and Summary: every call whose reply is prose."""
 
+import json
 from dataclasses import replace
 from functools import partial
 from typing import cast
@@ -9,6 +10,7 @@ from redraft.calls.exchange import TEXT, Exchange, record
 from redraft.calls.prompting import free_tag, instruction, messages, wording
 from redraft.calls.reading import UnusableReplyError
 from redraft.calls.request import ChatMessage
+from redraft.checks.check import Part, field_names
 from redraft.loop import sizes
 from redraft.loop.events import Outlined, Wrote
 from redraft.loop.recipe import Role
@@ -18,7 +20,7 @@ from redraft.models.protocol import Traits
 from redraft.requirements import Finding
 from redraft.text import structure
 from redraft.text.counting import estimate_tokens
-from redraft.writing import replies
+from redraft.writing import replies, values
 from redraft.writing.steering import json_schema_for, steering_for, to_work_in
 
 _USUAL_TOKENS = 800  # of a text whose brief gives no length
@@ -49,11 +51,12 @@ def outline(step: Outline) -> Exchange:
 
 
 def write(step: Write, traits: Traits) -> Exchange:
+    schema = json_schema_for(step, traits)
     # A model that can be prefilled has its opening tag put in its mouth instead.
-    tag = "" if traits.steerable else free_tag("text", f"{step.task.brief}\n{step.base}")
+    is_bare = traits.steerable or schema
+    tag = "" if is_bare else free_tag("text", f"{step.task.brief}\n{step.base}")
     prompt = _prompt(step, traits, tag)
     steering = steering_for(step, traits) if traits.steerable else None
-    schema = json_schema_for(step) if traits.steerable else None
     if steering and step.piece.ask == "insert":
         # Going on from its own words, a small model adds; asked to add, it repeats them.
         aimless = step.but(piece=step.piece.but(words=None))
@@ -71,6 +74,7 @@ def write(step: Write, traits: Traits) -> Exchange:
     elif step.so_far:
         go_on = wording(step.task.language, "go_on")
         prompt += (ChatMessage("assistant", step.so_far), ChatMessage("user", go_on))
+        schema = None  # the rest of a value does not fit it
 
     def read(reply: str, whole: bool) -> Wrote:
         return replies.read(reply, step, whole=whole, seamless=traits.steerable)
@@ -100,20 +104,34 @@ def _prompt(step: Write, traits: Traits, tag: str) -> tuple[ChatMessage, ...]:
     asking = partial(messages, step, tag=tag)
     match step.piece.ask:
         case "draft" | "rewrite":
-            return asking(step.piece.ask, role, step, findings)
+            return asking(step.piece.ask, role, step, findings, _form(step))
         case "polish":
-            return asking("polish", role, step)
+            return asking("polish", role, step, _form(step))
         case "section":
             return asking("section", role, step, _tail(step.base))
         case "insert":
             return asking("insert", role, step, *_context(step))
         case "replace":
-            passage = step.piece.span.of(step.base)
+            passage, field = values.passage(step), values.edited_field(step)
+            name = field.name.replace("_", " ") if field else ""
             # A small model rewrites the surroundings too, and copies the evidence into its text.
             if traits.steerable:
-                return asking("reword", step, findings, passage)
+                return asking("reword", step, findings, passage, name)
             before, after = _context(step)
-            return asking("replace", role, step, findings, before, passage, after)
+            around = before + step.piece.span.of(step.base) + after if before or after else ""
+            return asking("replace", role, step, findings, around, passage, name)
+
+
+def _form(step: Write) -> str:
+    """What a whole text needs in order to be checked: its schema, or its fields' labels."""
+    checks, language = step.task.checks, step.task.language
+    schemas = [json.dumps(c.json_schema, ensure_ascii=False) for c in checks if c.json_schema]
+    aims = {
+        name: sizes.word_target(checks, step.task.brief, Part(unit="field", name=name))
+        for name in field_names(checks)
+    }
+    is_json = any(check.count == "json" and check.min and not check.within for check in checks)
+    return wording(language, "form", schemas, aims, is_json) if schemas or aims else ""
 
 
 def _distinct(findings: tuple[Finding, ...]) -> list[Finding]:
@@ -140,7 +158,7 @@ def _expected_tokens(step: Write) -> int:
     piece = step.piece
     own = estimate_tokens(piece.span.of(step.base)) * 3 // 2
     if piece.ask in ("draft", "rewrite", "polish"):
-        low, high = sizes.word_range(step.task.checks)
+        low, high = sizes.word_range(step.task.checks, step.base or step.task.brief)
         # Twice its limit is as far as edits can bring a text back from.
         usual = _USUAL_TOKENS if high is None else 100 + 3 * high * _TOKENS_PER_WORD // 2
         return max(min(usual, _USUAL_TOKENS), own, low * _TOKENS_PER_WORD)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -27,6 +28,8 @@ from redraft.text.places import excerpt
 from redraft.text.spans import Span, inside
 
 if TYPE_CHECKING:
+    from jsonschema import ValidationError
+
     from redraft.checks.check import Check
 
 _QUOTATION_MARKS = {'"': '"', "“": "”", "„": "“", "「": "」", "«": "»", "＂": "＂"}
@@ -301,7 +304,12 @@ def _schema_faults(schema: dict[str, Any], value: Any) -> list[Finding]:
         Finding(
             requirement="",
             message=Message("checks.json.fault", path=error.json_path, error=error.message[:200]),
-            fix=Message("checks.json.fix", path=error.json_path),
+            fix=Message("checks.json.fix", path=error.json_path, rule=_rule(error)),
         )
         for error in errors
     ]
+
+
+def _rule(error: ValidationError) -> str:
+    """The part of the schema that is broken, which jsonschema's own message leaves out."""
+    return json.dumps({error.validator: error.validator_value}, ensure_ascii=False)[1:-1][:200]
