@@ -149,6 +149,15 @@ async def test_a_bad_call_is_told_its_fault_and_starts_no_run(tool, arguments, s
     assert not redraft.list_runs()
 
 
+async def test_the_config_files_recipe_is_the_operators(own_home):
+    (own_home / "house.toml").write_text('[[checks]]\ncount = "phrase"\nof = "old"\nmax = 0')
+    (own_home / "config.toml").write_text('recipe = "house.toml"')
+    async with connect() as client:
+        assert "At: “old”" in words(await client.call_tool("check", {"text": "Tea is old."}))
+        refused = await client.call_tool("write", TEA | {"recipe": "reflective"})
+    assert "operator has chosen the recipe" in words(refused)
+
+
 async def test_an_unknown_tool_is_a_protocol_error():
     async with connect() as client:
         with pytest.raises(MCPError, match="Choose from write, improve, check"):

@@ -297,3 +297,20 @@ def test_requests_are_answered_while_a_run_blocks():
         assert server.get(f"/api/runs/{run_id}").json()["status"] == "running"
         go.set()
         assert server.ended(run_id)["text"] == "Tea is old."
+
+
+def test_the_config_files_recipe_is_the_default(own_home):
+    (own_home / "house.toml").write_text('[[checks]]\ncount = "words"\nmax = 5')
+    (own_home / "config.toml").write_text('recipe = "house.toml"')
+    with serving(alone(HeldModel("Tea is old."))) as server:
+        assert server.get("/api/settings").json()["recipes"][0] == "house"
+        assert server.run()["recipe"] == "house"
+
+
+def test_a_damaged_run_spoils_no_search_and_is_refused_before_its_stream(own_home):
+    with serving(alone(HeldModel("Tea is old."))) as server:
+        damaged, sound = (server.run()["run_id"] for _ in range(2))
+        with closing(sqlite3.connect(own_home / "journal.sqlite3")) as db, db:
+            db.execute("UPDATE events SET event = '{' WHERE run = ?", (damaged,))
+        assert [run["run_id"] for run in server.get("/api/runs?q=tea").json()["runs"]] == [sound]
+        assert "damaged" in server.get(f"/api/runs/{damaged}/events").json()["error"]["message"]

@@ -13,7 +13,7 @@ from redraft.api.options import BudgetOptions, Options, ResumeOptions, validated
 from redraft.api.remote import RemoteRunner
 from redraft.api.tasks import budget_of
 from redraft.errors import InputError
-from redraft.files.recipes import load_recipe
+from redraft.files.recipes import default_recipe, load_recipe
 from redraft.loop.recipe import Recipe
 from redraft.loop.task import Budget, Cast, Task
 from redraft.models.hosted.providers import PROVIDERS
@@ -39,7 +39,8 @@ class RunOptions:
         options = validated(options, Options)
         self._files: dict[str, Any] = {}  # what the `recipe` option takes, by the recipe's name
         self._recipes: dict[str, Recipe] = {}
-        for file in (options.get("recipe") or "verified", *FLOWS, *settings.allowed_recipes):
+        options["recipe"] = options.get("recipe") or default_recipe()
+        for file in (options["recipe"], *FLOWS, *settings.allowed_recipes):
             self._add_recipe(file)
 
         pool = ModelPool()

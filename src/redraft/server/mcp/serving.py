@@ -21,6 +21,8 @@ from redraft.api.running import new_run_id
 from redraft.api.tasks import Setup
 from redraft.api.writing import stream
 from redraft.errors import InputError, RedraftError
+from redraft.files.config import configured_recipe
+from redraft.files.recipes import default_recipe
 from redraft.loop.live import Finished
 from redraft.loop.result import Report, Result, Spent
 from redraft.messages import Language, Message, plain
@@ -73,6 +75,8 @@ async def serve(server: Server[Any]) -> None:
 class _Tools:
     def __init__(self, options: Options, wait: float) -> None:
         self._options, self._wait = validated(options, Options), wait
+        if "recipe" not in self._options and configured_recipe():
+            self._options["recipe"] = default_recipe()  # as the operator's, so no call can shed it
         Setup.of(self._options)  # a bad recipe or source is for the operator to hear of, now
         self._models, self._jobs = ModelPool(), Jobs()
 
