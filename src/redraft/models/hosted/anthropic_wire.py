@@ -4,6 +4,7 @@ import re
 from contextlib import AbstractAsyncContextManager
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from redraft.models.hosted.caching import CACHE_CONTROL, text_blocks
 from redraft.models.hosted.sdk_wire import Accumulator, SDKWire
 from redraft.models.hosted.wire import TokenCounts, WireReply, WireRequest, read_count, read_finish
 
@@ -42,15 +43,15 @@ class AnthropicWire(SDKWire):
         for message in request.messages:
             if not message.content.strip():
                 continue  # the API rejects a blank block
-            block = {"type": "text", "text": message.content}
+            blocks = text_blocks(message, CACHE_CONTROL if request.cached else None)
             if message.role == "system":
-                system.append(block)
+                system += blocks
             else:
-                turns.append({"role": message.role, "content": [block]})
-        # Nothing is cached unless it is marked. The last turn differs from call to call, and
-        # writing it to the cache would cost a quarter more for nothing.
-        for stable in [*system[-1:], *(turn["content"][0] for turn in turns[-2:-1])]:
-            stable["cache_control"] = {"type": "ephemeral"}
+                turns.append({"role": message.role, "content": blocks})
+        # Nothing is cached unless it is marked. The end of the last turn differs from call to call,
+        # and writing it to the cache would cost a quarter more for nothing.
+        for stable in [*system[-1:], *(turn["content"][-1] for turn in turns[-2:-1])]:
+            stable.update(CACHE_CONTROL)
         body: dict[str, Any] = {"model": self._model, "messages": turns, "stream": True}
         if system:
             body["system"] = system

@@ -128,7 +128,7 @@ class HostedModel:
             outcome = await self._try(sent, transcript, time_left)
             if isinstance(outcome, WireReply):
                 self._pacer.succeeded()
-                self._negotiation.confirm(suspects)
+                self._negotiation.confirm(sent, outcome, suspects)
                 return self._reply(request, sent, outcome, wasted)
 
             text, counts = "".join(transcript.pieces), outcome.counts or TokenCounts()

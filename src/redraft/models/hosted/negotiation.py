@@ -4,10 +4,12 @@ import re
 from dataclasses import replace
 from typing import Any
 
+from redraft.calls.reading import UnusableReplyError, json_object
 from redraft.messages import Message
+from redraft.models.hosted.caching import shared_prefix
 from redraft.models.hosted.failures import Cause, Fault
 from redraft.models.hosted.providers import Profile
-from redraft.models.hosted.wire import WireRequest
+from redraft.models.hosted.wire import WireReply, WireRequest
 from redraft.models.protocol import Request
 from redraft.text.counting import estimate_tokens
 
@@ -21,6 +23,7 @@ _FIELD_WORDS = {
     "json_object": _FORMAT_WORDS,
     "stream": r"\bstream(ing)?\b(?!.options)",
     "stream_options": "stream.options|include_usage",
+    "cache": "cache.?(control|point)|prompt.?cach",
 }
 _NUMBER = re.compile(r"(?<![\w-])\d{1,9}(?![\w-])")  # but not the date in a model's name
 _AFFORDABLE = re.compile(r"can only afford (\d{1,9})")
@@ -36,6 +39,7 @@ class Negotiation:
         self._profile = profile
         self._refused: set[str] = set() if profile.takes_seed else {"seed"}
         self._ceiling: int | None = None  # the highest token cap that the model takes
+        self._needs_schema = False  # words alone have failed to get JSON from the model
 
     def propose(self, request: Request, suspects: set[str]) -> WireRequest:
         """The request as this server should get it, leaving out `suspects` too."""
@@ -47,6 +51,13 @@ class Negotiation:
         if self._profile.stream_is_setting and "stream" not in refused:
             settings |= {"stream": True, "stream_options": {"include_usage": True}}
         formats = self._profile.output_formats if request.schema is not None else ()
+        cached = bool(
+            self._profile.caching and "cache" not in refused and shared_prefix(request.messages)
+        )
+        if cached and not self._needs_schema:
+            # A schema goes before the messages, and each kind of call has its own. With one, the
+            # sources would be billed in full every time.
+            formats = tuple(name for name in formats if name != "json_schema")
         return WireRequest(
             request.messages,
             {
@@ -56,6 +67,7 @@ class Negotiation:
             },
             next((name for name in formats if name not in refused), None),
             request.schema,
+            cached,
         )
 
     def adapt(self, sent: WireRequest, fault: Fault, suspects: set[str]) -> bool:
@@ -77,11 +89,16 @@ class Negotiation:
             # Many servers do not say what they mind. Success without the format will prove it.
             suspects.add(sent.output_format)
             return True
+        if sent.cached and fault.cause is Cause.REJECTED:
+            suspects.add("cache")
+            return True
         return False
 
-    def confirm(self, suspects: set[str]) -> None:
+    def confirm(self, sent: WireRequest, reply: WireReply, suspects: set[str]) -> None:
         """A call went through without `suspects`."""
         self._refused |= suspects
+        if sent.cached and sent.schema and reply.finish == "stop":
+            self._needs_schema |= not _has_fields(reply.text, sent.schema)
 
     def _cap(self, request: Request) -> int | None:
         cap = request.max_tokens
@@ -133,6 +150,14 @@ def unmet_settings(name: str, request: Request, sent: WireRequest) -> tuple[str,
     )
 
 
+def _has_fields(reply: str, schema: dict[str, Any]) -> bool:
+    wanted = {name.lower() for name in schema.get("required", ())}
+    try:
+        return wanted <= json_object(reply, *wanted).keys()
+    except UnusableReplyError:
+        return False
+
+
 def _generous_cap(request: Request) -> int:
     return 2 * request.expected_tokens + _ROOM_TO_THINK
 
@@ -153,6 +178,7 @@ def _blamed_field(sent: WireRequest, fault: Fault) -> str | None:
     """Of the optional fields that were sent, the one that the complaint names first."""
     complaint = f"{fault.field} {fault.detail}"
     fields = [*sent.settings, *([sent.output_format] if sent.output_format else [])]
+    fields += ["cache"] if sent.cached else []
     if fault.cause is not Cause.REJECTED:  # a 500 about a stream is one that broke
         fields = [field for field in fields if field != "stream"]
     places = {

@@ -4,8 +4,10 @@ import math
 import os
 import re
 from contextlib import AbstractAsyncContextManager
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+from redraft.models.hosted import caching
 from redraft.models.hosted.failures import read_fault
 from redraft.models.hosted.providers import Profile
 from redraft.models.hosted.sdk_wire import Accumulator, SDKWire
@@ -46,8 +48,8 @@ class OpenAIWire(SDKWire):
         return dict.fromkeys(unwanted, self._sdk.omit) | super()._headers()
 
     def _arguments(self, request: WireRequest) -> dict[str, Any]:
-        messages = [{"role": each.role, "content": each.content} for each in request.messages]
-        body: dict[str, Any] = {"model": self._model, "messages": messages}
+        *earlier, last = request.messages
+        body: dict[str, Any] = {"model": self._model}
         if request.output_format == "json_schema":
             described = {"name": "reply", "strict": True, "schema": request.schema}
             body["response_format"] = {"type": "json_schema", "json_schema": described}
@@ -55,8 +57,33 @@ class OpenAIWire(SDKWire):
             body["response_format"] = {"type": "json_object"}
             # JSON mode is refused unless the prompt has the word.
             if not any("json" in each.content.lower() for each in request.messages):
-                messages[-1]["content"] += "\n\nReply in JSON."
+                last = replace(last, content=f"{last.content}\n\nReply in JSON.")
+        mark = self._cache_mark() if request.cached else None
+        body["messages"] = [
+            {
+                "role": each.role,
+                "content": caching.text_blocks(each, mark)
+                if mark and each.shared
+                else each.content,
+            }
+            for each in (*earlier, last)
+        ]
+        if request.cached and self._profile.caching == "openai":
+            body["prompt_cache_key"] = caching.cache_key(request.messages)
+            if mark:  # else the whole prompt is written to the cache as well, at a higher price
+                body["prompt_cache_options"] = {"mode": "explicit"}
         return body | request.settings
+
+    def _cache_mark(self) -> dict[str, Any] | None:
+        """What ends the shared prefix, for a model that does not find it by itself."""
+        match self._profile.caching, *self._model.removeprefix("~").split("/", 1):
+            case "openai", name if caching.takes_breakpoints(name):
+                return caching.BREAKPOINT
+            case "openrouter", "openai", name if caching.takes_breakpoints(name):
+                return caching.CACHE_CONTROL  # which OpenRouter turns into OpenAI's mark
+            case "openrouter", "anthropic", _:
+                return caching.CACHE_CONTROL
+        return None
 
 
 class _Chunks:

@@ -18,6 +18,9 @@ class Profile:
     needs_cap: bool = False
     takes_seed: bool = True
     stream_is_setting: bool = True  # false where the wire itself asks for a stream
+    # What its prompt cache needs of a request. With any of these, a schema counts as the start of
+    # the prompt. None where the cache needs nothing, or nothing is known of it.
+    caching: Literal["prefix", "openai", "openrouter", "marks"] | None = None
     extra_body: Mapping[str, Any] = field(default_factory=dict)
     quota_codes: frozenset[str] = frozenset({"insufficient_quota", "billing_hard_limit_reached"})
 
@@ -36,14 +39,14 @@ class Provider:
     context_remedy: str = field(default=Message("models.context.hosted"))
 
 
-_NEWER_CAP_FIRST = Profile(cap_fields=("max_completion_tokens", "max_tokens"))
+_NEWER_CAP_FIRST = ("max_completion_tokens", "max_tokens")
 
 PROVIDERS: Mapping[str, Provider] = {
     "openai": Provider(
         address="https://api.openai.com/v1",
         address_variable="OPENAI_BASE_URL",
         key_variable="OPENAI_API_KEY",
-        profile=_NEWER_CAP_FIRST,
+        profile=Profile(cap_fields=_NEWER_CAP_FIRST, caching="openai"),
         price_list="openai",
     ),
     "azure": Provider(
@@ -51,7 +54,7 @@ PROVIDERS: Mapping[str, Provider] = {
         address_variable="AZURE_OPENAI_ENDPOINT",
         key_variable="AZURE_OPENAI_API_KEY",
         api_path="/openai/v1",
-        profile=_NEWER_CAP_FIRST,
+        profile=Profile(cap_fields=_NEWER_CAP_FIRST, caching="prefix"),
         price_list="azure",
     ),
     "anthropic": Provider(
@@ -65,6 +68,7 @@ PROVIDERS: Mapping[str, Provider] = {
             needs_cap=True,
             takes_seed=False,
             stream_is_setting=False,
+            caching="marks",
             quota_codes=frozenset({"billing_error"}),
         ),
         price_list="anthropic",
@@ -99,7 +103,10 @@ PROVIDERS: Mapping[str, Provider] = {
         api_path="/api/v1",
         # Left on, this cuts the middle out of a prompt that is too long for a small model:
         # openrouter.ai/docs/guides/features/message-transforms
-        profile=Profile(extra_body={"plugins": [{"id": "context-compression", "enabled": False}]}),
+        profile=Profile(
+            extra_body={"plugins": [{"id": "context-compression", "enabled": False}]},
+            caching="openrouter",
+        ),
         price_list="openrouter",
         billing="reported",
     ),

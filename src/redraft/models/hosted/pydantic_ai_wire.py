@@ -27,17 +27,20 @@ if TYPE_CHECKING:
 _PROFILE = Profile(
     cap_fields=("max_tokens",), output_formats=("json_schema",), stream_is_setting=False
 )
+# pydantic-ai turns a cache point into each one's own mark, or leaves it out if the model has none.
+_CACHING_SYSTEMS = ("anthropic", "azure", "bedrock", "openai", "openrouter")
 
 
 def describe_provider(system: str, address: str | None) -> Provider:
     """The table's row for what pydantic-ai calls `system`, at `address` if one was chosen."""
     foreign = system.startswith("openai") and address and not Endpoint(address).is_openai
     variable = f"{system.partition('-')[0].upper()}_API_KEY"
+    caches = system.startswith(_CACHING_SYSTEMS) and not foreign
     return Provider(
         address=None,
         address_variable=Message("models.setting.providers_address"),
         key_variable=Message("models.setting.providers_key", variable=variable),
-        profile=_PROFILE,
+        profile=replace(_PROFILE, caching="marks" if caches else None),
         price_list=None if foreign else system,
         billing="free" if system == "ollama" else "listed",
     )
@@ -190,10 +193,17 @@ def _history(request: WireRequest) -> "list[ModelMessage]":
         if message.role == "assistant":
             history.append(messages.ModelResponse([messages.TextPart(message.content)]))
             continue
-        kind = messages.SystemPromptPart if message.role == "system" else messages.UserPromptPart
+        part: messages.SystemPromptPart | messages.UserPromptPart
+        shared, rest = message.content[: message.shared], message.content[message.shared :]
+        if message.role == "system":
+            part = messages.SystemPromptPart(message.content)
+        elif request.cached and shared and rest.strip():
+            part = messages.UserPromptPart([shared, messages.CachePoint(), rest])
+        else:
+            part = messages.UserPromptPart(message.content)
         joins_last = history and isinstance(history[-1], messages.ModelRequest)
         earlier = cast("messages.ModelRequest", history.pop()).parts if joins_last else ()
-        history.append(messages.ModelRequest([*earlier, kind(message.content)]))
+        history.append(messages.ModelRequest([*earlier, part]))
     return history
 
 

@@ -20,6 +20,7 @@ class WireRequest:
     settings: dict[str, Any]  # temperature, seed, streaming and the token cap, by field
     output_format: str | None  # json_schema or json_object
     schema: dict[str, Any] | None
+    cached: bool = False  # its shared prefix is to be kept in the provider's cache
 
     @property
     def prompt(self) -> str:
