@@ -4,8 +4,9 @@ import tempfile
 from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from itertools import starmap
 from pathlib import Path
-from typing import Unpack
+from typing import IO, Unpack
 
 from redraft.api import batch_rows
 from redraft.api.batch_rows import Rows
@@ -67,6 +68,15 @@ def open_batch(
             work.write()
 
 
+@contextmanager
+def _spool(out: Path) -> Iterator[IO[str]]:
+    try:
+        with tempfile.TemporaryFile("w+", encoding="ascii") as spool:
+            yield spool
+    except OSError as error:
+        raise StorageError(f"Cannot write {out}: {error.strerror}. Free some space.") from None
+
+
 class Batch:
     def __init__(self, rows: Rows, out: Path, runs: IdempotentRuns, at_once: int) -> None:
         self._rows, self._out, self._runs, self._at_once = rows, out, runs, at_once
@@ -88,10 +98,14 @@ class Batch:
             await self._runs.models.aclose()
 
     def write(self) -> None:
-        as_json = self._out.suffix.lower() in (".jsonl", ".ndjson")
-        shape = batch_rows.as_json if as_json else batch_rows.as_sheet
-        lines = (shape(row, self._result(row, run_id)) for row, run_id in self._with_ids())
-        write_table(self._out, self._rows.sheet_columns(), lines)
+        results = ((row, self._result(row, run_id)) for row, run_id in self._with_ids())
+        if self._out.suffix.lower() in (".jsonl", ".ndjson"):
+            write_table(self._out, (), starmap(batch_rows.as_json, results))
+            return
+        # The header names every row's fields, so the rows wait on disk until all are known.
+        with _spool(self._out) as spool:
+            sheet = batch_rows.Sheet(self._rows.columns, results, spool)
+            write_table(self._out, sheet.columns, sheet)
 
     def _with_ids(self) -> Iterator[tuple[Row, str]]:
         """An id comes from what a row asks, so rows may be added, moved or mended between tries."""

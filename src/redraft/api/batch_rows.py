@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import IO, Any
@@ -14,6 +14,7 @@ from redraft.loop.result import Result, Spent
 # A JSON example in a template is no field; doubled braces stand for single ones.
 _FIELD = re.compile(r"""\{\{|\}\}|\{([^{}"\n]*[^{}"\s][^{}"\n]*)\}""")
 _SHEET_COLUMNS = ("text", "passed", "stop_reason", "unmet", "tokens", "cost", "run_id", "error")
+_MOST_FIELD_COLUMNS = 200  # any further field is still in the column `text`
 
 
 class Rows:
@@ -26,7 +27,7 @@ class Rows:
         if template is not None and not fields:
             raise InputError("The template names no column. Put one in braces, as in {product}.")
         table = read_table(path, wanted=fields or ["brief"], encoding=encoding)
-        self._template, self._spool, self._columns = template, spool, table.columns
+        self._template, self._spool, self.columns = template, spool, table.columns
         self._text_is_material = "text" in map(column_key, fields)
         self.count, self.warnings = 0, table.warnings
         for row in table:
@@ -55,8 +56,43 @@ class Rows:
             return "Every column that the template names is empty. Fill one in."
         return row.error
 
-    def sheet_columns(self) -> list[str]:
-        return ["id", *_carried(dict.fromkeys(self._columns), _SHEET_COLUMNS), *_SHEET_COLUMNS]
+
+class Sheet:
+    """The results as a spreadsheet's rows, with a column for each field of their texts."""
+
+    def __init__(
+        self, columns: Sequence[str], results: Iterable[tuple[Row, Result]], spool: IO[str]
+    ) -> None:
+        self._spool = spool
+        theirs = ["id", *_carried(dict.fromkeys(columns), _SHEET_COLUMNS)]
+        self._taken = set(map(column_key, (*theirs, *_SHEET_COLUMNS)))
+        self._field_columns: dict[str, str] = {}
+        for row, result in results:
+            spool.write(json.dumps(_as_sheet(row, result) | dict(self._fields(result))) + "\n")
+        text, *verdict = _SHEET_COLUMNS
+        self.columns = [*theirs, text, *self._field_columns.values(), *verdict]
+
+    def __iter__(self) -> Iterator[dict[str, Any]]:
+        self._spool.seek(0)
+        return map(json.loads, self._spool)
+
+    def _fields(self, result: Result) -> Iterator[tuple[str, str]]:
+        """A repeated field has a column for each value: headline_1, headline_2 and so on."""
+        for name, value in result.fields.items():
+            numbered = ((f"{name}_{n}", each) for n, each in enumerate(value, 1))
+            for key, each in [(name, value)] if isinstance(value, str) else numbered:
+                if column := self._column(key):
+                    yield column, each
+
+    def _column(self, field: str) -> str | None:
+        """One whose name is taken becomes `output_NAME`."""
+        if field not in self._field_columns and len(self._field_columns) < _MOST_FIELD_COLUMNS:
+            column = field
+            while column_key(column) in self._taken:
+                column = f"output_{column}"
+            self._taken.add(column_key(column))
+            self._field_columns[field] = column
+        return self._field_columns.get(field)
 
 
 def row_id(row: Row) -> str:
@@ -70,7 +106,7 @@ def as_json(row: Row, result: Result) -> dict[str, Any]:
     return {"id": row_id(row), **_carried(row.cells, tuple(fields)), **fields}
 
 
-def as_sheet(row: Row, result: Result) -> dict[str, Any]:
+def _as_sheet(row: Row, result: Result) -> dict[str, Any]:
     usage = result.usage
     known = usage.input_tokens is not None and usage.output_tokens is not None
     values = (

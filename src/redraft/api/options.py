@@ -79,6 +79,11 @@ class CheckOptions(TypedDict, total=False):
         Sequence[Any] | None,  # each a Check, a dict of its fields, or a function of the text
         Option("""Any check, as in 'count="items", max=3'.""", HTTP | MCP, "FIELDS", flag="check"),
     ]
+    schema: Annotated[
+        Mapping[str, Any] | str | Path | None,
+        Option("A JSON schema that the text must fit.", metavar="FILE"),
+    ]
+    output: Any  # a pydantic model that the text must fit; `Result.output` is then an instance
     drop: Annotated[
         Sequence[int | Phrase] | None,
         Option(
@@ -212,7 +217,7 @@ def validated(options: _Given, kind: type[_Given]) -> _Given:
     given = {name: value for name, value in options.items() if value is not None}
     # One value may stand for a list of one, so that ban="synergy" does not ban its letters.
     for name in given.keys() & _lists(kind):
-        single = isinstance(given[name], BaseModel | Mapping | str) or not hasattr(
+        single = isinstance(given[name], BaseModel | Mapping | str | type) or not hasattr(
             given[name], "__iter__"
         )
         given[name] = [given[name]] if single else list(given[name])

@@ -12,7 +12,10 @@ from datetime import date
 from queue import SimpleQueue
 from typing import Generic, TypeVar
 
+from pydantic import BaseModel
+
 from redraft.api.models import RunModels
+from redraft.api.output import with_instance
 from redraft.errors import InputError, ModelError
 from redraft.loop import report
 from redraft.loop.events import Event, Started
@@ -33,6 +36,7 @@ class Run:
     opening: tuple[Event, ...]
     models: RunModels
     runner: Runner
+    output: type[BaseModel] | None = None  # of which the result is to hold an instance
 
     @property
     def task(self) -> Task:
@@ -58,6 +62,8 @@ class Run:
         finally:
             await self.models.aclose()
         result = report.result(self.run_id, state)
+        if self.output and result.text:
+            result = with_instance(result, self.output)
         emit(Finished(result=result))
         if state.stopped and state.stopped.error:  # the result has only its wording
             raise ModelError(worded(state.stopped.error, language), result)

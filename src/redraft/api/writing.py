@@ -85,4 +85,4 @@ def _prepare(
     models = open_models(task.recipe, options)
     opening = started(task, models, (*warnings, *setup.warnings))
     begin_with_original(run_id, document.data if document and document.format == "Word" else None)
-    return Run(run_id, (opening,), models, runner)
+    return Run(run_id, (opening,), models, runner, options.get("output"))

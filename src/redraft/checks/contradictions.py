@@ -4,12 +4,13 @@ A contradiction makes Redraft refuse a brief, so only certain ones are reported.
 asks whether what one check demands already breaks the other.
 """
 
-from collections.abc import Sequence
-from itertools import combinations
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 
 from redraft.checks.check import Check
 from redraft.checks.describe import describe
 from redraft.checks.kinds import kind_of
+from redraft.checks.phrases import letters_of, stems_of
 from redraft.checks.run import run_checks
 from redraft.messages import Message
 
@@ -19,12 +20,31 @@ def contradictions(checks: Sequence[Check]) -> tuple[str, ...]:
     binding = [check for check in checks if not _may_be_idle(check)]
     messages = (
         Message("checks.contradiction.pair", first=_named(first), second=_named(second))
-        for first, second in combinations(binding, 2)
+        for first, second in ((binding[a], binding[b]) for a, b in sorted(set(_suspects(binding))))
         if (first.within == second.within and kind_of(first).excludes(first, second))
         or _breaks(first, second)
         or _breaks(second, first)
     )
     return tuple(dict.fromkeys(messages))
+
+
+def _suspects(checks: Sequence[Check]) -> Iterator[tuple[int, int]]:
+    """The pairs worth testing. A house style has thousands of phrases, so they are indexed."""
+    limits: dict[str, list[int]] = defaultdict(list)  # by letters that each use of it has
+    for index, check in enumerate(checks):
+        if check.count != "phrase":
+            others = (other for other in range(len(checks)) if other != index)
+            yield from ((min(index, other), max(index, other)) for other in others)
+        elif check.max is not None:
+            for term in check.of:
+                for key in stems_of(term) if check.inflected else [letters_of(term)]:
+                    limits[key].append(index)
+    sizes = set(map(len, limits))
+    for index, check in enumerate(checks):
+        for letters in map(letters_of, check.of if check.count == "phrase" and check.min else ()):
+            pieces = {letters[at : at + n] for n in sizes for at in range(len(letters) - n + 1)}
+            found = (other for piece in pieces for other in limits.get(piece, ()) if other != index)
+            yield from ((min(index, other), max(index, other)) for other in found)
 
 
 def _may_be_idle(check: Check) -> bool:

@@ -3,15 +3,41 @@
 import pkgutil
 import uuid
 from collections.abc import Callable
+from typing import TypeGuard
+
+from pydantic import BaseModel, ValidationError
 
 from redraft.errors import InputError
 from redraft.messages import Message
+from redraft.text.json_values import unfenced
 
-CheckFunction = Callable[[str], object]
+CheckFunction = Callable[[str], object] | type[BaseModel]
 
 _LOCAL = "<local>:"
 # A check is data, so a function that no import reaches is kept here, under a name of its own.
 _local_functions: dict[str, CheckFunction] = {}
+
+
+def is_model(value: object) -> TypeGuard[type[BaseModel]]:
+    return isinstance(value, type) and issubclass(value, BaseModel)
+
+
+def instance_of(model: type[BaseModel], text: str) -> BaseModel:
+    return model.model_validate_json(unfenced(text).of(text))
+
+
+def called(function: CheckFunction, text: str) -> object:
+    """What a function says of a text. A pydantic model says why the text is not valid."""
+    if not is_model(function):
+        return function(text)  # type: ignore[call-arg]
+    try:
+        instance_of(function, text)
+    except ValidationError as error:
+        return [
+            f"{'.'.join(map(str, ('$', *fault['loc'])))}: {fault['msg']}"
+            for fault in error.errors()
+        ]
+    return None
 
 
 def function_name(path: str) -> str:

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from redraft.checks.check import Check
-from redraft.checks.functions import CheckFunction, function_at, path_of
+from redraft.checks.functions import CheckFunction, function_at, is_model, path_of
+from redraft.checks.schemas import validator_check
 from redraft.errors import InputError
 from redraft.messages import Message
 
@@ -16,6 +17,8 @@ def as_check(value: Check | Mapping[str, Any] | CheckFunction) -> Check:
         return value
     if isinstance(value, Mapping):
         return Check(**{str(key): field for key, field in value.items()})
+    if is_model(value):
+        return validator_check(value)
     if callable(value):
         summary = (getattr(value, "__doc__", None) or "") if hasattr(value, "__name__") else ""
         label = summary.strip().partition("\n")[0].rstrip(".")

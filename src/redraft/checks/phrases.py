@@ -79,7 +79,7 @@ def _as_read(text: str) -> tuple[str, list[int], list[int]]:
     return _UNSEEN_OR_COMBINED.sub(read, text), places, shifts
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=8192)  # more than a run can have checks
 def _pattern(phrases: tuple[str, ...], match_case: bool, inflected: bool) -> re.Pattern[str]:
     """Matches any of the phrases, the longest first."""
     read = (_as_read.__wrapped__(phrase)[0].strip() or phrase.strip() for phrase in phrases)
@@ -94,7 +94,7 @@ def folded(text: str, *, match_case: bool = False) -> str:
     return plain if match_case else plain.casefold()
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=8192)
 def letters_of(phrase: str) -> str:
     return "".join(filter(str.isalnum, folded(phrase)))
 
@@ -111,6 +111,12 @@ def in_the_case_of(document: Document, words: str, match_case: bool) -> str:
 def stays_whole(word: str) -> bool:
     """Whether each form of an English word still holds the word: "pulled" does, "riding" not."""
     return not word.endswith(("e", "y")) and word not in _irregular()
+
+
+def stems_of(phrase: str) -> list[str]:
+    """Letters, of which every form of the phrase has one run."""
+    word = max(phrase.lower().split(), key=len)
+    return [letters_of(word)[: max(1, len(word) - 3)], *_irregular().get(word, ())]
 
 
 def _whole(phrase: str, inflected: bool) -> str:

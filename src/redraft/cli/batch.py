@@ -1,5 +1,6 @@
 """`redraft batch`."""
 
+import signal
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import closing
@@ -43,6 +44,8 @@ def batch(
     if template or template_file:
         template, warnings = brief_from(template, template_file, options["encoding"])
         warn(warnings)
+    # A scheduler ends a job with SIGTERM. As after Ctrl-C, the finished rows are written.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with closing(_Tally(quiet)) as tally:
         given: dict[str, Any] = options_from(options) | {"on_download": tally.downloads}
         try:

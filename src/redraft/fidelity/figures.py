@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
+from itertools import pairwise
 from typing import NamedTuple
 
 from redraft.fidelity.units import Quantity, quantity_at
@@ -44,6 +45,12 @@ _WORDS = re.compile(rf"\b(?:{IN_ENGLISH})", re.IGNORECASE | re.ASCII)
 _HAN_NUMBER = re.compile(
     f"(?![百千万亿]){IN_CHINESE}(?:点[零一二三四五六七八九]{{1,4}}(?![十刻]))?"
 )
+_THREES = re.compile(r"[1-9]\d\d(?:[,，][1-9]\d\d)+")
+_NUMBERED_THINGS = re.compile(
+    r"(?:\b(?:room|page|number|line|route|flight|gate|seat|code|port|item|unit|suite)s:? "
+    r"|房间|编号)$",
+    re.IGNORECASE,
+)
 _KILO = re.compile("(?<=千)[克米瓦卡焦赫伏]")
 _COUNTED = re.compile(
     r"[ -](?:(?:business |working )?(?:second|minute|hour|day|week|month|year|dollar|euro|pound|"
@@ -55,7 +62,11 @@ _LONGEST_NUMBER = 25
 
 def figures(text: str) -> Iterator[Figure]:
     for match in _DIGITS.finditer(text):
-        yield Figure(Span(*match.span()), _readings(match), True)
+        if _is_a_list(match):
+            for at in range(match.start(), match.end(), 4):
+                yield Figure(Span(at, at + 3), {Decimal(text[at : at + 3]): at + 3}, True)
+        else:
+            yield Figure(Span(*match.span()), _readings(match), True)
     for match in _WORDS.finditer(text):
         if (value := value_of(match[0])) is not None:
             is_vague = match[0].lower().startswith(("a ", "half "))
@@ -110,6 +121,17 @@ def _surplus(these: list[Quantity], those: list[Quantity]) -> list[Quantity]:
     places = {it.nearby for it in those}
     moved_last = sorted(these, key=lambda it: it.nearby not in places)
     return list({it.measure: it for it in moved_last if it.measure in extra}.values())
+
+
+def _is_a_list(match: re.Match[str]) -> bool:
+    """Whether the commas part numbers, as in "Rooms 101,205", and do not group thousands."""
+    text, start = match.string, match.start()
+    if not _THREES.fullmatch(match[0]) or text[start - 1 : start] in tuple("$£€¥￥"):
+        return False
+    numbers = [int(digits) for digits in re.findall(r"\d+", match[0])]
+    is_a_run = all(0 < later - earlier <= 10 for earlier, later in pairwise(numbers))
+    is_named = _NUMBERED_THINGS.search(text, max(0, start - 12), start)
+    return is_a_run or bool(is_named or text.startswith(("室", "号", "房"), match.end()))
 
 
 def _readings(match: re.Match[str]) -> dict[Value, int]:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from redraft.fidelity.facts import Mentions, facts, letters
 from redraft.fidelity.figures import quantities
-from redraft.fidelity.moments import moments
+from redraft.fidelity.moments import absent_from, moments
 from redraft.text.document import parsed
 from redraft.text.negation import is_negated
 from redraft.text.spans import Span, covers, masked, merged
@@ -51,9 +51,9 @@ def altered(brief: str, text: str) -> Iterator[Alteration]:
 
 def _altered_moments(brief: str, text: str) -> Iterator[Alteration]:
     given, written = moments(parsed(brief).prose), moments(parsed(text).prose)
-    news = [it for it in written if not it.is_among(given)]
+    news = absent_from(given, written)
     for it in given:
-        if same := next((each for each in written if each.is_among([it])), None):
+        if same := next((each for each in written if not absent_from([it], [each])), None):
             whole = _with_inventions(brief, text, same.span) if it.kind == "date" else same.span
             if whole != same.span:
                 yield Alteration(it.span.of(brief), whole)
@@ -116,7 +116,7 @@ def lacking(point: str, text: str) -> list[str]:
     """The point's dates, times, figures, addresses and names that the text does not have."""
     document, mentions = parsed(point), Mentions(text)
     wanted, said = moments(document.prose), moments(parsed(text).prose)
-    missing = [it.span.of(point) for it in wanted if not it.is_among(said)]
+    missing = [it.span.of(point) for it in absent_from(said, wanted)]
     timed = merged(it.span for it in wanted)
     missing += [
         fact.text

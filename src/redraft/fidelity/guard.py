@@ -2,13 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 from itertools import islice, product
 
 from redraft.fidelity.facts import Fact, Mentions, distinct, facts, letters
 from redraft.fidelity.figures import altered_quantities
-from redraft.fidelity.moments import Moment, moments
+from redraft.fidelity.moments import absent_from, moments
 from redraft.fidelity.request import KIND, Request
 from redraft.fidelity.structure import Fault, Shape, lost_anchors
 from redraft.messages import Message
@@ -117,9 +117,8 @@ class _Revision:
     def altered_moments(self) -> Iterator[Finding]:
         """All its numbers may be there, and 上午9点 still have become 下午9点."""
         were, are = (moments(each.prose) for each in (self._old, self._new))
-        kept, known = ({(it.kind, at) for it in each for at in it.readings} for each in (are, were))
-        lost = [it for it in were if it.kind == "time" and not _is_in(it, kept)]
-        news = [it for it in are if not _is_in(it, known)][:_MOST_FAULTS]
+        lost = [it for it in absent_from(are, were) if it.kind == "time"]
+        news = absent_from(were, are)[:_MOST_FAULTS]
         for was, now in product(lost[:_MOST_FAULTS], news):
             before, after = was.span.of(self._old.text), now.span.of(self._new.text)
             is_asked_for = self._request.gives(after) or before in self._request.quotes
@@ -190,10 +189,6 @@ class _Revision:
         by_opening = {rival.text[:300]: rival for rival in rivals}
         alike = get_close_matches(fact.text[:300], by_opening, n=1, cutoff=0.7)
         return by_opening[alike[0]] if alike else None
-
-
-def _is_in(moment: Moment, readings: Container[object]) -> bool:
-    return any((moment.kind, each) in readings for each in moment.readings)
 
 
 def _neighbours(document: Document, span: Span) -> set[tuple[str, str]]:

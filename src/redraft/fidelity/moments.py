@@ -1,7 +1,7 @@
 """Dates and times of day, by value: "3pm", "15:00" and "下午三点" are the same."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from redraft.text.numbers import value_of
@@ -44,9 +44,6 @@ class Moment(NamedTuple):
     readings: frozenset[tuple[int, int]]
     span: Span
 
-    def is_among(self, others: list["Moment"]) -> bool:
-        return any(it.kind == self.kind and it.readings & self.readings for it in others)
-
     def resembles(self, other: "Moment") -> bool:
         """Whether a slip could turn one into the other: they differ in just one part."""
         turn = 12 if self.kind == "time" else 99
@@ -59,6 +56,12 @@ class Moment(NamedTuple):
 
 def moments(prose: str) -> list[Moment]:
     return [*_dates(prose), *_times(prose)]
+
+
+def absent_from(others: Iterable[Moment], sought: Iterable[Moment]) -> list[Moment]:
+    """Those that are sought, and that none of the others can mean."""
+    known = {(it.kind, reading) for it in others for reading in it.readings}
+    return [it for it in sought if all((it.kind, each) not in known for each in it.readings)]
 
 
 def _dates(prose: str) -> Iterator[Moment]:

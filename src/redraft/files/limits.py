@@ -25,6 +25,7 @@ DOCUMENT_SIZE = Limit(200 * _MB, "files.limit.document")
 TABLE_SIZE = Limit(2_000 * _MB, "files.limit.table")
 WORD_EXPANSION = Limit(50 * _MB, "files.limit.unpacked_word")
 WORKBOOK_EXPANSION = Limit(1_000 * _MB, "files.limit.unpacked_workbook")
+CHECKS = Limit(5_000, "checks.error.too_many")
 NESTING = Limit(200, "files.limit.nesting")
 PDF_PAGES = Limit(5_000, "files.limit.pages")
 # The most that a worksheet holds, header included.

@@ -14,8 +14,9 @@ from redraft.messages import Message
 from redraft.requirements import Finding, Requirement, Verdict
 from redraft.text import structure
 from redraft.text.counting import count_words
+from redraft.text.document import parsed
 from redraft.text.fields import Field, find_fields
-from redraft.text.spans import Span, covers, masked, merged
+from redraft.text.spans import Span, covers, inside, merged
 from redraft.text.stems import stems
 
 _SENTENCE_END = regex.compile(r"""[.!?。！？…]["'”’)）*_]*$""")
@@ -90,8 +91,14 @@ def _unwrapped(text: str, span: Span) -> Span:
 
 def _free(text: str, checks: Sequence[Check], spans: list[Span]) -> list[Span]:
     """Those that are not made of words which the brief dictates."""
-    own = masked(text, dictated(checks, text))
-    return [_unwrapped(text, span) for span in spans if count_words(span.of(own))]
+    given = dictated(checks, text)
+    own = [word for word in parsed(text).words if not covers(given, word.start)]
+    return [_unwrapped(text, span) for span in spans if inside(own, span)]
+
+
+def _length(text: str, span: Span) -> int:
+    """In words, from the whole text's one parse: a long text has thousands of sentences."""
+    return len(inside(parsed(text).words, span))
 
 
 def body(text: str, checks: Sequence[Check]) -> list[Span]:
@@ -100,14 +107,14 @@ def body(text: str, checks: Sequence[Check]) -> list[Span]:
         span
         for span in _free(text, checks, structure.paragraphs(text))
         if _SENTENCE_END.search(paragraph := span.of(text))
-        and count_words(paragraph) >= _SHORTEST_BODY_WORDS
+        and _length(text, span) >= _SHORTEST_BODY_WORDS
         and not _POSTSCRIPT.match(paragraph)
     ]
 
 
 def homes(text: str, places: Sequence[Span], absent: Sequence[Finding]) -> list[Finding]:
     """Put each absent thing in the place that shares most words with its finding."""
-    known = {span: stems(span.of(text)) for span in places}
+    known = {span: stems(span.of(text)) for span in (places if absent else ())}
     load = dict.fromkeys(known, 0)
     placed = []
     for finding in absent if known else ():
@@ -126,11 +133,13 @@ def supplies(
 
     Each check's sentences are spread through the text, those that are nearest in wording first.
     """
+    if not lacking:
+        return []
     headings = structure.headings(text)
     free = {
         span: stems(span.of(text))
         for span in _free(text, checks, _sentences_and_verses(text))
-        if count_words(span.of(text)) >= _SHORTEST_HOME_WORDS and not covers(headings, span.start)
+        if _length(text, span) >= _SHORTEST_HOME_WORDS and not covers(headings, span.start)
     }
     placed = []
     for check, verdict in lacking:
@@ -175,7 +184,7 @@ def cuts(
     that the text may become.
     """
     spare = count_words(text) - least - excess
-    lengths = sorted(((count_words(span.of(text)), span) for span in paragraphs), reverse=True)
+    lengths = sorted(((_length(text, span), span) for span in paragraphs), reverse=True)
     planned = {}
     for length, span in lengths:
         if excess <= 0:

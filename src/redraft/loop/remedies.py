@@ -19,6 +19,7 @@ from redraft.text.fields import Field
 from redraft.text.spans import Span
 
 _MOST_EDITS = 100  # in one revision
+_MOST_CUTS = 900
 _MOST_SECTIONS = 200
 _LONGEST_NEW_ATTEMPT = 250  # words; a longer text is too costly to throw away
 _LONGEST_SNIPPET = 60  # words; such a text has no room for another paragraph
@@ -221,6 +222,7 @@ def _local(state: State, best: Round) -> tuple[Plan | None, bool]:
         added.append(edits.postscript(text, check, verdict.findings[0]))
 
     needs = {verdict.id: edits.just_one(check) for check, verdict in lacking}
+    most = min(max(_MOST_EDITS, len(cuts)), _MOST_CUTS)  # half of a cut meets no limit
     fields = {field.span: field for field in edits.fields(text, best.checks)}
     changes = [
         _aimed(edit, fields.get(edit.span), best.checks).but(
@@ -229,7 +231,7 @@ def _local(state: State, best: Round) -> tuple[Plan | None, bool]:
             ),
             cut_to=cuts.get(edit.findings[0]) if len(edit.findings) == 1 else None,
         )
-        for edit in edits.replacements(text, placed, list(fields.values()))[:_MOST_EDITS]
+        for edit in edits.replacements(text, placed, list(fields.values()))[:most]
     ]
     seen_to = {f.requirement_id for f in (*placed, *(f for piece in added for f in piece.findings))}
     mends_all = all(finding.requirement_id in seen_to for finding in unplaced)

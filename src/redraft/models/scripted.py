@@ -2,8 +2,9 @@
 
 import json
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
+from inspect import isawaitable
 from typing import Any
 
 from redraft.errors import ModelError
@@ -23,7 +24,7 @@ Line = str | dict[str, Any] | CutOff | Exception
 
 
 class ScriptedModel:
-    """Gives the replies of `script` in order, or calls it with each request.
+    """Gives the replies of `script` in order, or calls it with each request. It may be async.
 
     A reply is text, a dict to send as JSON, a `CutOff`, or an exception to raise.
     `requests` keeps what was asked.
@@ -32,7 +33,10 @@ class ScriptedModel:
     name = "scripted"
 
     def __init__(
-        self, script: Sequence[Line] | Callable[[Request], Line], *, window: int | None = None
+        self,
+        script: Sequence[Line] | Callable[[Request], Line | Awaitable[Line]],
+        *,
+        window: int | None = None,
     ) -> None:
         self.requests: list[Request] = []
         self.traits = Traits(window=window, priced=True)
@@ -40,7 +44,8 @@ class ScriptedModel:
 
     async def complete(self, request: Request, sink: Sink) -> Reply:
         self.requests.append(request)
-        line = self._next_line(request)
+        said = self._next_line(request)
+        line = await said if isawaitable(said) else said
         if isinstance(line, Exception):
             raise line
         if isinstance(line, dict):
@@ -55,7 +60,7 @@ class ScriptedModel:
     async def aclose(self) -> None:
         """There is nothing to let go of."""
 
-    def _next_line(self, request: Request) -> Line:
+    def _next_line(self, request: Request) -> Line | Awaitable[Line]:
         if callable(self._script):
             return self._script(request)
         if len(self.requests) > len(self._script):

@@ -9,6 +9,7 @@ from typing import cast
 from redraft.errors import InputError
 from redraft.extras import require_extra
 from redraft.messages import Message
+from redraft.models import function
 from redraft.models.hosted.anthropic_wire import AnthropicWire
 from redraft.models.hosted.endpoints import Endpoint, find_endpoint, recorded_address
 from redraft.models.hosted.model import HostedModel
@@ -46,6 +47,8 @@ def open_model(
     retries included. `on_progress` follows the download of a `local` model.
     """
     prefix, _, name = (part.strip() for part in spec.partition(":"))
+    if prefix == function.PREFIX:  # as a stored run names it
+        raise InputError(Message("models.function.needed", model=spec))
     if prefix not in _PREFIXES:
         raise InputError(_unknown_provider(prefix, name))
     if prefix == "local":
@@ -77,7 +80,7 @@ def as_model(
     pacer: Pacer | None = None,
     on_progress: OnProgress | None = None,
 ) -> Model:
-    """A model from a spec, a pydantic-ai model, or a `Model`, which is returned as it is."""
+    """A model from a spec, a pydantic-ai model or a function. A `Model` is returned as it is."""
     if isinstance(value, str):
         return open_model(
             value, base_url=base_url, timeout=timeout, pacer=pacer, on_progress=on_progress
@@ -91,6 +94,8 @@ def as_model(
     # `isinstance` would run the `traits` property, which loads the price list.
     if all(getattr_static(value, member, None) is not None for member in _MODEL_MEMBERS):
         return cast(Model, value)
+    if callable(value) and not isinstance(value, type):
+        return function.FunctionModel(value)
     raise InputError(Message("models.spec.not_a_model", kind=type(value).__name__))
 
 

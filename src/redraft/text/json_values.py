@@ -35,7 +35,7 @@ def read_json(text: str) -> Any:
         raise ValueError(Message("checks.json.constant", constant=constant))
 
     try:
-        return json.loads(_unfenced(text).of(text), parse_constant=refuse)
+        return json.loads(unfenced(text).of(text), parse_constant=refuse)
     except RecursionError:
         raise ValueError(Message("checks.json.too_deep")) from None
 
@@ -50,7 +50,7 @@ def leaves(text: str) -> list[Leaf] | None:
 
 def _leaves(text: str) -> Iterator[Leaf]:
     open_: list[_Container] = []
-    for token in _TOKEN.finditer(text, *_unfenced(text)):
+    for token in _TOKEN.finditer(text, *unfenced(text)):
         if token[0] in ("{", "["):
             open_.append(_Container(None if token[0] == "{" else 0))
         elif token[0] in ("}", "]"):
@@ -64,7 +64,7 @@ def _leaves(text: str) -> Iterator[Leaf]:
             yield Leaf(path, Span(*token.span()), json.loads(token[0]))
 
 
-def _unfenced(text: str) -> Span:
+def unfenced(text: str) -> Span:
     start = len(text) - len(text.lstrip("\ufeff").lstrip())
     fenced = _FENCED.fullmatch(text, start, len(text.rstrip()))
     return Span(*fenced.span(2)) if fenced else Span(int(text.startswith("\ufeff")), len(text))

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from redraft.checks.functions import function_at, function_name
+from redraft.checks.functions import called, function_at, function_name
 from redraft.checks.kinds.kind import FORBIDDEN, Kind, Tally, UndecidedError
 from redraft.errors import InputError
 from redraft.messages import Message
@@ -73,7 +73,9 @@ class Function(Outside):
     def measure(self, check: Check, document: Document, region: Span) -> Tally:
         function, name, text = function_at(check.of[0]), self.title(check), region.of(document.text)
         try:
-            faults = [_placed(fault, text, region) for fault in _reported(function(text), name)]
+            faults = [
+                _placed(fault, text, region) for fault in _reported(called(function, text), name)
+            ]
         except Exception as error:  # the user's code: its bug must not end the run
             said = (
                 error.args[0] if error.args and isinstance(error.args[0], Message) else str(error)

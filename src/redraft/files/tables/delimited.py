@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from redraft.files.encoding import with_newlines
 from redraft.files.limits import ROW_LENGTH
+from redraft.files.tables.formulas import unguarded
 from redraft.files.tables.grid import Record, find_header, likeliest_header, table_of, top_of
 from redraft.files.tables.lines import BROKEN_CHARACTERS, Lines, is_broken, is_code_fence, mended
 from redraft.files.tables.table import Table, absent
@@ -73,7 +74,7 @@ def _records(lines: Lines, dialect: _Dialect) -> Generator[Record, None, None]:
         if any(map(is_broken, cells)):
             cells, error = [mended(cell) for cell in cells], BROKEN_CHARACTERS
         if (content := "".join(cells).strip()) and not is_code_fence(content):
-            yield Record(number, [with_newlines(cell) for cell in cells], error)
+            yield Record(number, [with_newlines(unguarded(cell)) for cell in cells], error)
 
 
 def _split_loosely(line: str, separator: str) -> list[str]:

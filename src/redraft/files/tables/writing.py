@@ -3,19 +3,17 @@
 import codecs
 import csv
 import json
-import re
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO
 
 from redraft.errors import InputError
 from redraft.files.atomic import ensure_writable, replacing
+from redraft.files.tables.formulas import guarded
 from redraft.files.tables.table import as_text
 
 _SUFFIXES = (".csv", ".tsv", ".xlsx", ".jsonl", ".ndjson")
-# What a spreadsheet takes for a formula when it opens a text file.
-_LIKE_FORMULA = re.compile(r"[\s\0]*[=+\-@＝＋－＠]|[\t\r]")
-_PLAIN_NUMBER = re.compile(r"[+-](?:\d[\d,]*(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+|%)?")
 
 
 def ensure_table_path(path: Path) -> None:
@@ -56,10 +54,4 @@ def _write_delimited(
     # Without a byte-order mark, Excel reads the file in the system's legacy encoding.
     text = codecs.getwriter("utf-8-sig")(file, "backslashreplace")
     writer = csv.writer(text, delimiter=separator)
-    writer.writerow(map(_inert, columns))
-    writer.writerows(map(_inert, values) for values in grid)
-
-
-def _inert(value: Any) -> str:
-    text = as_text(value)
-    return f"'{text}" if _LIKE_FORMULA.match(text) and not _PLAIN_NUMBER.fullmatch(text) else text
+    writer.writerows([guarded(as_text(value)) for value in row] for row in chain([columns], grid))
