@@ -19,11 +19,10 @@ __all__ = ["Field", "field_name", "fields_of", "find_fields", "json_fields"]
 _MARKS = r"[*_]{0,3}+"
 _ASIDE = r"(?: ?[(（][^()（）\n]{1,40}[)）])?"
 _LABEL = re.compile(
-    rf"(?:[^\w\s*【\[\"“'(]{{1,3}} ?)?{_MARKS}(?:"
+    rf"(?:[^\w\s*【\[\"“'(]{{1,3}} ?)?(?P<opening>{_MARKS})(?:"
     rf"[【\[](?P<bracketed>[^【】\[\]\n]{{1,40}})[】\]](?!\(){_MARKS}{_ASIDE}[:：]?"
     rf"|(?P<plain>[^\W_][^:：*()（）\n,，。!！?？]{{0,40}}?){_ASIDE}{_MARKS}{_ASIDE}"
-    rf"(?: ?[:：](?!//)|(?<=[*_])(?: [-–—])? | [-–—](?= )|(?P<bare>$)))(?:[*_]{{1,3}}(?!\w))?"
-    rf"(?:(?<=[:：])\*\*(?!.*\*\*))?\s*"
+    rf"(?: ?[:：](?!//)|(?<=[*_])(?: [-–—])? | [-–—](?= )|(?P<bare>$)))(?P=opening)?\s*"
 )
 # What a model notes beside a value, such as "(28 characters)".
 _OWN_COUNT = re.compile(
@@ -33,7 +32,9 @@ _OWN_COUNT = re.compile(
 )
 _WRAPPED = re.compile(r'\*\*([^*]+)\*\*|\*([^*]+)\*|"([^"]+)"|“([^“”]+)”|`([^`]+)`')
 _ADDRESS_LINE = re.compile(r"to|from|cc|bcc|收件人|发件人|抄送", re.IGNORECASE)
-_GROUP_NAME = re.compile(r"\W*\w+ ?[\dA-E一二三四五六七八九十]{1,2}\W*")  # "Screen 2", "方案二："
+_GROUP_NAME = re.compile(
+    r"\W*\w{1,12} ?[\dA-E一二三四五六七八九十]{1,2}\W*"
+)  # "Screen 2", "方案二："
 _ALSO_IN_PROSE = ("", "body", "description", "summary", "title", "subject")
 _LONGEST_LABEL_WORDS = 5
 _LONGEST_TITLE = 100  # characters
@@ -164,10 +165,11 @@ def _labelled(document: Document, names: Sequence[str]) -> Iterator[Field]:
     candidates = [label for n in range(len(lines)) if (label := _label(document.text, lines, n))]
     claims = _claims((label.words for label in candidates), names)
     labels = _real_labels(candidates, claims, names)
-    if not names and not (labels and labels[0].line <= 1):
+    before = lines[: labels[0].line] if labels else lines
+    if not names and not all(_names_a_group(document.text, line) for line in before):
         return
     found: set[str] = set()
-    free = [lines[: labels[0].line] if labels else lines]  # runs of lines that no label owns
+    free = [before]  # runs of lines that no label owns
     for label, following in zip(labels, [*labels[1:], None], strict=False):
         name = claims.get(label.words) or field_name(label.words)
         run = lines[label.line : following.line if following else None]
@@ -238,8 +240,11 @@ def _opens_a_group(text: str, run: Sequence[Line], label: _Label) -> bool:
     """Whether the last line, such as "**Screen 2**", belongs with the labels that follow it."""
     last = run[-1]
     is_the_value = len(run) == 2 and label.end >= run[0].content.end
-    is_name = last.kind == "heading" or _GROUP_NAME.fullmatch(text, *last.content)
-    return last.kind == "rule" or bool(is_name and not is_the_value)
+    return last.kind == "rule" or (_names_a_group(text, last) and not is_the_value)
+
+
+def _names_a_group(text: str, line: Line) -> bool:
+    return line.kind == "heading" or bool(_GROUP_NAME.fullmatch(text, *line.content))
 
 
 def _value(
