@@ -12,7 +12,8 @@ from redraft.calls.exchange import record
 from redraft.calls.reading import UnusableReplyError, json_object
 from redraft.calls.request import ChatMessage
 from redraft.errors import ModelError
-from redraft.models.protocol import Model, Reply, Request
+from redraft.messages import Message
+from redraft.models.protocol import Model, Reply, Request, Unwatched
 from redraft.recipes import REFLECTIVE
 
 _PATIENCE_SECONDS = 30
@@ -32,12 +33,6 @@ class Diagnosis:
     notes: tuple[str, ...]
 
 
-class _Unwatched:
-    def write(self, text: str) -> None: ...
-
-    def reset(self, reason: str) -> None: ...
-
-
 def diagnose(**options: Unpack[ModelOptions]) -> Iterator[Diagnosis]:
     patient: ModelOptions = {"timeout": _PATIENCE_SECONDS}
     models = open_models(REFLECTIVE.recipe, patient | validated(options, ModelOptions))
@@ -47,15 +42,15 @@ def diagnose(**options: Unpack[ModelOptions]) -> Iterator[Diagnosis]:
         try:
             reply = asyncio.run(_probe(model))
         except ModelError as error:
-            yield Diagnosis(model.name, roles, False, (str(error),))
+            yield Diagnosis(model.name, roles, False, (error.message,))
         else:
-            notes = (f"Answered in {monotonic() - began:.1f} s.", *_notes(model, reply))
-            yield Diagnosis(model.name, roles, True, notes)
+            answered = Message("models.doctor.answered", seconds=monotonic() - began)
+            yield Diagnosis(model.name, roles, True, (answered, *_notes(model, reply)))
 
 
 async def _probe(model: Model) -> Reply:
     try:
-        return await model.complete(_PROBE, _Unwatched())
+        return await model.complete(_PROBE, Unwatched())
     finally:
         await model.aclose()
 
@@ -69,14 +64,14 @@ def _notes(model: Model, reply: Reply) -> Iterator[str]:
     except UnusableReplyError:
         readable = False
     if not readable:
-        yield "It did not answer in JSON, so it may fail as a Critic. Name a --critic-model."
+        yield Message("models.doctor.no_json")
     if reply.usage.estimated:
-        yield "The server reports no usage, so tokens show as unknown and budgets use estimates."
+        yield Message("models.doctor.no_usage")
     if not model.traits.priced:
-        yield "Its price is unknown, so use --budget-tokens and not --budget-cost."
+        yield Message("models.doctor.no_price")
     if model.traits.window is None:
-        yield "Its context size is unknown. For long documents, give it with --context-tokens."
+        yield Message("models.doctor.no_window")
     if not model.traits.judges:
-        yield "It is too small to be trusted as a Critic; `verified` runs on checks alone."
+        yield Message("models.doctor.no_judge")
     if model.traits.languages and "zh" not in model.traits.languages:
-        yield "It cannot write Chinese."
+        yield Message("models.doctor.no_chinese")

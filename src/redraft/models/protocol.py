@@ -58,6 +58,14 @@ class Sink(Protocol):
         """The call starts again: what was written so far is void."""
 
 
+class Unwatched:
+    """A sink for a reply that nobody sees."""
+
+    def write(self, text: str) -> None: ...
+
+    def reset(self, reason: str) -> None: ...
+
+
 @runtime_checkable
 class Model(Protocol):
     @property

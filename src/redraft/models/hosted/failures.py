@@ -51,6 +51,7 @@ class Fault(Exception):
         field: str = "",
         retry_after: float | None = None,
         window: int | None = None,
+        context_remedy: Message | None = None,  # where the provider's usual one would not help
     ) -> None:
         super().__init__(cause.name)
         self.cause = cause
@@ -59,6 +60,7 @@ class Fault(Exception):
         self.field = field  # of the request, where the server named the one at fault
         self.retry_after = retry_after
         self.window = window
+        self.context_remedy = context_remedy
         self.counts: TokenCounts | None = None  # what the server had reported by then
 
     def cleaned(self, clean: Callable[[str], str]) -> str:
@@ -120,7 +122,7 @@ class FailureWording:
             notes.append(Message("models.tried", n=usage.retries))
         if fault.retry_after and fault.cause is not Cause.QUOTA:
             notes.append(Message("models.asks_to_wait", seconds=fault.retry_after))
-        notes.append(self._remedy(fault.cause))
+        notes.append(self._remedy(fault.cause, fault.context_remedy))
         message = Message("models.failure", reason=self.reason(fault), notes=notes)
         if fault.cause is Cause.OVERFLOW:
             return PromptTooLongError(message, fault.window, usage)
@@ -138,7 +140,7 @@ class FailureWording:
         )
         return PromptTooLongError(message, read, usage)
 
-    def _remedy(self, cause: Cause) -> Message:
+    def _remedy(self, cause: Cause, context: Message | None = None) -> Message:
         provider = self._provider
         address = provider.address_variable
         if address == "OPENAI_BASE_URL":
@@ -148,7 +150,7 @@ class FailureWording:
             Cause.NOT_FOUND: {"address": address},
             Cause.KEY: {"key": provider.key_variable},
             Cause.QUOTA: {"key": provider.key_variable},
-            Cause.OVERFLOW: {"context": provider.context_remedy},
+            Cause.OVERFLOW: {"context": context or provider.context_remedy},
         }
         return Message(f"models.remedy.{cause.name.lower()}", **arguments.get(cause, {}))
 

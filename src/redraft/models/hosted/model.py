@@ -9,14 +9,15 @@ from time import monotonic
 from redraft.errors import InputError
 from redraft.loop.usage import Usage
 from redraft.messages import Message
+from redraft.models.hosted import cuts
 from redraft.models.hosted.endpoints import Endpoint
 from redraft.models.hosted.failures import Cause, FailureWording, Fault
 from redraft.models.hosted.negotiation import Negotiation, eased, unmet_settings
 from redraft.models.hosted.providers import Provider
-from redraft.models.hosted.usage import Pricing, measure, measure_broken, was_cut
+from redraft.models.hosted.usage import Pricing, measure, measure_broken
 from redraft.models.hosted.wire import TokenCounts, Wire, WireReply, WireRequest
 from redraft.models.pacing import Pacer
-from redraft.models.protocol import Reply, Request, Sink, Traits
+from redraft.models.protocol import Reply, Request, Sink, Traits, Unwatched
 from redraft.text.counting import estimate_tokens
 
 _FIRST_WAIT = 0.25
@@ -98,6 +99,7 @@ class HostedModel:
             raise InputError(Message("models.setup.bad_timeout", given=f"{timeout:g}"))
         self._name = name
         self._wire = wire
+        self._provider = provider
         self._pricing = pricing
         self._timeout = timeout
         self._pacer = pacer or Pacer()
@@ -129,7 +131,11 @@ class HostedModel:
             if isinstance(outcome, WireReply):
                 self._pacer.succeeded()
                 self._negotiation.confirm(sent, outcome, suspects)
-                return self._reply(request, sent, outcome, wasted)
+                usage = wasted + measure(sent.prompt, outcome, self._pricing)
+                usage = await self._rule_out_cut(asked, sent, outcome, usage, deadline)
+                warnings = unmet_settings(self._name, request, sent)
+                written = outcome.counts.cache_write_tokens
+                return Reply(outcome.text, outcome.finish, usage, warnings, outcome.model, written)
 
             text, counts = "".join(transcript.pieces), outcome.counts or TokenCounts()
             wasted += measure_broken(sent.prompt, text, counts, self._pricing)
@@ -162,11 +168,23 @@ class HostedModel:
                 return WireReply("", "refusal", fault.counts or TokenCounts())
             return fault
 
-    def _reply(self, request: Request, sent: WireRequest, reply: WireReply, wasted: Usage) -> Reply:
-        usage, counts = wasted + measure(sent.prompt, reply, self._pricing), reply.counts
-        if was_cut(sent.prompt, counts.input_tokens):
-            raise self._wording.silent_cut(counts.input_tokens, estimate_tokens(sent.prompt), usage)
-        warnings = unmet_settings(self._name, request, sent)
-        return Reply(
-            reply.text, reply.finish, usage, warnings, reply.model, counts.cache_write_tokens
-        )
+    async def _rule_out_cut(
+        self, request: Request, sent: WireRequest, reply: WireReply, usage: Usage, deadline: float
+    ) -> Usage:
+        """Refuse a reply to part of the prompt. Returns `usage`, with the cost of making sure."""
+        prompt, counts = sent.prompt, reply.counts
+        ollama = reply.from_ollama or self._provider.profile.is_ollama
+        cut = cuts.was_cut(prompt, counts.input_tokens, from_ollama=reply.from_ollama)
+        unsure = self._provider.may_cut and not (cut or reply.read_whole)
+        if unsure and cuts.is_doubtful(prompt, counts, ollama=ollama):
+            longer = self._negotiation.propose(cuts.lengthened(request, counts), set())
+            await self._pacer.wait_turn()
+            second = await self._try(longer, Unwatched(), deadline - monotonic())
+            if isinstance(second, WireReply):
+                usage += measure_broken(longer.prompt, second.text, second.counts, self._pricing)
+                cut = not cuts.had_room(counts, second.counts)
+            else:
+                cut = ollama  # which is known to cut, and so gets no benefit of the doubt
+        if cut:
+            raise self._wording.silent_cut(counts.input_tokens, estimate_tokens(prompt), usage)
+        return usage

@@ -67,6 +67,7 @@ class Negotiation:
             },
             next((name for name in formats if name not in refused), None),
             request.schema,
+            request.expected_tokens,
             cached,
         )
 

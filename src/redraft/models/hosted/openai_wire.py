@@ -8,10 +8,13 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from redraft.models.hosted import caching
+from redraft.models.hosted.endpoints import Endpoint
 from redraft.models.hosted.failures import read_fault
-from redraft.models.hosted.providers import Profile
+from redraft.models.hosted.ollama import Ollama
+from redraft.models.hosted.providers import Profile, Provider
 from redraft.models.hosted.sdk_wire import Accumulator, SDKWire
 from redraft.models.hosted.wire import TokenCounts, WireReply, WireRequest, read_count, read_finish
+from redraft.models.protocol import Sink
 
 if TYPE_CHECKING:
     from openai import AsyncOpenAI
@@ -22,6 +25,15 @@ _NO_DATA = re.compile(rb"^(?:event:|id:|retry:|data: *(?=[\r\n]))", re.MULTILINE
 class OpenAIWire(SDKWire):
     package = "openai"
     client_class = "AsyncOpenAI"
+
+    def __init__(self, provider: Provider, endpoint: Endpoint, model: str) -> None:
+        super().__init__(provider, endpoint, model)
+        self._ollama = Ollama(provider.profile, endpoint, model) if provider.may_cut else None
+
+    async def send(self, request: WireRequest, sink: Sink) -> WireReply:
+        if self._ollama:
+            return await self._ollama.send(request, sink, super().send)
+        return await super().send(request, sink)
 
     def _create(
         self, client: "AsyncOpenAI", request: WireRequest
@@ -93,11 +105,13 @@ class _Chunks:
         self._finish: str | None = None
         self._usage: object = None
         self._model = ""
+        self._from_ollama = False
         self._whole: bool | None = None  # one object held the entire message
 
     def add(self, chunk: dict[str, Any]) -> str:
         self._usage = chunk.get("usage") or self._usage  # where it repeats, it is cumulative
         self._model = str(chunk.get("model") or self._model)
+        self._from_ollama |= chunk.get("system_fingerprint") == "fp_ollama"
         if not chunk.get("choices"):
             return ""
         choice = chunk["choices"][0]
@@ -119,7 +133,7 @@ class _Chunks:
         finish = read_finish(self._finish or ("stop" if self._whole else None))
         if self._refusal:
             text, finish = "".join(self._refusal), "refusal"
-        return WireReply(text, finish, self.counts(), self._model)
+        return WireReply(text, finish, self.counts(), self._model, self._from_ollama)
 
 
 def _text_of(content: Any) -> str:

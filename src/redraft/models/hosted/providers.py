@@ -16,6 +16,7 @@ class Profile:
     cap_fields: tuple[str, ...] = ("max_tokens", "max_completion_tokens")
     output_formats: tuple[str, ...] = ("json_schema", "json_object")
     needs_cap: bool = False
+    is_ollama: bool = False
     takes_seed: bool = True
     stream_is_setting: bool = True  # false where the wire itself asks for a stream
     # What its prompt cache needs of a request. With any of these, a schema counts as the start of
@@ -37,6 +38,11 @@ class Provider:
     price_list: str | None = None  # the provider's id in genai-prices
     billing: Literal["listed", "reported", "free"] = "listed"
     context_remedy: str = field(default=Message("models.context.hosted"))
+
+    @property
+    def may_cut(self) -> bool:
+        """The vendors refuse a prompt that is too long. A server of one's own may cut it."""
+        return self.profile.is_ollama or (self.address is None and self.price_list is None)
 
 
 _NEWER_CAP_FIRST = ("max_completion_tokens", "max_tokens")
@@ -116,7 +122,7 @@ PROVIDERS: Mapping[str, Provider] = {
         key_variable="OLLAMA_API_KEY",
         needs_key=False,
         api_path="/v1",
-        profile=Profile(cap_fields=("max_tokens",)),
+        profile=Profile(cap_fields=("max_tokens",), is_ollama=True),
         billing="free",
         context_remedy=Message("models.context.ollama"),
     ),

@@ -40,7 +40,9 @@ def describe_provider(system: str, address: str | None) -> Provider:
         address=None,
         address_variable=Message("models.setting.providers_address"),
         key_variable=Message("models.setting.providers_key", variable=variable),
-        profile=replace(_PROFILE, caching="marks" if caches else None),
+        profile=replace(
+            _PROFILE, caching="marks" if caches else None, is_ollama=system == "ollama"
+        ),
         price_list=None if foreign else system,
         billing="free" if system == "ollama" else "listed",
     )

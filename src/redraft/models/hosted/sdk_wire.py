@@ -23,7 +23,7 @@ from redraft.models.protocol import Sink
 if TYPE_CHECKING:
     import httpx2
 
-_CONNECT_SECONDS = 5.0
+CONNECT_SECONDS = 5.0
 _DRAIN_SECONDS = 0.5
 _LARGEST_BODY_MB = 256  # 128,000 tokens, streamed one to an event, are about 40 MB
 _STREAM_LINE = re.compile(r"^(?:data|event|id|retry|):.*", re.MULTILINE)
@@ -160,13 +160,9 @@ class SDKWire(ABC):
             raise Fault(Cause.ABORTED, detail) from None
 
     def _read_error(self, error: Any) -> Fault:
-        import httpx2
-
         if isinstance(error, self._sdk.APIConnectionError | SSLError):
             origin = error if isinstance(error, SSLError) else error.__cause__ or error
-            unreached = isinstance(origin, httpx2.ConnectError | httpx2.ConnectTimeout)
-            cause = Cause.UNREACHABLE if unreached else Cause.BROKEN
-            return Fault(cause, str(origin) or type(origin).__name__)
+            return connection_fault(origin)
         if isinstance(error, self._sdk.APIStatusError) and not error.response.is_success:
             return read_fault(self._profile, error.status_code, error.body, error.response.headers)
         return read_fault(self._profile, None, error.body, {})  # it came inside the stream
@@ -204,13 +200,11 @@ class SDKWire(ABC):
                 base_url=self._endpoint.url,
                 default_query=dict(self._endpoint.query),
                 max_retries=0,  # an SDK does not retry a broken stream, nor count its tries
-                timeout=self._sdk.Timeout(None, connect=_CONNECT_SECONDS),
+                timeout=self._sdk.Timeout(None, connect=CONNECT_SECONDS),
                 **self.client_options,
             )
         except (httpx2.InvalidURL, ImportError, OSError, ValueError) as error:
-            # Not quoted, since it may repeat a proxy's password.
-            url, kind = self._endpoint.url, type(error).__name__
-            raise CallFailedError(Message("models.setup.no_client", url=url, kind=kind)) from None
+            raise no_client(self._endpoint, error) from None
 
     def _headers(self) -> dict[str, Any]:
         return {"Authorization": self._endpoint.authorization or self._sdk.omit}
@@ -251,6 +245,20 @@ class _RecordedBody:
     def _lines_up_to(self, end: int) -> bytes:
         lines, self._passed_on = bytes(self._copy[self._passed_on : end]), end
         return self._readable(lines)
+
+
+def connection_fault(error: BaseException) -> Fault:
+    import httpx2
+
+    unreached = isinstance(error, httpx2.ConnectError | httpx2.ConnectTimeout)
+    cause = Cause.UNREACHABLE if unreached else Cause.BROKEN
+    return Fault(cause, str(error) or type(error).__name__)
+
+
+def no_client(endpoint: Endpoint, error: Exception) -> CallFailedError:
+    """The error is not quoted, since it may repeat a proxy's password."""
+    kind = type(error).__name__
+    return CallFailedError(Message("models.setup.no_client", url=endpoint.url, kind=kind))
 
 
 def _well_formed(text: str) -> str:

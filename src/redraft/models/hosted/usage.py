@@ -1,10 +1,8 @@
-"""What a call used and cost, and whether its token counts give away a prompt that was cut."""
+"""What a call used and cost."""
 
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
-
-import regex
 
 from redraft.loop.usage import Usage
 from redraft.models.hosted.providers import Provider
@@ -14,10 +12,6 @@ from redraft.text.counting import estimate_tokens
 
 if TYPE_CHECKING:
     from genai_prices.types import PriceCalculation
-
-_SMALLEST_WINDOW = 512
-_PADDING = regex.compile(r"([^\w]|_)\1{2,}")
-_HAN_RUN = regex.compile(r"\p{Han}+")
 
 
 class Pricing:
@@ -104,23 +98,3 @@ def measure_broken(prompt: str, text: str, reported: TokenCounts, pricing: Prici
         output_tokens=reported.output_tokens,
         cost=pricing.cost(billed, estimated=False) or 0.0,
     )
-
-
-def was_cut(prompt: str, tokens_read: int) -> bool:
-    """Whether a server read far less than it was sent, which is the only sign of a silent cut."""
-    if tokens_read < _SMALLEST_WINDOW:  # a placeholder, not a count
-        return False
-    # A count that is just the size of a window needs no further margin to be suspect.
-    fills_a_window = (tokens_read + 8) % 1024 <= 16
-    return tokens_read < _fewest_tokens(prompt) * (1.0 if fills_a_window else 0.6)
-
-
-def _fewest_tokens(text: str) -> float:
-    """A floor for any tokenizer.
-
-    The usual estimate errs upwards, several times over for Hindi or Thai, and a false alarm here
-    throws away a good reply.
-    """
-    text = _PADDING.sub(r"\1", text)
-    han = sum(map(len, _HAN_RUN.findall(text)))
-    return max(len(text.split()), 0.4 * han + (len(text) - han) / 6)

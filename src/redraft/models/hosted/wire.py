@@ -20,6 +20,7 @@ class WireRequest:
     settings: dict[str, Any]  # temperature, seed, streaming and the token cap, by field
     output_format: str | None  # json_schema or json_object
     schema: dict[str, Any] | None
+    expected_tokens: int
     cached: bool = False  # its shared prefix is to be kept in the provider's cache
 
     @property
@@ -44,6 +45,8 @@ class WireReply:
     finish: Finish
     counts: TokenCounts
     model: str = ""  # the server's own name for the one that answered
+    from_ollama: bool = False  # it bears Ollama's fingerprint
+    read_whole: bool = False  # the wire has made sure that the prompt was not cut
 
 
 class Wire(Protocol):
