@@ -3,11 +3,17 @@
     python benchmarks/check_scaling.py [SHAPE...]
 
 Linear growth gives a ratio near 10, quadratic growth one near 100. Exits 1 if a ratio is over 20.
+With no shape named, it also times ten times the phrases, and a cut of ten times the words.
 """
 
+import os
+import random
+import re
 import sys
+import tempfile
 import time
 
+import redraft
 from redraft.checks.check import Check, Part
 from redraft.checks.run import run_checks
 
@@ -29,6 +35,7 @@ SHAPES = {
     "one word": ("a", 1),
     "short lines": ("word\n", 1),
     "list items": ("- an item\n", 2),
+    "labels": ("Headline: a word\n", 3),
     "table": ("| a | b |\n|---|---|\n", 2),
     "stars": ("*word ", 1),
     "brackets": ("[word ", 1),
@@ -66,6 +73,10 @@ CHECKS = [
     Check(count="sentences", within=Part(unit="paragraph"), max=2),
     Check(count="characters", within=Part(unit="line"), max=80),
     Check(count="start", of=("The",), within=Part(unit="item")),
+    Check(count="characters", within=Part(unit="field", name="headline"), max=5),
+    Check(count="title_case"),
+    Check(count="sentence_case"),
+    Check(count="spelling", of=("british",)),
     Check(count="end", of=("Goodbye.",)),
 ]
 
@@ -81,6 +92,38 @@ def seconds(piece: str, copies: int) -> float:
     return min(timings)
 
 
+def phrases(count: int) -> None:
+    """So many bans, and as many required phrases."""
+    ban, require = ([f"{word}{count}x{n}y" for n in range(count)] for word in ("old", "new"))
+    redraft.check(ENGLISH, ban=ban, require=require)
+
+
+def cut(words: int) -> None:
+    """A tenth is cut, by a scripted model that drops the end of each paragraph that it is given."""
+
+    def shortened(request) -> str:
+        (passage,) = re.findall("<passage>\n(.*)\n</passage>", request.messages[-1].content)
+        return ". ".join(passage.split(". ")[:5]) + "."
+
+    rng = random.Random(1)
+    known = ["".join(rng.choices("abcdefghilmnoprstu", k=6)) for _ in range(3000)]
+    sentences = [" ".join(rng.choices(known, k=10)).capitalize() + "." for _ in range(words // 10)]
+    text = "\n\n".join(" ".join(sentences[n : n + 10]) for n in range(0, len(sentences), 10))
+    model = redraft.ScriptedModel(shortened)
+    assert redraft.improve(text, max_words=words * 9 // 10, model=model, critic_model="none").passed
+
+
+def growth(work, size: int) -> float:
+    timings = []
+    for each in (size // 10, size, size * 10):  # the first only warms up
+        started = time.process_time()
+        work(each)
+        timings.append(time.process_time() - started)
+    _, small, large = timings
+    print(f"{f'{work.__name__} {size:,}':14}{small:8.2f}{large:9.2f}{large / small:7.1f}")
+    return large / small
+
+
 def main(names: list[str]) -> int:
     print(f"{len(CHECKS)} checks, CPU seconds\n{'shape':14}{'10,000':>8}{'100,000':>9}{'ratio':>7}")
     run_checks(CHECKS, "Cargar el modelo")  # loads the language classifier, which is not timed
@@ -90,6 +133,9 @@ def main(names: list[str]) -> int:
         small, large = (seconds(piece, size // words) for size in (10_000, 100_000))
         worst = max(worst, large / small)
         print(f"{name:14}{small:8.2f}{large:9.2f}{large / small:7.1f}", flush=True)
+    if not names:
+        with tempfile.TemporaryDirectory() as os.environ["REDRAFT_HOME"]:
+            worst = max(worst, growth(phrases, 100), growth(cut, 5000))
     return int(worst > 20)
 
 

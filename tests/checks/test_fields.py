@@ -85,6 +85,21 @@ def test_a_repeated_field_is_counted_and_checked_each_time(text):
     assert fault.span.of(text) == "Ride on"
 
 
+@pytest.mark.parametrize(
+    "text", ["Ride on\nFix it", "Some ideas:\n\n1. Ride on\n2. Fix it", '["Ride on", "Fix it"]']
+)
+def test_a_plain_list_is_the_one_field_that_is_asked_for(text):
+    assert fields_of(text, ["headline"]) == {"headline": ["Ride on", "Fix it"]}
+    assert fields_of("Ride on\n\nWe fix bikes.", ["headline"]) == {"headline": "Ride on"}
+
+
+def test_objects_under_a_key_are_counted():
+    text = '{"faqs": [{"q": "Why?", "a": "Rain."}, {"q": "When?", "a": "Now."}]}'
+    twice = [Check(count="fields", of="faq", min=2, max=2), within("faq", "items", min=2, max=2)]
+    assert redraft.check(text, checks=[*twice, within("a", max=5)]).passed
+    assert not redraft.check(text, checks=[within("faqs", "items", min=3)]).passed
+
+
 def test_prose_with_a_colon_is_no_field():
     assert fields_of("Remember this: bring a coat.\n\nSummary: it rains.") == {}
     body = "Reminder: we meet soon.\n\nDate: Monday\nSummary: plans\n\nThanks,\nThe team"

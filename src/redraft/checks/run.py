@@ -15,7 +15,7 @@ from redraft.messages import Message
 from redraft.requirements import Finding, Requirement, Verdict
 from redraft.text.document import Document, parsed
 from redraft.text.field_names import usual_field
-from redraft.text.fields import Field, find_fields
+from redraft.text.fields import Field, find_fields, json_objects
 from redraft.text.language import is_chinese
 from redraft.text.spans import Span
 
@@ -55,6 +55,8 @@ def run_checks(
     chinese = is_chinese(document.prose)
     names = names or field_names(checks)
     fields = find_fields(text, names) if names else []
+    found = {field.name for field in fields}
+    fields = [*fields, *json_objects(text, [name for name in names if name not in found])]
     is_unlabelled = lenient and bool(names) and not any(field.is_labelled for field in fields)
     return tuple(
         (is_unlabelled and _unverified(check, fields, chinese))
@@ -123,7 +125,7 @@ def _absent(requirement: Requirement, evidence: str, fix: str, gap: float) -> Ve
 
 def _adding(part: Part, fields: Sequence[Field]) -> Message:
     """How to add a missing field, in the form that the others have."""
-    form = fields[0].form if fields else "labelled"
+    form = fields[0].form if fields else "labelled"  # an object comes only after JSON's values
     label = part.name if form == "json" else part.name.replace("_", " ")
     return Message(f"checks.fields.add.{form}", part=part_name(part), label=label)
 
@@ -157,7 +159,7 @@ def _as_counted(check: Check, fields: Sequence[Field]) -> Iterator[Field]:
         yield from fields
         return
     for _, group in groupby(
-        fields, key=lambda field: (field.listed_at, field.span)[field.listed_at is None]
+        fields, key=lambda it: it.span if it.listed_at is None else it.listed_at
     ):
         first, *others = group
         entries = [entry for field in (first, *others) for entry in field.entries]
@@ -165,7 +167,7 @@ def _as_counted(check: Check, fields: Sequence[Field]) -> Iterator[Field]:
             yield first
         else:
             marker = "1." if check.of == ("numbered",) else "-"
-            listed = "\n".join(f"{marker} {entry}" for entry in entries)
+            listed = "\n".join(f"{marker} {' '.join(entry.split())}" for entry in entries)
             span = Span(first.span.start, (others or [first])[-1].span.end)
             yield first._replace(text=listed, span=span, listed_at=span.start)
 
@@ -175,6 +177,8 @@ def _placed(finding: Finding, region: _Region, text: str) -> Finding:
     field = region.field
     if field is None:
         return finding
+    if field.form == "object":
+        return finding.but(span=None)
     written = field.span.of(text)
     if (offset := written.find(field.text)) >= 0:
         start, end = finding.span or region.span

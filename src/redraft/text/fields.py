@@ -3,18 +3,18 @@
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
-from itertools import groupby
+from functools import lru_cache, partial
+from itertools import groupby, pairwise
 from typing import Literal, NamedTuple
 
 from redraft.text.blocks import Line
 from redraft.text.document import Document, parsed
 from redraft.text.field_names import field_name, is_one_line, is_plural, likeness, usual_field
-from redraft.text.json_values import Leaf, leaves
+from redraft.text.json_values import Leaf, Path, leaves
 from redraft.text.letters import GREETING
 from redraft.text.spans import Span, trimmed
 
-__all__ = ["Field", "field_name", "fields_of", "find_fields", "json_fields"]
+__all__ = ["Field", "field_name", "fields_of", "find_fields", "json_objects"]
 
 _MARKS = r"[*_]{0,3}+"
 _ASIDE = r"(?: ?[(（][^()（）\n]{1,40}[)）])?"
@@ -44,7 +44,7 @@ class Field(NamedTuple):
     name: str
     text: str  # as its reader gets it: with no label, and with JSON's escapes read
     span: Span  # of the value as it is written
-    form: Literal["labelled", "json", "cell"] = "labelled"
+    form: Literal["labelled", "json", "cell", "object"] = "labelled"
     listed_at: int | None = None  # where its list starts, if it is one entry of a list
     is_labelled: bool = True  # false where only its place says what it is
 
@@ -96,13 +96,13 @@ def fields_of(text: str, names: Iterable[str] = ()) -> dict[str, str | list[str]
 def find_fields(text: str, names: tuple[str, ...] = ()) -> list[Field]:
     """The fields in order. One that answers to one of `names` has that name."""
     if (values := leaves(text)) is not None:
-        return json_fields(values, names)
+        return _json_fields(values, names)
     document = parsed(text)
     for block in document.code_blocks if names else ():
         if values := leaves(block.of(text)):
             moved = [v._replace(span=Span(*(block.start + at for at in v.span))) for v in values]
-            if any(field.name in names for field in json_fields(moved, names)):
-                return json_fields(moved, names)
+            if any(field.name in names for field in _json_fields(moved, names)):
+                return _json_fields(moved, names)
     cells = list(_cells(document, names))
     if all(line.kind == "row" for line in document.prose_lines):
         return cells
@@ -122,7 +122,7 @@ def _claims(labels: Iterable[str], names: Sequence[str]) -> dict[str, str]:
     return claims
 
 
-def json_fields(values: Sequence[Leaf], names: Sequence[str] = ()) -> list[Field]:
+def _json_fields(values: Sequence[Leaf], names: Sequence[str] = ()) -> list[Field]:
     """A value is named by its own key, or by a name such as "seo.title" that says where it is."""
     keyed = [(leaf, [key for key in leaf.path if isinstance(key, str)]) for leaf in values]
     claims = _claims((keys[-1] for _, keys in keyed if keys), [n for n in names if "." not in n])
@@ -140,6 +140,24 @@ def json_fields(values: Sequence[Leaf], names: Sequence[str] = ()) -> list[Field
         shown = value if isinstance(value, str) else json.dumps(value)
         fields.append(Field(name, shown, leaf.span, "json", list_start if is_entry else None))
     return fields
+
+
+def json_objects(text: str, names: Sequence[str]) -> Iterator[Field]:
+    """The objects under these keys, which can be counted and measured but not edited as one."""
+
+    def object_of(leaf: Leaf, name: str) -> Path:
+        for n, key in enumerate(leaf.path[:-1], 1):
+            if isinstance(key, str) and likeness(name, key) > 2:
+                return leaf.path[: n + isinstance(leaf.path[n], int)]
+        return ()
+
+    values = leaves(text) if names else None
+    for name in names:
+        for path, group in groupby(values or (), key=partial(object_of, name=name)):
+            if path and (own := list(group)):
+                said = "\n".join(str(leaf.value) for leaf in own)
+                span = Span(own[0].span.start, own[-1].span.end)
+                yield Field(name, said, span, "object", 0 if isinstance(path[-1], int) else None)
 
 
 def _cells(document: Document, names: Sequence[str]) -> Iterator[Field]:
@@ -276,6 +294,11 @@ def _unlabelled(
 ) -> Iterator[Field]:
     """The fields that people leave without a label: a title, a body and a plain list."""
     text, opening = document.text, free[0]
+    if len(missing) == 1 and not found and usual_field(missing[0]) != "body":
+        leads_in = bool(opening) and opening[0].content.of(text).endswith((":", "："))
+        if _is_list(entries := opening[leads_in:]) or _are_alternatives(text, missing[0], entries):
+            yield from _entries(text, missing[0], entries) if entries else ()
+            return
     title = next((n for n in missing if max(likeness(t, n) for t in ("title", "headline")) > 1), "")
     if title and opening and _is_title(document, opening[0]):
         yield _field(text, title, opening[0].content)
@@ -297,8 +320,19 @@ def _unlabelled(
 def _is_title(document: Document, line: Line) -> bool:
     shown = document.shown(line.content)
     is_sentence = shown[-1:] in ".,:;。，：；" or GREETING.fullmatch(shown)
-    is_short = len(shown) <= _LONGEST_TITLE and len(document.prose_lines) > 1
+    is_short = len(shown) <= _LONGEST_TITLE
     return line.kind == "heading" or (line.kind == "text" and is_short and not is_sentence)
+
+
+def _are_alternatives(text: str, name: str, lines: Sequence[Line]) -> bool:
+    """Whether plain lines are all alike, as a title and its text, or a letter's lines, are not."""
+    gaps = {text.count("\n", one.span.end, other.span.start) for one, other in pairwise(lines)}
+    endings = {line.content.of(text)[-1:] in ".,。，" for line in lines}
+    is_plain = all(
+        line.kind == "text" and not GREETING.match(text, *line.content) for line in lines
+    )
+    is_short = all(line.span.end - line.span.start <= _LONGEST_TITLE for line in lines)
+    return is_one_line(name) and is_plain and is_short and len(gaps) == len(endings) == 1
 
 
 def _is_list(lines: Sequence[Line]) -> bool:
