@@ -2,6 +2,8 @@
 
 from redraft.brief import read_brief
 from redraft.evaluators.checks import Checks
+from redraft.evaluators.claims import Claims
+from redraft.evaluators.editor import Editor
 from redraft.evaluators.fidelity import Fidelity, GivenFacts, SourcedFigures
 from redraft.evaluators.junk import Junk
 from redraft.evaluators.questions import Questions
@@ -24,8 +26,10 @@ VERIFIED = declare(
             Junk(),
             GivenFacts(),
             SourcedFigures(),
-            Fidelity(*REVISIONS),
+            Fidelity(*REVISIONS, "editing"),
+            Editor(),
             Questions(),
+            Claims(),
         ),
         selection=Ratchet(),
         remedies=CheapestFirst(),

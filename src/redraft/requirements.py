@@ -61,6 +61,10 @@ class Claim(Worded):
     citations: tuple[Citation, ...] = ()
     reason: Text = ""  # what is wrong with it, where that is known
 
+    @property
+    def is_at_fault(self) -> bool:
+        return self.verdict in ("unsupported", "contradicted")
+
 
 class Verdict(Requirement):
     """A requirement, decided for one text. Selection, planning and reports read nothing else."""

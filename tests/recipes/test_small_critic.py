@@ -52,7 +52,10 @@ def test_points_are_the_briefs_own_words_with_their_negations():
 def test_what_the_brief_forbids_is_no_point():
     brief = "Say that the lift is out on 12 June. Do not mention the old date of 3 March."
     model = small_model([GOOD], listed=" The lift is out on 12 June\n- The old date is 3 March")
-    assert points(redraft.write(brief, model=model)) == {"lift is out on 12 June": True}
+    assert points(redraft.write(brief, model=model)) == {
+        "lift is out on 12 June": True,
+        "Do not mention the old date of 3 March": None,
+    }
 
 
 def test_the_critic_is_shown_the_draft_and_the_point_but_not_the_brief():

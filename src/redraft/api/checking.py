@@ -6,19 +6,23 @@ from dataclasses import dataclass
 from typing import Unpack
 
 from redraft.api.options import CheckOptions, validated
+from redraft.api.output import given_checks
+from redraft.brief import unread
 from redraft.checks.check import Check
 from redraft.checks.contradictions import contradictions
 from redraft.checks.describe import describe
-from redraft.checks.given import as_check, function_at
+from redraft.checks.given import function_at
 from redraft.checks.run import run_checks
 from redraft.errors import InputError
 from redraft.files import limits
-from redraft.files.recipes import load_recipe
+from redraft.files.recipes import default_recipe, load_recipe
 from redraft.loop.flow import Flow
 from redraft.loop.recipe import Recipe
 from redraft.loop.result import Report, Requirement
 from redraft.messages import Language, Message, plain
 from redraft.recipes import VERIFIED
+from redraft.requirements import Requirement as Wanted
+from redraft.requirements import Verdict, requirement_id
 from redraft.text.document import parsed
 from redraft.text.language import is_chinese
 
@@ -36,17 +40,41 @@ def checklist(brief: str, **options: Unpack[CheckOptions]) -> tuple[Check, ...]:
     return rules.checks_for(ensure_text(brief, Message("api.name.brief")), flow=VERIFIED)
 
 
-def report(text: str, checks: Sequence[Check], *, brief: str = "", suffix: str = "") -> Report:
-    """`suffix` is that of the text's file, which may name its markup."""
-    outcomes = run_checks(checks, text)
+def unread_rules(brief: str) -> list[Verdict]:
+    """The brief's rules that the grammar gives no check for. Nothing verifies them."""
+    rules = dict.fromkeys(span.of(brief) for span in unread(brief, VERIFIED.checks_in(brief)))
+    return [
+        Wanted(
+            id=requirement_id("rule", rule),
+            description=Message("loop.rule.wanted", rule=rule),
+            by="critic",
+            quote=rule,
+        ).decided(None)
+        for rule in rules
+    ]
+
+
+def report(
+    text: str,
+    checks: Sequence[Check],
+    *,
+    brief: str = "",
+    suffix: str = "",
+    judged: Sequence[Verdict] | None = None,
+) -> Report:
+    """`suffix` is that of the text's file, which may name its markup. `judged` is by a Critic."""
+    outcomes = run_checks(checks, text, lenient=True)
     warnings = [*contradictions(checks), *parsed(text, suffix).warnings]
     warnings += [
         Message("api.warning.undecided", what=outcome.description, why=outcome.evidence)
         for outcome in outcomes
         if outcome.met is None
     ]
-    if not checks:
+    if not (checks or judged):
         warnings.append(Message("api.warning.nothing_checked"))
+    elif judged is None and (left := unread_rules(brief)):
+        warnings.append(Message("api.warning.unread", rules=[f"“{it.quote}”" for it in left]))
+    outcomes = (*outcomes, *(unread_rules(brief) if judged is None else judged))
     found = Report(
         passed=all(outcome.met is not False for outcome in outcomes),
         requirements=tuple(map(Requirement.of, outcomes)),
@@ -71,8 +99,8 @@ class Rules:
     @classmethod
     def of(cls, options: CheckOptions, recipe: Recipe | None = None) -> "Rules":
         if options.get("recipe") or recipe is None:
-            recipe = load_recipe(options.get("recipe") or "verified")
-        checks = [*recipe.checks, *map(as_check, options.get("checks") or ())]
+            recipe = load_recipe(options.get("recipe") or default_recipe())
+        checks = [*recipe.checks, *given_checks(options)]
         if (least := options.get("min_words")) is not None:
             checks.append(Check(count="words", min=least))
         if (most := options.get("max_words")) is not None:
@@ -84,12 +112,13 @@ class Rules:
         return cls(recipe, tuple(checks), tuple(str(item) for item in options.get("drop") or ()))
 
     def checks_for(
-        self, brief: str, *, flow: Flow | None, inherited: Sequence[Check] = ()
+        self, brief: str, found: Sequence[Check] = (), *, flow: Flow | None = None
     ) -> tuple[Check, ...]:
-        found = [*inherited, *(flow.checks_in(brief) if flow else ())]
-        listed = distinct([*found, *self.explicit])
-        dropped = [check for item in self.drop for check in _named(item, listed, brief)]
-        return tuple(check for check in listed if check not in dropped)
+        """Those that were found in the brief and the explicit ones, less any that are dropped."""
+        listed = distinct([*found, *(flow.checks_in(brief) if flow else ()), *self.explicit])
+        limits.CHECKS.enforce(len(listed), "")
+        dropped = {check.id for item in self.drop for check in _named(item, listed, brief)}
+        return tuple(check for check in listed if check.id not in dropped)
 
 
 def distinct(checks: Sequence[Check]) -> list[Check]:

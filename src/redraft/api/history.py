@@ -9,6 +9,7 @@ from redraft.api.remote import RemoteMarker, RemoteRunner, runner_for
 from redraft.api.running import Run, Stream, new_run_id
 from redraft.api.tasks import Setup, budget_of, started, with_feedback
 from redraft.errors import InputError
+from redraft.evaluators.questions import about_feedback
 from redraft.loop import report
 from redraft.loop.events import Event, Heard, Resumed
 from redraft.loop.result import Result
@@ -101,17 +102,24 @@ def forking(
         flow = flow_of(setup.recipe)
         same_flow = flow is flow_of(parent.recipe)
         inherited = [check for check in parent.checks if flow.reader or not check.quote]
-        checks = setup.rules.checks_for(
-            parent.brief, flow=None if same_flow else flow, inherited=inherited
+        found = [*inherited, *(() if same_flow else flow.checks_in(parent.brief))]
+        task, text = (
+            setup.task_with(parent.brief, parent.language, found),
+            _text_to_fork(state, parent_id, draft),
         )
-        task = setup.task_with(parent.brief, parent.language, checks).but(
-            original=draft_text(report.result(parent_id, state), draft),
+        task = task.but(
+            original=text,
             own_text=parent.own_text,
             markup=parent.markup,
             forked_from=parent_id,
+            dropped=tuple(dict.fromkeys(parent.dropped + task.dropped)),
+            withdrawn=tuple(dict.fromkeys(parent.withdrawn + task.withdrawn)),
+            feedback=parent.feedback,
+            answered=len(parent.feedback),
         )
         if feedback is not None:
-            task = task.but(feedback=(feedback,), checks=with_feedback(task, feedback))
+            task = task.with_checks(with_feedback(task, feedback, text))
+            task = task.but(feedback=(*task.feedback, feedback.strip()))
         if same_flow and setup.recipe.critics == parent.recipe.critics:
             models = reopen_models(parent.cast, given)
         else:  # other roles are to be played
@@ -124,6 +132,13 @@ def forking(
         return run
 
     return Stream(prepare)
+
+
+def _text_to_fork(state: State, run_id: str, draft: int | None) -> str:
+    """A run that stopped before its first draft still has the text that it was given."""
+    result = report.result(run_id, state)
+    given = (state.rounds and state.current.plan.given) or state.task.original
+    return given if given and draft is None and not result.drafts else draft_text(result, draft)
 
 
 def state_of(run_id: str) -> State:
@@ -152,8 +167,11 @@ def answer_of(
 ) -> tuple[Heard, ...]:
     said = [Heard(action="accept")] if accept else []
     if feedback is not None:
-        checks = with_feedback(state.task, feedback)
-        said.append(Heard(action="feedback", text=feedback.strip(), checks=checks))
+        checks = with_feedback(state.task, feedback, report.shown_text(state))
+        questions = about_feedback(state.task.but(checks=checks), feedback.strip())
+        said.append(
+            Heard(action="feedback", text=feedback.strip(), checks=checks, questions=questions)
+        )
     if text is not None:
         if not ensure_text(text, Message("runs.edited_text")).strip():
             raise InputError(Message("runs.empty_edit"))

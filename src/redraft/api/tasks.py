@@ -16,6 +16,7 @@ from redraft.checks.contradictions import contradictions
 from redraft.errors import InputError
 from redraft.files.documents import read_document
 from redraft.files.recipes import with_limits
+from redraft.loop import sizes
 from redraft.loop.events import Started
 from redraft.loop.recipe import Recipe
 from redraft.loop.task import Budget, Cast, Sampling, Source, Task
@@ -23,8 +24,19 @@ from redraft.messages import Language, Message, in_language
 from redraft.recipes import flow_of
 from redraft.text.document import parsed
 from redraft.text.language import is_chinese, language_name
+from redraft.text.negation import is_negated
+from redraft.text.places import locate
 
-_LIMITS = ("max_revisions", "min_revisions", "pass_score")
+_LIMITS = ("max_revisions", "min_revisions", "pass_score", "polish")
+_REMOVES = re.compile(
+    r"\b(?:remove|delete|drop|cut|lose|omit|replace|get rid|(?:take|leave) out)\b|\bout$"
+    r"|删|去掉|拿掉|换[成掉]",
+    re.IGNORECASE,
+)
+_MISSES = re.compile(
+    r"\b(?:did|does|has|have|is|was)(?:n['’]t| not)|\bforg[eo]t|没有?[提写说]|别忘", re.I
+)
+_ALLOWS = re.compile(r"\b(?:fine|ok(?:ay)?|allowed|may|can|put back|bring back)\b|可以|加回", re.I)
 
 
 @dataclass(frozen=True)
@@ -66,23 +78,28 @@ class Setup:
         language = language_for(brief, text)
         if not (brief or self.rules.explicit or self.recipe.criteria or self.recipe.critics):
             brief = wording(language, "improve")
-        checks = self.rules.checks_for(brief, flow=flow_of(self.recipe))
-        return self.task_with(brief, language, checks).but(original=text, own_text=text is not None)
+        found = flow_of(self.recipe).checks_in(brief, text)
+        return self.task_with(brief, language, found).but(original=text, own_text=text is not None)
 
-    def task_with(self, brief: str, language: Language, checks: tuple[Check, ...]) -> Task:
+    def task_with(self, brief: str, language: Language, found: Sequence[Check]) -> Task:
+        """`found` are the checks that were read from the brief, which the options may overrule."""
+        checks = self.rules.checks_for(brief, found)
         ensure_consistent(checks)
-        return Task(
+        dropped = tuple(item for item in self.rules.drop if not item.isdecimal())
+        task = Task(
             brief=brief,
             language=language,
             recipe=self.recipe,
             cast=Cast(models={}),
-            checks=checks,
-            dropped=tuple(item for item in self.rules.drop if not item.isdecimal()),
+            checks=found,
+            dropped=dropped,
+            withdrawn=[span.of(brief) for it in dropped if (span := locate(brief, it))],
             sources=self.sources,
             review=self.review,
             sampling=self.sampling,
             budget=self.budget,
         )
+        return task.with_checks(checks)
 
 
 def started(task: Task, models: RunModels, warnings: Sequence[str] = ()) -> Started:
@@ -92,6 +109,7 @@ def started(task: Task, models: RunModels, warnings: Sequence[str] = ()) -> Star
     for evaluator in flow_of(task.recipe).evaluators:
         task = evaluator.prepare(task)
     found = (*warnings, *_text_warnings(task), *models.warnings, *_language_warning(task, models))
+    found += () if sizes.sources_fit(task) else (Message("api.warning.sources_in_part"),)
     return Started(task=task, warnings=in_language(tuple(dict.fromkeys(found)), task.language))
 
 
@@ -106,13 +124,33 @@ def ensure_consistent(checks: Sequence[Check]) -> None:
         raise InputError(Message("api.contradictions", found=found))
 
 
-def with_feedback(task: Task, feedback: str) -> tuple[Check, ...]:
-    """The checklist once a person has spoken: what they ask for replaces what contradicts it."""
+def with_feedback(task: Task, feedback: str, text: str) -> tuple[Check, ...]:
+    """The checklist once a person has spoken: what they ask for replaces what contradicts it.
+
+    `text` is the draft that they spoke of.
+    """
     if not ensure_text(feedback, Message("api.name.feedback")).strip():
         raise InputError(Message("api.empty.feedback"))
-    new = flow_of(task.recipe).checks_in(feedback)
+    new = flow_of(task.recipe).checks_in(feedback, text)
     ensure_consistent(new)
-    return tuple(distinct([*(c for c in task.checks if not contradictions([c, *new])), *new]))
+    standing = (
+        c for c in task.checks if not (contradictions([c, *new]) or _is_reversed(c, feedback))
+    )
+    return tuple(distinct([*standing, *new]))
+
+
+def _is_reversed(check: Check, feedback: str) -> bool:
+    """Whether the feedback speaks against words that the check requires, or for those it bans."""
+    if check.count not in ("phrase", "start", "end") or check.prefer:
+        return False
+    for clause in re.split(r"[.;!?,\n。；！？，](?!\S*[\"”'’])", feedback):
+        if place := next(filter(None, (locate(clause, words) for words in check.of)), None):
+            rest = f"{clause[: place.start]} {clause[place.end :]}"
+            is_against = bool(_REMOVES.search(rest)) != is_negated(clause, place.start)
+            if check.min:
+                return is_against and not _MISSES.search(rest)
+            return not is_against and bool(_ALLOWS.search(rest))
+    return False
 
 
 def _source(value: object, encoding: str | None) -> tuple[Source, tuple[str, ...]]:
@@ -124,7 +162,10 @@ def _source(value: object, encoding: str | None) -> tuple[Source, tuple[str, ...
     elif isinstance(value, str | os.PathLike) and not re.search(r"[\n\0]", str(value)):
         path = Path(value).expanduser()
         document = read_document(path, as_source=True, encoding=encoding)
-        source, warnings = Source(name=path.name, text=document.text), document.warnings
+        source, warnings = (
+            Source(name=path.name, text=document.text, pages=getattr(document, "pages", ())),
+            document.warnings,
+        )
     else:
         raise InputError("A source is a file's path, or redraft.Source(name=..., text=...).")
     if not source.text.strip():

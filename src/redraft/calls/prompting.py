@@ -3,15 +3,20 @@
 import re
 from functools import cache
 from importlib.resources import files
-from itertools import count
+from itertools import count, groupby
 from typing import Any
 
 from redraft.calls.request import ChatMessage
 from redraft.checks.describe import describe
+from redraft.loop import sizes
 from redraft.loop.recipe import Role
-from redraft.loop.steps import Call, Review
+from redraft.loop.steps import Call, Outline, Review, Write
 from redraft.loop.task import Task
 from redraft.messages import Language, in_language
+from redraft.sources.retrieval import excerpts
+from redraft.text.revisions import GAP
+
+_TOKENS_FOR_AN_EDIT = 1000  # of long sources
 
 
 def wording(language: Language, macro: str, *values: Any) -> str:
@@ -31,16 +36,51 @@ def messages(step: Call, macro: str, *values: Any, tag: str = "") -> tuple[ChatM
     """The brief and sources, which every call carries, and then what this call asks."""
     task, language = step.task, step.task.language
     # A check that came from the brief is there already, in the user's own words.
-    rules = [describe(check) for check in task.checks if not check.quote]
-    rules += [question.text for question in task.questions if question.role != "critic"]
+    rules = [
+        describe(check)
+        for check in task.checks
+        if not check.quote or _is_changed(check.quote, task)
+    ]
+    rules += [question.text for question in task.questions if question.role.startswith("critic:")]
     rules += task.recipe.criteria
-    parts = [wording(language, "material", task, rules), wording(language, macro, *values)]
+    parts = [
+        wording(language, "material", task, rules, _sources(step)),
+        wording(language, macro, *values),
+    ]
     if tag:
         parts.append(wording(language, "between", tag))
     if step.problem:
         parts.append(wording(language, "again", step.problem))
     asked = ChatMessage("user", "\n\n".join(parts), shared=len(parts[0]))
     return ChatMessage("system", wording(language, "system")), asked
+
+
+def _is_changed(quote: str, task: Task) -> bool:
+    return any(quote in words or words in quote for words in task.withdrawn)
+
+
+def _sources(step: Call) -> list[str]:
+    """Short sources whole. Of long ones, whoever writes gets the passages that the job needs."""
+    task = step.task
+    if sizes.sources_fit(task):
+        return [source.text for source in task.sources]
+    if not isinstance(step, Write | Outline):  # a claim comes with its own passages
+        return []
+    query, tokens = task.instructions, sizes.source_tokens(task)
+    if isinstance(step, Write) and step.piece.ask == "replace":
+        pieces = (step.piece, *step.also.values())
+        query = "\n".join(piece.span.of(step.base) for piece in pieces)
+        query += "".join(f"\n{it.fix}" for piece in pieces for it in piece.findings)
+        tokens = min(tokens, _TOKENS_FOR_AN_EDIT * len(pieces))
+    elif isinstance(step, Write) and step.piece.ask == "section":
+        query = step.outline[step.index] or query
+    elif isinstance(step, Write):
+        query += "\n" + step.piece.span.of(step.base)
+    found, _ = excerpts(task.sources, query, tokens)
+    return [
+        GAP.join(excerpt.text for excerpt in group)
+        for _, group in groupby(found, key=lambda excerpt: excerpt.source)
+    ]
 
 
 def about_draft(step: Review, question: str) -> tuple[ChatMessage, ...]:

@@ -1,11 +1,13 @@
-"""The commands that need no model."""
+"""The commands that change no text. They call a model only if they are asked to."""
 
 import json
 import os
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from itertools import count
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer import Argument, Option
@@ -21,10 +23,13 @@ from redraft.files.folders import contents_of
 from redraft.loop.result import Report
 from redraft.messages import Message
 
+if TYPE_CHECKING:
+    from redraft.api.reading import Reader
+
 _SKIPPED_NAMED = 20
 
 
-@taking(flags.CHECKS)
+@taking(flags.CHECKS | flags.MODELS)
 def check(
     files: Annotated[list[Path], Argument(help="Files, folders, or - for standard input.")],
     brief: Annotated[str | None, Option(help="What the texts must meet.")] = None,
@@ -33,31 +38,29 @@ def check(
     output_file: Output = None,
     **options: Any,
 ) -> None:
-    """Check texts, with no model and no network. Prints file:line:column findings."""
-    from redraft.api.checking import checklist, language_for, report
+    """Check texts, offline unless --critic-model is given. Prints file:line:column findings."""
+    from redraft.api.checking import language_for
 
     stated, warnings = brief_from(brief, brief_file, options["encoding"])
     files, skipped = _documents(files)
     ensure_output(output_file, files_named(options, brief_file, *files))
-    checks = checklist(stated, **options_from(options))
-    if not (checks or stated.strip()):
-        raise InputError("There is nothing to check. Give --brief, --recipe, --max-words or --ban.")
     reports: dict[str, Report] = {}
     lines: list[str] = []
     unreadable = False
     notes = [*warnings, *skipped]
-    for file in files:
-        try:
-            document = document_at(file, options["encoding"])
-        except InputError as error:  # in a commit hook, the other files still want checking
-            tell(Message("cli.error", error=error.message))
-            unreadable = True
-            continue
-        LANGUAGE.set(language_for(stated, document.text))
-        found = report(document.text, checks, brief=stated, suffix=document.suffix)
-        reports[str(file)] = found
-        lines += _findings(document, found)
-        notes += document.warnings
+    with ExitStack() as stack:
+        report = _reporting(stated, options_from(options), stack)
+        for file in files:
+            try:
+                document = document_at(file, options["encoding"])
+            except InputError as error:  # in a commit hook, the other files still want checking
+                tell(Message("cli.error", error=error.message))
+                unreadable = True
+                continue
+            LANGUAGE.set(language_for(stated, document.text))
+            reports[str(file)] = found = report(document)
+            lines += _findings(document, found)
+            notes += document.warnings
     notes = [said(note) for note in (*notes, *_warnings(reports))]
     warn(notes)
     passed = all(found.passed for found in reports.values())
@@ -65,6 +68,38 @@ def check(
         product = _json(reports, passed and not unreadable, notes) if as_json else "\n".join(lines)
         put(product, output_file)
     raise typer.Exit(output.BAD_INPUT if unreadable else int(not passed))
+
+
+def _reporting(
+    brief: str, options: dict[str, Any], stack: ExitStack
+) -> Callable[[Document], Report]:
+    from redraft.api import checking
+
+    checks = checking.checklist(brief, **{k: v for k, v in options.items() if k in flags.CHECKS})
+    if options.get("critic_model") in (None, "none"):
+        if not (checks or brief.strip()):
+            raise InputError(Message("cli.check.nothing"))
+        return lambda it: checking.report(it.text, checks, brief=brief, suffix=it.suffix)
+    readers: list[Reader] = []
+
+    def report(document: Document) -> Report:
+        if not readers:
+            readers.append(stack.enter_context(_reader(brief, options, document.text)))
+        return readers[0].report(document.text, document.suffix)
+
+    return report
+
+
+@contextmanager
+def _reader(brief: str, options: dict[str, Any], sample: str | None = None) -> Iterator["Reader"]:
+    from redraft.api.reading import reader
+    from redraft.cli.progress import Downloads, error_console
+
+    with (
+        closing(Downloads(error_console())) as downloads,
+        reader(brief, sample=sample, on_download=downloads, **options) as opened,
+    ):
+        yield opened
 
 
 def _documents(named: list[Path]) -> tuple[list[Path], list[str]]:
@@ -130,7 +165,7 @@ def checklist(
     brief: Annotated[str | None, Argument(help="The brief, or - for standard input.")] = None,
     brief_file: BriefFile = None,
     questions: Annotated[
-        bool, Option("--questions", help="Also ask the Critic's model for its yes/no questions.")
+        bool, Option("--questions", help="Have the Critic's model read the brief too.")
     ] = False,
     as_json: Json = False,
     **options: Any,
@@ -145,45 +180,52 @@ def checklist(
     if not stated.strip():
         raise InputError("The brief is empty. Say what to write.")
     checks = checking.checklist(stated, **{k: v for k, v in given.items() if k in flags.CHECKS})
+    conflicts, unread = contradictions(checks), checking.unread_rules(stated)
+    rest = [
+        {"description": said(it.description), "by": "critic", "quote": it.quote} for it in unread
+    ]
+    if questions and not conflicts:
+        with _reader(stated, given) as reader:
+            checks, read = reader.state.task.checks, (*read, *reader.state.warnings)
+            rest = [
+                {"description": q.text, "by": "critic", "quote": q.quote}
+                | {"read_by": ("model" if q.role else None) if q.quote else "recipe"}
+                for q in reader.state.questions
+            ]
     items: list[dict[str, Any]] = [
         {"description": said(describe(c, chinese=chinese)), "by": "check", "quote": c.quote}
-        | {"check": c.model_dump(mode="json", exclude_defaults=True, exclude={"quote"})}
+        | {"check": c.model_dump(mode="json", exclude_defaults=True, exclude={"quote", "by_model"})}
+        | {"read_by": "model" if c.by_model else "grammar" if c.quote else "user"}
         for c in checks
     ]
-    conflicts = contradictions(checks)
-    if questions and not conflicts:
-        items += _questions(stated, given)
+    items += ({"read_by": None} | item for item in rest)
     warnings = [said(warning) for warning in (*read, *conflicts)]
     warn(warnings)
     if as_json:
         put(json.dumps({"requirements": items, "warnings": warnings}, ensure_ascii=False))
         return
-    for number, item in enumerate(items, start=1):
+    numbers = count(1)
+    for item in items:
         origin = f"  ← “{one_line(item['quote'], 80)}”" if item["quote"] else ""
-        put(f"{number if item['by'] == 'check' else '?'}. {one_line(item['description'])}{origin}")
+        who = said(Message(f"cli.checklist.by.{item['read_by'] or 'nobody'}")) if origin else ""
+        # --drop counts the items that are known before a model is called.
+        mark = (
+            "?" if item["by"] == "critic" else "+" if item["read_by"] == "model" else next(numbers)
+        )
+        put(f"{mark}. {one_line(item['description'])}{origin}{who}")
     if not questions:
         tell(Message("cli.checklist.rest") if items else Message("cli.checklist.all"))
 
 
-def _questions(brief: str, options: dict[str, Any]) -> list[dict[str, Any]]:
-    from contextlib import closing
-
-    from redraft.api.writing import questions_for
-    from redraft.cli.progress import Downloads, error_console
-
-    with closing(Downloads(error_console())) as downloads:
-        found = questions_for(brief, on_download=downloads, **options)
-    return [{"description": q.text, "by": "critic", "quote": q.quote} for q in found]
-
-
 def graph(
-    recipe: Annotated[str, Option(metavar="NAME|FILE", help="The recipe to draw.")] = "verified",
+    recipe: Annotated[str | None, Option(metavar="NAME|FILE", help="The recipe to draw.")] = None,
     output_file: Output = None,
 ) -> None:
     """Print a recipe's routing as a Mermaid flowchart."""
-    from redraft.files.recipes import load_recipe
+    from redraft.files.recipes import default_recipe, load_recipe
     from redraft.loop.diagram import mermaid
     from redraft.recipes import flow_of
 
+    recipe = recipe or default_recipe()
     ensure_output(output_file, files_named({"recipe": recipe}))
     put(mermaid(flow_of(load_recipe(recipe))), output_file)

@@ -27,7 +27,7 @@ class Fidelity(CodeEvaluator):
             return ()
         task = step.task
         # A polish may add nothing, even where the Writer was free to invent.
-        allowed = task.known_facts or (task.brief if step.remedy == "polish" else None)
+        allowed = task.known_facts or (task.brief if step.remedy in ("polish", "editing") else None)
         return fidelity_faults(
             step.base,
             step.text,

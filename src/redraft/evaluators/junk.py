@@ -20,7 +20,7 @@ class Junk(CodeEvaluator):
             yield Requirement(id=self.name, description=Message("checks.junk.wanted")).unless(found)
 
     def lapses(self, step: Inspect) -> list[Finding]:
-        found = _found(step) if step.remedy in REVISIONS else []
+        found = _found(step) if step.remedy in (*REVISIONS, "editing") else []
         return [finding for finding in found if finding.quote not in step.base]
 
 

@@ -11,12 +11,17 @@ from collections.abc import Iterator
 from redraft.calls.exchange import Exchange
 from redraft.calls.prompting import bare_messages, messages, wording
 from redraft.calls.request import ChatMessage, Steering
+from redraft.evaluators import checklist, claim_judging
+from redraft.evaluators.examination import note
+from redraft.evaluators.stock_phrases import stock_phrases
 from redraft.fidelity.given import lacking
 from redraft.fidelity.moments import moments
+from redraft.loop import sizes
 from redraft.loop.events import Answer, Answered, Questioned
 from redraft.loop.steps import Ask, Examine
 from redraft.loop.task import Question, Task
 from redraft.messages import Message, worded
+from redraft.requirements import Finding
 from redraft.text import structure
 from redraft.text.negation import NEGATION, is_negated
 from redraft.text.spans import Span, masked, merged, trimmed
@@ -24,6 +29,7 @@ from redraft.text.stems import placed_stems, stems
 
 _MOST_POINTS = 6
 _LIST_TOKENS = 110
+_OPENING = 20  # characters
 _LIST = (
     f'reply ::= point ("\\n-" point){{0,{_MOST_POINTS - 1}}} "\\n\\n"?\npoint ::= [^\\n]{{2,200}}'
 )
@@ -68,14 +74,13 @@ def points(task: Task, listed: list[str]) -> tuple[Question, ...]:
     brief = _without_rules(task)
     spans = [span for line in listed if (span := _place(line, brief))]
     spans += [it.span for it in moments(brief) if listed and not is_negated(brief, it.span.start)]
-    quotes = [span.of(task.brief) for span in merged(spans)]
-    quotes = [q for q in quotes if not any(it.casefold() in q.casefold() for it in task.dropped)]
+    quotes, gone = [span.of(task.brief) for span in merged(spans)], (*task.dropped, *task.withdrawn)
+    quotes = [q for q in quotes if not any(it.casefold() in q.casefold() for it in gone)]
     asked = [(Message("loop.point.wanted", point=quote), quote) for quote in quotes]
     asked = asked or ([] if task.own_text else [(Message("loop.point.subject"), "")])
-    return (
-        *(Question(text=worded(text, task.language), quote=q, point=True) for text, q in asked),
-        Question(text=worded(Message("loop.point.rest"), task.language)),  # stays unverified
-    )
+    made = [Question(text=worded(text, task.language), quote=q, point=True) for text, q in asked]
+    rest = Question(text=worded(Message("loop.point.rest"), task.language))  # stays unverified
+    return (*made, *checklist.left_over(task, made), rest)
 
 
 def _without_rules(task: Task) -> str:
@@ -122,22 +127,36 @@ def _stretches(wanted: set[str], brief: str) -> Iterator[tuple[int, Span]]:
 
 
 def weighing(step: Examine) -> Exchange:
-    """Each question is also put about an empty draft, which shows how the model leans."""
+    """The first question is also put about an empty draft, which shows how the model leans."""
     task, text = step.task, step.sections[step.section].of(step.text)
     lacks = {q: lacking(q.quote, text) for q in step.questions}
     open_ = [question for question in step.questions if not lacks[question]]
-    probes = [probe(task, question, draft) for draft in ("", text) for question in open_]
+    probes = [probe(task, question, "") for question in open_[:1]]
+    probes += (probe(task, question, text) for question in open_)
+    claims = step.claims[: sizes.claims_at_once(task)]
 
     def read(reply: str, _whole: bool) -> Answered:
         odds = list(map(float, reply.split()))
-        weighed = dict(zip(open_, zip(odds[len(open_) :], odds, strict=False), strict=True))
+        weighed = dict(zip(open_, odds[1:], strict=False))
         answers = (
-            _answer(q, text, *weighed[q]) if q in weighed else _no(q, lacks[q])
+            _answer(task, q, text, weighed[q], odds[0]) if q in weighed else _no(q, lacks[q])
             for q in step.questions
         )
-        return Answered(section=step.section, answers=tuple(answers))
+        judged = claim_judging.weighed(claims, odds[len(probes) :])
+        return Answered(
+            section=step.section,
+            answers=tuple(answers),
+            notes=_notes(text) if step.with_notes else None,
+            claims={claim.text: claim for claim in judged},
+        )
 
-    return Exchange(Message("loop.job.review"), (), read, 1, probes=tuple(probes))
+    asked = (*probes, *claim_judging.probes(claims, task.language))
+    return Exchange(Message("loop.job.review"), (), read, 1, probes=asked)
+
+
+def _notes(text: str) -> list[Finding]:
+    """Such a model cannot give notes of its own."""
+    return [note("cliche", Message("loop.note.plainly"), text, it) for it in stock_phrases(text)]
 
 
 def probe(task: Task, question: Question, draft: str) -> tuple[ChatMessage, ...]:
@@ -158,8 +177,11 @@ def is_made(believed: float) -> bool | None:
     return True if believed > _YES_ABOVE else False if believed < _NO_BELOW else None
 
 
-def _answer(question: Question, text: str, odds: float, odds_if_empty: float) -> Answer:
+def _answer(task: Task, question: Question, text: str, odds: float, odds_if_empty: float) -> Answer:
     made = is_made(belief(question.quote, text, odds, odds_if_empty))
+    # The brief's first words say what to write, as in "a welcome email", which no text need say.
+    if made is False and question.quote and 0 <= task.brief.find(question.quote) < _OPENING:
+        made = None
     fix = (
         Message("loop.point.say", point=question.quote) if made is False and question.quote else ""
     )

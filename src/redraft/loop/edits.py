@@ -16,15 +16,43 @@ from redraft.text import structure
 from redraft.text.counting import count_words
 from redraft.text.document import parsed
 from redraft.text.fields import Field, find_fields
-from redraft.text.spans import Span, covers, inside, merged
+from redraft.text.spans import Span, covers, inside, merged, spliced
 from redraft.text.stems import stems
 
 _SENTENCE_END = regex.compile(r"""[.!?。！？…]["'”’)）*_]*$""")
 _POSTSCRIPT = regex.compile(r"\W*(P\.? ?(P\.? ?)?S\b|附言|又及)", regex.IGNORECASE)
 _LINE = regex.compile(r"\S(?:[^\n]*\S)?")
+_SPACE = regex.compile(r"\s*")
+_MARKER = regex.compile(r"[\s>]*(?:(?:[-*+]|#+|\d+[.)]) +)?")
+_MOST_SPACE = 100
 _SHORTEST_BODY_WORDS = 8
 _SHORTEST_HOME_WORDS = 5
 _POSTSCRIPT_WORDS = 25
+
+
+def applied(text: str, edits: Sequence[tuple[Span, str]]) -> str:
+    """The text with its edits. A passage that is cut takes the white space beside it along."""
+    kept = [(span, new) for span, new in edits if new or span.start == span.end]
+    runs: list[Span] = []
+    for span in sorted(span for span, new in edits if not new and span.start < span.end):
+        follows = runs and not text[runs[-1].end : span.start].strip()
+        runs.append(Span(runs.pop().start, span.end) if follows else span)
+    return spliced(text, [*kept, *((_with_its_space(text, run), "") for run in runs)])
+
+
+def _with_its_space(text: str, span: Span) -> Span:
+    line = text.rfind("\n", 0, span.start) + 1
+    space = _SPACE.match(text, span.end)
+    assert space
+    if "\n" not in space[0] and space.end() < len(text):
+        return Span(span.start, space.end())
+    # It ends its line. If it is the whole line, the marker of its item or heading goes too.
+    start = line if _MARKER.fullmatch(text, line, span.start) else span.start
+    lead = text[max(0, start - _MOST_SPACE) : start]
+    lead = lead[len(lead.rstrip()) :]
+    if start == 0 or (space.end() < len(text) and lead.count("\n") > space[0].count("\n")):
+        return Span(start, span.end + space[0].rfind("\n") + 1)
+    return Span(start - len(lead), span.end)
 
 
 def fields(text: str, checks: Sequence[Check]) -> list[Field]:

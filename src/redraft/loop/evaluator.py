@@ -6,7 +6,7 @@ from typing import ClassVar
 from redraft.loop.state import Round, State
 from redraft.loop.steps import Inspect, Step
 from redraft.loop.task import Task
-from redraft.requirements import Finding, Requirement, Verdict
+from redraft.requirements import Claim, Finding, Requirement, Verdict
 
 
 class Evaluator:
@@ -29,6 +29,9 @@ class CodeEvaluator(Evaluator):
 
     def lapses(self, step: Inspect) -> Iterable[Finding]:
         """Faults for which the candidate is rejected, however well it meets the requirements."""
+        return ()
+
+    def claims(self, step: Inspect) -> Iterable[Claim]:
         return ()
 
 

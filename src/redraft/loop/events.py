@@ -11,7 +11,7 @@ from redraft.loop.result import StopReason
 from redraft.loop.task import Budget, Cast, Question, Task
 from redraft.loop.usage import Usage
 from redraft.messages import Text, Worded
-from redraft.requirements import Finding, Verdict
+from redraft.requirements import Claim, Finding, Verdict
 from redraft.text.spans import Span
 
 
@@ -29,10 +29,12 @@ class Started(Record):
 
 
 class Questioned(Record):
-    """The Critic turned the brief into questions."""
+    """The Critic read the brief."""
 
     kind: Literal["questioned"] = "questioned"
     questions: tuple[Question, ...]
+    checks: tuple[Check, ...] | None = None  # the whole checklist, where it read checks too
+    better_writing: bool | None = None  # whether the brief asks for that
 
 
 class Outlined(Record):
@@ -53,6 +55,7 @@ class Wrote(Record):
     text: str
     whole: bool = True  # false if the reply was cut off
     removed: tuple[str, ...] = ()  # the rest of the reply
+    also: tuple["Wrote", ...] = ()  # the other pieces that the same reply gave
 
 
 class Checked(Record):
@@ -65,6 +68,7 @@ class Checked(Record):
     lapses: tuple[Finding, ...] = ()  # what the fidelity guard found
     sections: tuple[Span, ...] = ()  # the parts that a Critic reads, one at a time
     window: int | None = None  # the context that they were cut to fit
+    claims: tuple[Claim, ...] = ()  # as far as code can decide them
 
 
 class Reviewed(Record):
@@ -79,18 +83,33 @@ class Reviewed(Record):
     feedback: str = ""
 
 
+class Place(Worded):
+    span: Span
+    fix: Text = ""
+
+
 class Answer(Worded):
     question: str
     yes: bool
     span: Span | None = None  # the evidence, within the section; without it, something is absent
     fix: Text = ""
     in_doubt: bool = False  # it is neither a yes nor a no
+    more: tuple[Place, ...] = ()  # the other places at fault
+
+    @property
+    def places(self) -> tuple[Place, ...]:
+        """Every place at fault."""
+        return (
+            (Place(span=self.span, fix=self.fix), *self.more) if self.span and not self.yes else ()
+        )
 
 
 class Answered(Record):
     kind: Literal["answered"] = "answered"
     section: int
     answers: tuple[Answer, ...]
+    notes: tuple[Finding, ...] | None = None  # an editor's, if it was asked for them and replied
+    claims: dict[str, Claim | None] = Field(default_factory=dict)  # by text; None if it is no claim
 
 
 class Evaluated(Record):
@@ -104,6 +123,7 @@ class Compared(Record):
     kind: Literal["compared"] = "compared"
     candidate_first: bool
     candidate_won: bool
+    both_orders: bool = False  # the one call weighed them together
 
 
 class Ruled(Record):
@@ -137,6 +157,7 @@ class Heard(Record):
     action: Literal["accept", "feedback", "edit"]
     text: str = ""
     checks: tuple[Check, ...] | None = None  # the checklist, where feedback changed it
+    questions: tuple[Question, ...] = ()  # that the feedback adds
 
 
 class Stopped(Record):

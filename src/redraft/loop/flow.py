@@ -30,7 +30,8 @@ class Flow:
     remedies: "Remedies"
     max_revisions: int
     min_revisions: int = 0
-    reader: Callable[[str], tuple[Check, ...]] | None = None  # of the checks that a brief states
+    # Of the checks that a brief states, given the text that a length may be relative to.
+    reader: Callable[[str, str | None], tuple[Check, ...]] | None = None
 
     @property
     def recipe(self) -> Recipe:
@@ -54,8 +55,8 @@ class Flow:
     def by_model(self) -> list[ModelEvaluator]:
         return [each for each in self.evaluators if isinstance(each, ModelEvaluator)]
 
-    def checks_in(self, brief: str) -> tuple[Check, ...]:
-        return self.reader(brief) if self.reader else ()
+    def checks_in(self, brief: str, original: str | None = None) -> tuple[Check, ...]:
+        return self.reader(brief, original) if self.reader else ()
 
 
 def declare(flow: Flow) -> Flow:

@@ -16,7 +16,8 @@ Remedy = Literal[
     "continuation",
     "rewrite",
     "fresh draft",
-    "polish",
+    "polish",  # the last step of `writer-critic`, which no Critic reads
+    "editing",  # the polish of `verified`, which acts on an editor's notes
 ]
 REVISIONS: tuple[Remedy, ...] = ("edit", "continuation", "rewrite", "fresh draft")
 
@@ -41,3 +42,4 @@ class Plan(Frozen):
     base: int | None = None  # the round whose draft is changed
     given: str = ""  # the text, where no model writes it
     may_drop: bool = False  # shortening and a person's feedback may take facts out
+    together: bool = False  # its edits may be asked for in one call

@@ -6,7 +6,7 @@ Invariants, held by property tests over random runs:
    review that cannot be read is neither a pass nor a zero.
 2. The best draft changes only by a recorded ruling, and never to a reply that is not a draft.
 3. No step is asked for again once its event is in the state.
-4. Every cycle in the tables below spends a revision, and every job has a few tries at most.
+4. Every cycle in the tables below spends a revision or a polish, and every job has few tries.
 
 A round is the making and judging of one candidate. `next_steps` walks the current round from the
 stage that began it. A stage with work left gives its steps; one without takes the first of its
@@ -16,7 +16,7 @@ routes that applies. Arriving at a stage that drafts begins a new round.
 from collections.abc import Callable
 from typing import NamedTuple
 
-from redraft.loop import tries, verdicts, work
+from redraft.loop import editing, tries, verdicts, work
 from redraft.loop.events import Stopped
 from redraft.loop.flow import flow_of
 from redraft.loop.result import StopReason
@@ -74,7 +74,9 @@ def _regressed(state: State) -> bool:
 def _fit_for_critic(state: State) -> bool:
     round_ = state.current
     in_the_running = round_.ruling is None or round_.ruling.kept
-    return in_the_running and verdicts.has_critic(state) and not verdicts.failing(round_)
+    # An invented figure is one more unsupported claim, and all are mended in one round.
+    faults = [v for v in verdicts.failing(round_) if not (state.thorough and v.id == "sourced")]
+    return in_the_running and verdicts.has_critic(state) and not faults
 
 
 def _unread(state: State) -> bool:
@@ -86,6 +88,10 @@ def _unread(state: State) -> bool:
 def _repairable(state: State) -> bool:
     """A given text is measured as it is, so that it stays draft 0. Its repair is a round apart."""
     return state.current.plan.remedy == "original" and bool(verdicts.failing(state.current))
+
+
+def _has_notes(state: State) -> bool:
+    return editing.is_due(state) and not work.over_budget(state)
 
 
 def _stalled(state: State) -> bool:
@@ -163,6 +169,7 @@ CHECKS_THEN_CRITIC = {
     "ratchet": Stage(
         (),
         (
+            Route("reviser", "meets the bar, with an editor's notes", _has_notes),
             _PASSED,
             _UNVERIFIED,
             Route("repair", "a given text fails a check", _repairable),
@@ -201,9 +208,16 @@ def next_steps(state: State) -> Steps | Wait | Done:
             return _affordable(state, name, work.begin_round(state, name))
 
     assert stop, "every way to the end names a reason"
-    if state.task.review and stop not in ("model_failed", "critic_failed"):
+    if state.task.review and (
+        stop not in ("model_failed", "critic_failed") or _is_only_polish_left(state)
+    ):
         return Wait(stopped=Stopped(reason="needs_input"))
     return _done(state, stop)
+
+
+def _is_only_polish_left(state: State) -> bool:
+    """A polish that fails or runs out of budget takes nothing from a draft that has passed."""
+    return bool(state.rounds) and state.current.plan.remedy == "editing" and verdicts.passes(state)
 
 
 def _affordable(state: State, stage: str, steps: list[Step]) -> Steps | Done:
@@ -217,6 +231,8 @@ def _affordable(state: State, stage: str, steps: list[Step]) -> Steps | Done:
 
 def _done(state: State, reason: StopReason) -> Done:
     error = None
+    if reason != "accepted" and _is_only_polish_left(state):
+        reason = "passed"
     if reason == "model_failed" and state.failure:
         error = state.failure.message
     elif reason in ("model_failed", "critic_failed"):

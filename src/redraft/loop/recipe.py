@@ -32,6 +32,8 @@ class Recipe(Frozen):
     min_revisions: int = Field(default=0, ge=0, le=MOST_REVISIONS)
     pass_score: float = Field(default=8, ge=1, le=10)
     regression: float = Field(default=2, gt=0)  # the fall in score that stops `reflective`
+    polish: int | None = Field(default=None, ge=0, le=MOST_REVISIONS)  # None: as suits the run
+    instruction: str = ""  # a house style in a few sentences, which every role is given
     history: bool = False  # show earlier drafts and reviews to whoever revises
     prompts: dict[Language, dict[Role, str]] = Field(default_factory=dict)
     criteria: tuple[str, ...] = ()  # what the Critic judges by; in `verified`, yes/no questions

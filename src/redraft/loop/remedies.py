@@ -8,7 +8,7 @@ from typing import ClassVar
 
 from redraft.checks.check import Check, Counted
 from redraft.checks.kinds import kind_of
-from redraft.loop import edits, sizes, verdicts
+from redraft.loop import editing, edits, sizes, verdicts
 from redraft.loop.plan import Piece, Plan, Remedy
 from redraft.loop.state import Round, State
 from redraft.messages import Message
@@ -24,6 +24,7 @@ _MOST_SECTIONS = 200
 _LONGEST_NEW_ATTEMPT = 250  # words; a longer text is too costly to throw away
 _LONGEST_SNIPPET = 60  # words; such a text has no room for another paragraph
 _WORDS_TO_WORK_ONE_IN = 6
+_WORDS_OF_A_SENTENCE = 20
 
 
 class Remedies:
@@ -69,6 +70,8 @@ class CheapestFirst(Remedies):
     targeted = True
 
     def revision(self, state: State, stage: str) -> Plan:
+        if verdicts.passes(state):
+            return editing.plan(state)
         return _untried(state) or _rewrite(state, stage, state.best)
 
     def exhausted(self, state: State) -> bool:
@@ -120,26 +123,34 @@ def _fitting(state: State) -> Iterator[Plan]:
 
 
 def _needs_new_attempt(state: State, best: Round) -> bool:
-    """A small model that is asked to lengthen a short text pads it, and it cannot mend junk."""
+    """A small model pads or garbles a text to fit, and cannot mend junk or work a point in."""
+    is_short = count_words(best.text) <= _LONGEST_NEW_ATTEMPT
     length, target = _length_fault(best), sizes.word_target(best.checks, best.text) or 0
-    is_short = length and length.count < target <= _LONGEST_NEW_ATTEMPT
-    is_junk = any(verdict.id == "junk" for verdict in verdicts.failing(best))
-    return state.task.cast.steered and bool(is_short or is_junk)
+    failing = {verdict.id for verdict in verdicts.failing(best)}
+    lacks_point = any(
+        v.met is False and v.id != verdicts.CLAIMS for v in verdicts.judged(state, best)
+    )
+    return state.task.cast.steered and bool(
+        "junk" in failing
+        or (length and target <= _LONGEST_NEW_ATTEMPT)
+        or (is_short and (lacks_point or "given" in failing))
+    )
 
 
 def _fresh_draft(state: State, best: Round) -> Plan:
     plan = _from_scratch(state, "reviser", "fresh draft", verdicts.findings(state, best))
-    length, target = _length_fault(best), sizes.word_target(best.checks, best.text)
-    if not (state.task.cast.steered and length and target) or state.outline:
+    if not state.task.cast.steered or state.outline:
         return plan
-    # Part of the last miss is the model's habit, and part is chance.
+    (draft,), length = plan.pieces, _length_fault(best)
+    others = [f for f in draft.findings if f.requirement_id not in (length and length.id, "junk")]
     last = state.current if state.current.checked else best
     aimed = next((piece.words for piece in last.plan.pieces if piece.ask == "draft"), None)
-    aim = (aimed or target) + (target - count_words(last.text)) * 2 // 3
-    (draft,) = plan.pieces
-    others = tuple(f for f in draft.findings if f.requirement_id not in (length.id, "junk"))
-    words = min(max(aim, target // 2), 2 * target)
-    return plan.but(pieces=(draft.but(findings=others, words=words),))
+    words = aimed or draft.words
+    if draft.words and words and _length_fault(last):
+        # Part of the last miss is the model's habit, and part is chance.
+        words += (draft.words - count_words(last.text)) * 2 // 3
+        words = min(max(words, draft.words // 2), 2 * draft.words)
+    return plan.but(pieces=(draft.but(findings=tuple(others), words=words),))
 
 
 def _first(state: State) -> Plan:
@@ -156,6 +167,9 @@ def _from_scratch(state: State, stage: str, remedy: Remedy, faults: tuple[Findin
         )
         return Plan(stage=stage, remedy=remedy, pieces=tuple(sections))
     words, characters = sizes.word_target(checks, state.task.brief), sizes.character_target(checks)
+    least, most = sizes.word_range(checks, state.task.brief)
+    if state.task.cast.steered and least and most and not characters:
+        words = most  # a small model's draft can be trimmed, but not filled out
     draft = Piece(ask="draft", findings=faults, words=words, characters=characters)
     return Plan(stage=stage, remedy=remedy, pieces=(draft,))
 
@@ -214,7 +228,9 @@ def _local(state: State, best: Round) -> tuple[Plan | None, bool]:
         missing, (least, _) = target - length.count, sizes.word_range(best.checks, text)
         cuts = edits.cuts(text, body, -missing, length, least)
         is_snippet = sizes.character_target(best.checks) and target <= _LONGEST_SNIPPET
-        if missing > 0 and not (is_snippet or _shape_is_fixed(best.checks)):
+        # A paragraph that is written to make up a few words is filler.
+        is_near = least - length.count <= min(least // 8, _WORDS_OF_A_SENTENCE)
+        if missing > 0 and not (is_snippet or is_near or _shape_is_fixed(best.checks)):
             at_once = sizes.reply_words(state.task) // 2
             added = edits.insertions(body, missing, at_once, length.findings[0])
     placed += cuts
@@ -247,6 +263,7 @@ def _local(state: State, best: Round) -> tuple[Plan | None, bool]:
         base=state.best,
         pieces=(*changes, *added),
         may_drop=_too_much(best) or bool(cuts),
+        together=state.thorough and not state.task.cast.steered,
     ), mends_all
 
 

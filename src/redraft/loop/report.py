@@ -2,15 +2,19 @@
 
 import re
 
+from redraft.checks.check import field_names
+from redraft.checks.schemas import output_of
 from redraft.loop import verdicts
 from redraft.loop.events import Stopped
 from redraft.loop.flow import flow_of
 from redraft.loop.result import Draft, Requirement, Result, Spent, StopReason
 from redraft.loop.state import Round, State
 from redraft.messages import Language, Message, plain
-from redraft.requirements import Verdict
+from redraft.requirements import Claim, Verdict
+from redraft.sources.specifics import added
 from redraft.text.counting import count_words
 from redraft.text.document import parsed
+from redraft.text.fields import fields_of
 from redraft.text.language import is_chinese
 from redraft.text.remarks import blanks
 
@@ -22,7 +26,8 @@ def result(run_id: str, state: State, language: Language | None = None) -> Resul
     best = next((n for n, round_ in enumerate(rounds) if round_ is state.best_round), None)
     drafts = tuple(_draft(state, round_) for round_ in rounds)
     text, usage, language = shown_text(state), state.usage, language or state.task.language
-    decided = final_verdicts(state)
+    decided, shown = final_verdicts(state), _shown(state)
+    claims = verdicts.claims(state, shown) if shown else []
     made = Result(
         run_id=run_id,
         text=text,
@@ -45,8 +50,12 @@ def result(run_id: str, state: State, language: Language | None = None) -> Resul
         recipe=state.task.recipe.name,
         summary=_summary(state, drafts, best, text, stopped.reason),
         error=stopped.error,
-        headline=_headline(stopped.passed, decided),
+        headline=_headline(stopped.passed, decided, claims),
         language=language,
+        fields=fields_of(text, field_names(state.task.checks)),
+        output=output_of(text, state.task.checks),
+        claims=claims,
+        notes=verdicts.notes(state, shown) if shown else (),
     )
     return plain(made, language)
 
@@ -113,6 +122,11 @@ def _warnings(state: State) -> tuple[str, ...]:
     ]
     if unasked := _unasked_blanks(state):
         warnings.append(Message("loop.warning.blanks", blanks=unasked))
+    if unconfirmed := _added_specifics(state):
+        warnings.append(Message("loop.warning.specifics", specifics=unconfirmed))
+    if state.failure and state.stopped and state.stopped.reason == "passed":
+        what = remedy_name("editing")
+        warnings.append(Message("loop.warning.discarded", what=what, why=state.failure.message))
     if state.feedback_owed and state.stopped:
         warnings.append(Message("loop.warning.feedback_owed"))
     if state.usage.estimated and state.task.budget.tokens:
@@ -120,6 +134,15 @@ def _warnings(state: State) -> tuple[str, ...]:
     if state.usage.cost is None and state.task.budget.cost:
         warnings.append(Message("loop.warning.cost_unknown"))
     return tuple(dict.fromkeys(warnings))
+
+
+def _added_specifics(state: State) -> list[str]:
+    """With sources, these are claims. A user's own text and a person's edit are theirs."""
+    task, shown = state.task, _shown(state)
+    if task.material or not shown or shown.plan.remedy == "person":
+        return []
+    spans = added(shown.text, task.instructions)
+    return [f"“{words}”" for words in dict.fromkeys(span.of(shown.text) for span in spans)]
 
 
 def _unasked_blanks(state: State) -> list[str]:
@@ -136,12 +159,15 @@ def remedy_name(remedy: str) -> Message:
     return Message(f"loop.remedy.{remedy.replace(' ', '_')}")
 
 
-def _headline(passed: bool, decided: list[Verdict]) -> str:
+def _headline(passed: bool, decided: list[Verdict], claims: list[Claim]) -> str:
     if not passed:
         return Message("loop.headline.not_passed")
     if not any(verdict.met for verdict in decided if verdict.by == "critic"):
         return Message("loop.headline.checks_alone")
     unverified = sum(verdict.met is None for verdict in decided)
+    if doubts := sum(claim.verdict == "unverified" for claim in claims):
+        code = "claims_and_more" if unverified else "claims"
+        return Message(f"loop.headline.{code}", n=doubts, others=unverified)
     return Message("loop.headline.in_part" if unverified else "loop.headline.passed", n=unverified)
 
 

@@ -90,7 +90,9 @@ class Ratchet(Selection):
                 candidate_first=first,
             )
             for first, name in names.items()
-            if first not in round_.wins and tries.may_try(state, name)
+            if first not in round_.wins
+            and tries.may_try(state, name)
+            and (first or not state.task.cast.weighing)  # odds are summed over both in one call
         ]
 
 
@@ -98,14 +100,32 @@ def _by_critic(state: State, candidate: Round, best: Round) -> Ruled | None:
     new, old = verdicts.judged(state, candidate), verdicts.judged(state, best)
     if broken := _broken(new, old):
         return broken
-    if sum(bool(verdict.met) for verdict in new) > sum(bool(verdict.met) for verdict in old):
+    is_polish = candidate.plan.remedy == "editing"
+    (unmet, places), (unmet_before, places_before) = _unmet(new), _unmet(old)
+    if is_polish and unmet:
+        return _breaks([verdict for verdict in new if verdict.met is False])
+    if unmet < unmet_before and not is_polish:
         return _ruled(True, "more_yes")
+    if (places != places_before and state.thorough) or _claims_differ(new, old):
+        return _ruled(places < places_before, "places", places=places, before=places_before)
     # A Critic can compare two drafts only if each takes well under half of its context.
     short = all(r.checked and len(r.checked.sections) == 1 for r in (candidate, best))
-    can_compare = short and verdicts.has_critic(state) and not state.task.cast.weighing
+    can_compare = verdicts.has_critic(state) and (
+        is_polish or (short and not state.task.cast.weighing)
+    )
     if not can_compare or False in candidate.wins.values():
         return _ruled(False, "not_better")
     return _ruled(True, "preferred") if len(candidate.wins) == 2 else None
+
+
+def _unmet(judged: Sequence[Verdict]) -> tuple[int, int]:
+    """How many requirements fail, and in how many places."""
+    failing = [verdict for verdict in judged if verdict.blocking and not verdict.met]
+    return len(failing), sum(len(verdict.findings) for verdict in failing)
+
+
+def _claims_differ(new: Sequence[Verdict], old: Sequence[Verdict]) -> bool:
+    return len({sum(v.gap for v in side if v.id == verdicts.CLAIMS) for side in (new, old)}) > 1
 
 
 def _ruled(kept: bool, code: str, **arguments: Any) -> Ruled:
@@ -125,11 +145,15 @@ def _harm(candidate: Round, best: Round) -> Ruled | None:
 
 def _broken(new: Sequence[Verdict], old: Sequence[Verdict]) -> Ruled | None:
     held = {verdict.id for verdict in old if verdict.met}
-    broken = [
+    broken = [v for v in new if v.blocking and not v.met and v.id in held]
+    return _breaks(broken) if broken else None
+
+
+def _breaks(broken: Sequence[Verdict]) -> Ruled:
+    named = [
         Message("loop.with_evidence", what=verdict.description, evidence=verdict.evidence)
         if verdict.evidence
         else verdict.description
-        for verdict in new
-        if verdict.blocking and not verdict.met and verdict.id in held
+        for verdict in broken
     ]
-    return _ruled(False, "breaks", broken=broken) if broken else None
+    return _ruled(False, "breaks", broken=named)

@@ -7,6 +7,7 @@ from redraft.checks.check import Check, Part
 from redraft.checks.kinds import kind_of
 from redraft.loop.flow import flow_of
 from redraft.loop.task import Task
+from redraft.sources.retrieval import fit
 from redraft.text.counting import estimate_tokens
 from redraft.text.document import parsed
 from redraft.text.language import is_chinese
@@ -20,15 +21,35 @@ _SMALLEST_SECTION = 200
 _LONGEST_REPLY_WORDS = 2000
 _LONGEST_SECTION_TOKENS = 12_000
 _WINDOW_TOKENS_PER_REPLY_WORD = 12
+_MOST_SOURCE_TOKENS = 24_000
+_TOKENS_PER_CLAIM = 300  # with its passages and its verdict
+_MOST_CLAIMS, _MOST_WEIGHED_CLAIMS = 40, 8
 
 
 def section_tokens(task: Task) -> int | None:
     """The largest section: one that fits twice, as draft and reply, beside brief and sources."""
     if task.cast.window is None or not flow_of(task.recipe).remedies.targeted:
         return None
-    fixed = sum(map(estimate_tokens, [task.brief, *(source.text for source in task.sources)]))
-    free = task.cast.window - fixed - _INSTRUCTION_TOKENS
+    sources = min(source_tokens(task), sum(estimate_tokens(it.text) for it in task.sources))
+    free = task.cast.window - estimate_tokens(task.brief) - sources - _INSTRUCTION_TOKENS
     return min(_LONGEST_SECTION_TOKENS, max(_SMALLEST_SECTION, free * 2 // 5))
+
+
+def source_tokens(task: Task) -> int:
+    """The most of the sources that one call is given."""
+    window = task.cast.window
+    return min(_MOST_SOURCE_TOKENS, window // 2) if window else _MOST_SOURCE_TOKENS
+
+
+def sources_fit(task: Task) -> bool:
+    return fit(task.sources, source_tokens(task))
+
+
+def claims_at_once(task: Task) -> int:
+    if task.cast.weighing:
+        return _MOST_WEIGHED_CLAIMS
+    window = task.cast.window
+    return max(1, min(_MOST_CLAIMS, window // 2 // _TOKENS_PER_CLAIM)) if window else _MOST_CLAIMS
 
 
 def reply_words(task: Task) -> int:

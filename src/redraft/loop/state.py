@@ -17,7 +17,7 @@ from redraft.loop.plan import REVISIONS, Plan
 from redraft.loop.task import Question, Task
 from redraft.loop.usage import Usage
 from redraft.messages import Text
-from redraft.requirements import Verdict
+from redraft.requirements import Claim, Finding, Verdict
 
 
 class Round(Frozen):
@@ -47,6 +47,10 @@ class State(Frozen):
     best: int | None = None  # indexes `rounds`
     # By a section's text, then by question: a section that an edit left alone is not read again.
     answers: dict[str, dict[str, e.Answer]] = Field(default_factory=dict)
+    notes: dict[str, tuple[Finding, ...]] = Field(default_factory=dict)  # by a section's text
+    claims: dict[str, Claim | None] = Field(default_factory=dict)  # as judged, by their text
+    # The Critic gives all that a reply may hold, so the run can trust it with more in one call.
+    thorough: bool = False
     tries: dict[str, int] = Field(default_factory=dict)  # calls made, by job
     problems: dict[str, str] = Field(default_factory=dict)  # with each job's last unusable reply
     room: int = 0
@@ -76,7 +80,7 @@ def start(started: e.Started) -> State:
     return State(
         task=task,
         questions=task.questions,
-        feedback_owed=bool(task.feedback),
+        feedback_owed=len(task.feedback) > task.answered,
         warnings=started.warnings,
     )
 
@@ -110,13 +114,14 @@ def _accounts(state: State, event: e.Event) -> dict[str, Any]:
 def _changes(state: State, event: e.Event) -> dict[str, Any]:  # noqa: C901 - one case an event
     match event:
         case e.Questioned():
-            return {"questions": state.questions + event.questions, "questioned": True}
+            return _questioned(state, event)
         case e.Outlined():
             return {"outline": event.topics}
         case e.Planned():
             return _new_round(state, event.plan)
         case e.Wrote():
-            return _this_round(state, written=state.current.written | {event.piece: event})
+            pieces = {each.piece: each for each in (event, *event.also)}
+            return _this_round(state, written=state.current.written | pieces)
         case e.Checked():
             return _this_round(state, checked=event)
         case e.Reviewed():
@@ -127,7 +132,8 @@ def _changes(state: State, event: e.Event) -> dict[str, Any]:  # noqa: C901 - on
             decided = {verdict.id: verdict for verdict in event.verdicts}
             return _this_round(state, evaluated=state.current.evaluated | decided)
         case e.Compared():
-            wins = state.current.wins | {event.candidate_first: event.candidate_won}
+            orders = (True, False) if event.both_orders else (event.candidate_first,)
+            wins = state.current.wins | dict.fromkeys(orders, event.candidate_won)
             return _this_round(state, wins=wins)
         case e.Ruled():
             return _ruled(state, event)
@@ -146,6 +152,19 @@ def _changes(state: State, event: e.Event) -> dict[str, Any]:  # noqa: C901 - on
             raise ValueError("a run starts only once")
 
 
+def _questioned(state: State, event: e.Questioned) -> dict[str, Any]:
+    task = state.task if event.checks is None else state.task.but(checks=event.checks)
+    is_open = task.original is not None and task.recipe.polish is None and task.may_polish
+    if is_open and event.better_writing is not None:
+        task = task.but(polish=int(event.better_writing))
+    return {
+        "task": task,
+        "questions": state.questions + event.questions,
+        "questioned": True,
+        "thorough": event.checks is not None,
+    }
+
+
 def _new_round(state: State, plan: Plan) -> dict[str, Any]:
     round_ = Round(plan=plan, checks=state.task.checks, window=state.task.cast.window)
     return {"rounds": (*state.rounds, round_)}
@@ -160,7 +179,12 @@ def _answered(state: State, event: e.Answered) -> dict[str, Any]:
     assert checked, "only a draft is examined"
     section = checked.sections[event.section].of(checked.text)
     known = state.answers.get(section, {}) | {answer.question: answer for answer in event.answers}
-    return {"answers": state.answers | {section: known}}
+    return {
+        "answers": state.answers | {section: known},
+        "notes": state.notes if event.notes is None else state.notes | {section: event.notes},
+        "claims": state.claims | event.claims,
+        "thorough": state.thorough or event.notes is not None,
+    }
 
 
 def _ruled(state: State, event: e.Ruled) -> dict[str, Any]:
@@ -186,9 +210,13 @@ def _heard(state: State, event: e.Heard) -> dict[str, Any]:
     if event.action == "edit":
         plan = Plan(stage="writer", remedy="person", given=event.text)
         return _new_round(state, plan) | {"heard_at": heard_at, "feedback_owed": False}
-    checks = task.checks if event.checks is None else event.checks
-    task = task.but(feedback=(*task.feedback, event.text), checks=checks)
-    return {"task": task, "heard_at": heard_at, "feedback_owed": True}
+    task = task if event.checks is None else task.with_checks(event.checks)
+    return {
+        "task": task.but(feedback=(*task.feedback, event.text)),
+        "questions": state.questions + event.questions,
+        "heard_at": heard_at,
+        "feedback_owed": True,
+    }
 
 
 def _resumed(state: State, event: e.Resumed) -> dict[str, Any]:

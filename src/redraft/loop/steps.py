@@ -5,11 +5,11 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from redraft.frozen import Frozen
-from redraft.loop.events import Planned, Ruled, Stopped
+from redraft.loop.events import Answer, Planned, Ruled, Stopped
 from redraft.loop.plan import Piece, Remedy
 from redraft.loop.task import Question, Task
 from redraft.messages import Language, Text, Worded
-from redraft.requirements import Finding
+from redraft.requirements import Claim, Finding
 from redraft.text.spans import Span
 
 
@@ -38,7 +38,7 @@ class Evaluate(Call):
 
 
 class Ask(Evaluate):
-    """Turn the brief into yes/no questions."""
+    """Turn the brief into checks and yes/no questions."""
 
     kind: Literal["ask"] = "ask"
 
@@ -64,6 +64,8 @@ class Write(Call):
     strengths: tuple[str, ...] = ()
     setback: Text = ""  # why the last candidate was rejected
     history: tuple[PastDraft, ...] = ()
+    edits: int = 1  # how many pieces the plan has
+    also: dict[int, Piece] = Field(default_factory=dict)  # others to ask for in the same call
 
 
 class Review(Evaluate):
@@ -83,6 +85,10 @@ class Examine(Evaluate):
     section: int
     sections: tuple[Span, ...]
     questions: tuple[Question, ...]
+    claims: tuple[Claim, ...] = ()  # that are still open
+    with_notes: bool = False
+    before: str = ""  # the section that this one was made from, if the Critic has read it
+    earlier: tuple[Answer, ...] = ()  # its answers then
 
 
 class Compare(Call):

@@ -7,6 +7,8 @@ from redraft.frozen import Frozen
 from redraft.loop.recipe import Recipe
 from redraft.messages import Language
 
+NOBODY = ""  # the role of a question that is listed, and never asked
+
 
 class Source(Frozen):
     """Material that facts must come from."""
@@ -23,6 +25,8 @@ class Question(Frozen):
     quote: str = ""  # the words of the brief that it came from
     role: str = "critic"  # who is asked
     point: bool = False  # it asks whether the text says what `quote` does, and is answered by odds
+    # It asks about a person's feedback, and stays unverified if the Critic passes it over.
+    optional: bool = False
 
 
 class Cast(Frozen):
@@ -58,11 +62,14 @@ class Task(Frozen):
     questions: tuple[Question, ...] = ()
     derive_questions: bool = False  # the brief asks for more than its checks cover
     dropped: tuple[str, ...] = ()  # words of the brief that are to give no question
+    withdrawn: tuple[str, ...] = ()  # words of the brief that a person has since overruled
     sources: tuple[Source, ...] = ()
     original: str | None = None  # draft 0, where a text is improved or a run is forked
     own_text: bool = False  # the original is a user's, so it is mended and never started afresh
     markup: str = ""  # the original's, if it is one that we do not parse: code then repairs nothing
     feedback: tuple[str, ...] = ()  # from a person, oldest first
+    answered: int = 0  # how much of the feedback was given on earlier runs
+    polish: int = 0  # rounds for an editor's notes
     review: bool = False  # wait for a person before finishing
     sampling: Sampling = Field(default_factory=Sampling)
     budget: Budget = Field(default_factory=Budget)
@@ -71,6 +78,18 @@ class Task(Frozen):
     @property
     def critics(self) -> list[str]:
         return [role for role in self.cast.models if role.startswith("critic")]
+
+    @property
+    def may_polish(self) -> bool:
+        """Whether a polish pays, unasked. A small model's revisions often read worse."""
+        is_small = self.cast.steered or self.cast.weighing
+        return bool(self.critics and self.recipe.max_revisions and not is_small)
+
+    def with_checks(self, checks: tuple[Check, ...]) -> "Task":
+        """With a checklist that a person has changed."""
+        kept = {check.id for check in checks}
+        gone = (check.quote for check in self.checks if check.quote and check.id not in kept)
+        return self.but(checks=checks, withdrawn=tuple(dict.fromkeys((*self.withdrawn, *gone))))
 
     @property
     def instructions(self) -> str:

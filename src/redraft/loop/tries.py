@@ -9,7 +9,11 @@ MOST_TRIES = 3  # calls for one job: the first, then asking again or continuing
 
 
 def may_try(state: State, name: str) -> bool:
-    return state.tries.get(_job(state, name), 0) < MOST_TRIES
+    return made(state, name) < MOST_TRIES
+
+
+def made(state: State, name: str) -> int:
+    return state.tries.get(_job(state, name), 0)
 
 
 def order(state: State, name: str) -> dict[str, Any]:

@@ -5,7 +5,11 @@ from itertools import zip_longest
 from redraft.checks.check import Check
 from redraft.loop.flow import flow_of
 from redraft.loop.state import Round, State
-from redraft.requirements import Finding, Verdict
+from redraft.requirements import Claim, Finding, Verdict
+from redraft.text.spans import Span
+
+# As with any question, their findings are about meaning, so the guard lets an edit change that.
+CLAIMS, NOTE = "question:claims", "question:note"
 
 
 def measured(round_: Round) -> tuple[Verdict, ...]:
@@ -51,6 +55,35 @@ def findings(state: State, round_: Round) -> tuple[Finding, ...]:
     return tuple(finding for verdict in verdicts for finding in verdict.findings + verdict.notes)
 
 
+def notes(state: State, round_: Round) -> tuple[Finding, ...]:
+    """An editor's notes on a draft, which never keep it from passing."""
+    return tuple(
+        note.but(span=note.span and Span(*(section.start + end for end in note.span)))
+        for section in (round_.checked.sections if round_.checked else ())
+        for note in state.notes.get(section.of(round_.text), ())
+    )
+
+
+def claims(state: State, round_: Round) -> list[Claim]:
+    """A draft's claims: as code decided them, else as a Critic did in any draft."""
+    found = round_.checked.claims if round_.checked else ()
+    return [
+        judged.but(span=claim.span)
+        for claim in found
+        if (judged := state.claims.get(claim.text, claim) if _is_open(claim) else claim)
+    ]
+
+
+def open_claims(state: State, round_: Round) -> list[Claim]:
+    """Those that neither code nor a Critic has dealt with."""
+    found = round_.checked.claims if round_.checked else ()
+    return [claim for claim in found if _is_open(claim) and claim.text not in state.claims]
+
+
+def _is_open(claim: Claim) -> bool:
+    return claim.verdict == "unverified"
+
+
 def has_critic(state: State) -> bool:
     evaluators = flow_of(state.task.recipe).by_model
     return any(each.blocking for evaluator in evaluators for each in evaluator.requirements(state))
@@ -70,7 +103,8 @@ def meets_bar(state: State, round_: Round) -> bool:
 
 def revisions_owed(state: State) -> int:
     """How many more revisions the recipe demands before a draft may pass."""
-    if state.heard_at or not has_critic(state):
+    is_edited = any(round_.plan.remedy == "person" for round_ in state.rounds)
+    if state.heard_at or is_edited or not has_critic(state):
         return 0
     return max(0, state.task.recipe.min_revisions - state.revisions())
 

@@ -1,14 +1,16 @@
 """The work of each stage: the steps that the current round still needs, or none."""
 
-from redraft.loop import sizes, tries, verdicts
+from redraft.loop import edits, sizes, tries, verdicts
 from redraft.loop.events import Planned, Ruled
 from redraft.loop.flow import flow_of
 from redraft.loop.plan import REVISIONS, Piece
 from redraft.loop.state import State
 from redraft.loop.steps import Decide, Inspect, Outline, PastDraft, Step, Write
 from redraft.messages import Message
-from redraft.text.counting import count_words
-from redraft.text.spans import spliced
+from redraft.text.counting import count_words, estimate_tokens
+
+_MOST_TOGETHER = 40  # edits in one call
+_TOKENS_FOR_A_FAULT = 80
 
 
 def over_budget(state: State) -> bool:
@@ -47,9 +49,34 @@ def write(state: State) -> list[Step]:
         if not (index in round_.written and round_.written[index].whole)
         and tries.may_try(state, f"write.{index:03}")
     ]
+    if joint := _write_together(state, dict(wanted)):
+        return joint
     # A section needs those before it; edits are independent.
     together = 1 if wanted and wanted[0][1].ask == "section" else len(wanted)
     return [_write(state, index, piece) for index, piece in wanted[:together]]
+
+
+def _write_together(state: State, wanted: dict[int, Piece]) -> list[Step]:
+    """One try at the plan's edits in a few calls. What that leaves is asked for piece by piece."""
+    plan = state.current.plan
+    if not plan.together:
+        return []
+    room, groups = sizes.section_tokens(state.task), [dict[int, Piece]()]
+    used, base = 0, _base_text(state)
+    for index, piece in enumerate(plan.pieces):
+        if piece.ask == "replace":
+            size = _TOKENS_FOR_A_FAULT + estimate_tokens(piece.span.of(base))
+            if len(groups[-1]) == _MOST_TOGETHER or (room and used + size > room):
+                groups.append({})
+                used = 0
+            groups[-1][index] = piece
+            used += size
+    steps: list[Step] = []
+    for (first, piece), *others in (group.items() for group in groups if len(group) > 1):
+        if first in wanted and not tries.made(state, name := f"edits.{first:03}"):
+            order = tries.order(state, name)
+            steps.append(_write(state, first, piece).but(**order, also=dict(others)))
+    return steps
 
 
 def _outgrown(state: State) -> bool:
@@ -64,11 +91,10 @@ def _write(state: State, index: int, piece: Piece) -> Write:
     if piece.ask == "section":
         base = "\n\n".join(wrote.text for n, wrote in round_.written.items() if n < index)
         # Each section makes up for the length of those before it.
-        total, count = sizes.word_target(task.checks) or 0, len(plan.pieces)
+        total, count = sizes.word_target(task.checks, task.brief) or 0, len(plan.pieces)
         share = (total - count_words(base)) // (count - index)
         piece = piece.but(words=min(max(share, total // count // 2), sizes.reply_words(task)))
     review = None if plan.base is None else state.rounds[plan.base].review
-    last = state.rounds[-2].ruling if len(state.rounds) > 1 else None
     earlier = [r for n, r in enumerate(state.rounds[:-1]) if r.checked and n != plan.base]
     return Write(
         **tries.call(state, f"write.{index:03}", "writer" if plan.base is None else plan.stage),
@@ -79,13 +105,23 @@ def _write(state: State, index: int, piece: Piece) -> Write:
         so_far=round_.written[index].text if index in round_.written else "",
         outline=state.outline or (),
         strengths=review.strengths if review else (),
-        setback=last.reason if last and not last.kept and plan.remedy in REVISIONS else "",
+        setback=_setback(state),
+        edits=len(plan.pieces),
         history=tuple(
             PastDraft(text=r.text, findings=verdicts.findings(state, r))
             for r in earlier
             if task.recipe.history
         ),
     )
+
+
+def _setback(state: State) -> str:
+    """Why a model's last attempt at the same job was rejected, if there was one."""
+    attempts = state.rounds[state.heard_at :][-2:]
+    if len(attempts) < 2 or not all(it.plan.remedy in (*REVISIONS, "editing") for it in attempts):
+        return ""
+    ruling = attempts[0].ruling
+    return ruling.reason if ruling and not ruling.kept else ""
 
 
 def _base_text(state: State) -> str:
@@ -108,11 +144,11 @@ def inspect(state: State) -> list[Step]:
         reason = Message("loop.outgrown") if _outgrown(state) else tries.last_problem(state)
         rejected = Ruled(kept=False, reason=reason)
         return [] if first else [Decide(**tries.order(state, "rule"), decision=rejected)]
-    edits = [(plan.pieces[n].span, plan.pieces[n].lead + w.text) for n, w in usable.items()]
+    changes = [(plan.pieces[n].span, plan.pieces[n].lead + w.text) for n, w in usable.items()]
     step = Inspect(
         **tries.order(state, "inspect"),
         task=task,
-        text=spliced(base, edits),
+        text=edits.applied(base, changes),
         whole=whole,
         repair=flow_of(task.recipe).remedies.targeted and not (plan.given or task.markup),
         remedy=plan.remedy,

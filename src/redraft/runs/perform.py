@@ -15,7 +15,7 @@ from redraft.evaluators.base import CriticEvaluator
 from redraft.evaluators.comparison import compare
 from redraft.loop import sizes
 from redraft.loop.events import Checked, Event, Failed, Unusable
-from redraft.loop.live import Calling, Emit
+from redraft.loop.live import Calling, Emit, unheard
 from redraft.loop.steps import (
     Call,
     Compare,
@@ -27,6 +27,7 @@ from redraft.loop.steps import (
     Step,
     Write,
 )
+from redraft.loop.trimming import trimmed
 from redraft.loop.usage import Usage
 from redraft.messages import Message, in_language
 from redraft.models.hosted.failures import usage_of
@@ -37,6 +38,7 @@ from redraft.text import structure
 from redraft.text.counting import estimate_tokens
 from redraft.text.spans import Span
 from redraft.writing import writer
+from redraft.writing.joint_edits import edit_together
 
 _ROOM_FACTOR = 4  # by which the token cap grows each time that reasoning has used it all
 _ROOM_TO_REASON = 4096
@@ -64,6 +66,9 @@ async def perform(step: Step, models: Mapping[str, Model], emit: Emit) -> Event:
 def _inspect(step: Inspect) -> Checked:
     task, evaluators = step.task, flow_of(step.task.recipe).by_code
     text, repairs = repair(step.text, task.checks) if step.repair else (step.text, ())
+    if step.repair and task.cast.steered and step.remedy in ("draft", "fresh draft"):
+        text, cuts = trimmed(text, task)
+        repairs += cuts
     size = sizes.section_tokens(task)
     return Checked(
         text=text,
@@ -73,18 +78,21 @@ def _inspect(step: Inspect) -> Checked:
         lapses=[lapse for each in evaluators for lapse in each.lapses(step)],
         sections=(size and structure.sections(text, size)) or (Span(0, len(text)),),
         window=task.cast.window,
+        claims=[claim for each in evaluators for claim in each.claims(step.but(text=text))],
     )
 
 
 def _is_slow(step: Inspect) -> bool:
     """Whether checking could hold up the other runs on this event loop."""
-    return any(kind_of(check).is_slow for check in step.task.checks) or len(step.text) > _LONG_TEXT
+    size = len(step.text) + sum(len(source.text) for source in step.task.sources)
+    return size > _LONG_TEXT or any(kind_of(check).is_slow for check in step.task.checks)
 
 
 async def _call(step: ModelStep, model: Model, emit: Emit) -> Event:
     exchange = _exchange(step, model.traits)
     request, limit = _request(step, exchange), step.task.budget.seconds
-    relay = TokenRelay(step, emit, exchange.tag)
+    is_joint = isinstance(step, Write) and step.also  # its reply is JSON, and no prose to watch
+    relay = TokenRelay(step, unheard if is_joint else emit, exchange.tag)
     emit(Calling(step=step.id, role=step.role, round=step.round, job=exchange.job))
     try:
         with tracing.call(step, model.name, request) as ended:
@@ -110,7 +118,7 @@ def _exchange(step: ModelStep, traits: Traits) -> Exchange:
         case Outline():
             return writer.outline(step)
         case Write():
-            return writer.write(step, traits)
+            return edit_together(step) if step.also else writer.write(step, traits)
         case Compare():
             return compare(step)
     (evaluator,) = (e for e in flow_of(step.task.recipe).evaluators if e.name == step.evaluator)

@@ -11,6 +11,7 @@ from redraft.loop import sizes
 from redraft.loop.events import Wrote
 from redraft.loop.flow import flow_of
 from redraft.loop.steps import Write
+from redraft.loop.verdicts import CLAIMS, NOTE
 from redraft.messages import Message
 from redraft.text import structure
 from redraft.text.counting import count_words
@@ -21,6 +22,8 @@ from redraft.text.stems import stems
 from redraft.writing import values
 from redraft.writing.non_answers import ensure_answered
 from redraft.writing.unwrapping import around, split_at_tags, unwrapped
+
+CUT = "[cut]"  # the reply that removes a passage
 
 _SHORTEST_OVERLAP = 8  # characters; less may be chance
 _LONGEST_OVERLAP = 400
@@ -50,11 +53,20 @@ def _joined(so_far: str, reply: str, *, seamless: bool) -> str:
     return so_far + ("" if spaced or is_chinese(so_far[-40:]) else " ") + reply
 
 
+def may_cut(step: Write) -> bool:
+    """Only a claim with no support, or a passage that an editor finds fault with, may go whole."""
+    ids = {finding.requirement_id for finding in step.piece.findings}
+    is_part = step.piece.ask == "replace" and step.piece.span.of(step.base) != step.base.strip()
+    return is_part and bool(ids & {CLAIMS, NOTE}) and not values.edited_field(step)
+
+
 def read(reply: str, step: Write, *, whole: bool, seamless: bool) -> Wrote:
     """`seamless` says that the reply goes on from a cut-off text at its very next character."""
     # A fence or quotation marks may be asked for by a check as well as by the brief.
     brief = "\n".join([step.task.brief, *map(describe, step.task.checks)])
     old, field = values.passage(step), values.edited_field(step)
+    if may_cut(step) and split_at_tags(reply, brief)[1].strip().lower() == CUT:
+        return Wrote(piece=step.index, text="")
     ends: tuple[str, ...] = ()
     if step.so_far:
         before, reply, after = split_at_tags(reply, f"{brief}\n{step.base}")

@@ -11,6 +11,8 @@ from typing import Any
 
 from redraft.calls.request import Steering
 from redraft.checks.check import Check, field_names
+from redraft.fidelity.given import _WEEKDAY as WEEKDAY
+from redraft.fidelity.moments import moments
 from redraft.loop import edits
 from redraft.loop.flow import flow_of
 from redraft.loop.steps import Write
@@ -26,6 +28,10 @@ _WORDS_PER_SENTENCE = 22
 _FAVOUR, _FAVOUR_IN_A_PASSAGE = 2.0, 4.0
 _LONGEST_PLAIN_BRIEF = 150  # words; a longer one holds material
 _WHOLE_TEXT = ("draft", "rewrite")
+_WEEKDAYS = (
+    *("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"),
+    *("星期", *(f"周{day}" for day in "一二三四五六日")),
+)
 _OTHER_FORM = re.compile(r"\b(?:json|table|columns?)\b|表格", re.IGNORECASE)
 
 
@@ -43,7 +49,7 @@ def json_schema_for(step: Write, traits: Traits) -> dict[str, Any] | None:
 def steering_for(step: Write, traits: Traits) -> Steering:
     checks = _steered(step)
     loose = Steering(
-        banned=_banned_words(checks, step.piece.findings),
+        banned=(*_banned_words(checks, step.piece.findings), *_unknown_weekdays(step)),
         favoured=tuple((check.of or ("[",))[0] for check in to_work_in(step)),
         favour=_FAVOUR_IN_A_PASSAGE + bool(step.problem) if step.piece.needs else _FAVOUR,
         no_repeats=(traits.loops or bool(step.problem)) and _has_nothing_to_copy(step, traits),
@@ -127,6 +133,15 @@ def _steered(step: Write) -> list[Check]:
 
 def _is_steered(step: Write) -> bool:
     return flow_of(step.task.recipe).remedies.targeted
+
+
+def _unknown_weekdays(step: Write) -> tuple[str, ...]:
+    """Given a date, a small model adds a weekday, which is wrong six times in seven."""
+    task = step.task
+    known = f"{task.instructions}\n{task.material}"
+    if not (_is_steered(step) and any(it.kind == "date" for it in moments(task.brief))):
+        return ()
+    return () if WEEKDAY.search(known) else _WEEKDAYS
 
 
 def _banned_words(checks: list[Check], faults: Sequence[Finding]) -> tuple[str, ...]:

@@ -13,6 +13,7 @@ from redraft.calls.request import ChatMessage
 from redraft.checks.check import Part, field_names
 from redraft.loop import sizes
 from redraft.loop.events import Outlined, Wrote
+from redraft.loop.flow import flow_of
 from redraft.loop.recipe import Role
 from redraft.loop.steps import Outline, Write
 from redraft.messages import Message
@@ -26,6 +27,7 @@ from redraft.writing.steering import json_schema_for, steering_for, to_work_in
 _USUAL_TOKENS = 800  # of a text whose brief gives no length
 _TOKENS_PER_WORD = 2
 _CONTEXT_TOKENS = 600  # shown on each side of a place that is edited
+_LEAST_CONTEXT_TOKENS = 50  # where there are many such places
 _MOST_FINDINGS = 30
 
 
@@ -100,9 +102,15 @@ def _job(step: Write) -> str:
 
 def _prompt(step: Write, traits: Traits, tag: str) -> tuple[ChatMessage, ...]:
     role = instruction(step.task, cast(Role, step.role))
+    if step.piece.ask == "draft" and traits.steerable:  # it is told of no draft to revise
+        role = instruction(step.task, "writer")
+    if step.piece.ask in ("draft", "section") and _gets_guidance(step):
+        role = f"{wording(step.task.language, 'craft', traits.steerable)}\n{role}".strip()
     findings = _distinct(step.piece.findings)
     asking = partial(messages, step, tag=tag)
     match step.piece.ask:
+        case "draft" if traits.steerable and findings:
+            return asking("draft_again", role, step, findings, _form(step))
         case "draft" | "rewrite":
             return asking(step.piece.ask, role, step, findings, _form(step))
         case "polish":
@@ -119,7 +127,15 @@ def _prompt(step: Write, traits: Traits, tag: str) -> tuple[ChatMessage, ...]:
                 return asking("reword", step, findings, passage, name)
             before, after = _context(step)
             around = before + step.piece.span.of(step.base) + after if before or after else ""
-            return asking("replace", role, step, findings, around, passage, name)
+            may_cut = replies.CUT if replies.may_cut(step) else ""
+            return asking("replace", role, step, findings, around, passage, name, may_cut)
+
+
+def _gets_guidance(step: Write) -> bool:
+    """Not on top of a recipe's own prompt, nor in the recipes that follow a published one."""
+    recipe = step.task.recipe
+    is_own = step.role in recipe.prompts.get(step.task.language, {})
+    return flow_of(recipe).remedies.targeted and not is_own
 
 
 def _form(step: Write) -> str:
@@ -142,16 +158,17 @@ def _distinct(findings: tuple[Finding, ...]) -> list[Finding]:
 
 def _context(step: Write) -> tuple[str, str]:
     start, end = step.piece.span
-    after = step.base[end : end + 8 * _CONTEXT_TOKENS]
-    sections = structure.sections(after, _CONTEXT_TOKENS)
-    return _tail(step.base[:start]), after[: sections[0].end] if sections else ""
+    tokens = max(_LEAST_CONTEXT_TOKENS, min(_CONTEXT_TOKENS, 2 * _CONTEXT_TOKENS // step.edits))
+    after = step.base[end : end + 8 * tokens]
+    sections = structure.sections(after, tokens)
+    return _tail(step.base[:start], tokens), after[: sections[0].end] if sections else ""
 
 
-def _tail(text: str) -> str:
+def _tail(text: str, tokens: int = _CONTEXT_TOKENS) -> str:
     """The last whole sentences of the text that fit the context."""
-    text = text[-8 * _CONTEXT_TOKENS :]
+    text = text[-8 * tokens :]
     starts = (0, *(sentence.start for sentence in structure.sentences(text)))
-    return next((text[n:] for n in starts if estimate_tokens(text[n:]) <= _CONTEXT_TOKENS), "")
+    return next((text[n:] for n in starts if estimate_tokens(text[n:]) <= tokens), "")
 
 
 def _expected_tokens(step: Write) -> int:
