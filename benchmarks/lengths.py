@@ -11,20 +11,13 @@ import re
 import sys
 
 from checklist import rows, share
-from quality import MODEL
+from quality import MODEL, written
 
-import redraft
 from redraft.text.language import is_chinese
 
 
 def words(text):
     return len(re.findall(r"\b[a-zA-Z]+\b", text))
-
-
-def written(run_id, brief, model, **options):
-    if any(run.run_id == run_id for run in redraft.list_runs(10_000)):
-        return redraft.resume(run_id)
-    return redraft.write(brief, model=model, seed=1, run_id=run_id, **options)
 
 
 def main():

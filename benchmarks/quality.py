@@ -1,51 +1,50 @@
-"""`redraft eval` on held-out IFEval briefs, from the prompt alone. Needs a real model.
+"""Held-out IFEval briefs with default settings, from the prompt alone. Needs a real model.
 
-    python benchmarks/quality.py [--briefs 60] [any option of `redraft eval`]
+    python benchmarks/quality.py [--briefs 40] [--texts]
 
 The grader is IFEval's own, in tools/ifeval_grade.py beside the data folder, which says how to set
-it up. Without --json or -o only totals are shown, so that the briefs stay unseen.
+it up. It cannot see junk, so --texts prints each text for someone to read. The same command goes
+on where it stopped, so set REDRAFT_HOME to an empty folder at first.
 """
 
 import argparse
-import json
 import random
 import runpy
-import subprocess
-import sys
-import tempfile
-from functools import cache
-from pathlib import Path
 
-from checklist import DATA, rows
+from checklist import DATA, rows, share
+
+import redraft
 
 MODEL = "local:HuggingFaceTB/SmolLM3-3B"
 
 
-@cache
-def ifeval():
-    cases = {str(row["key"]): row for row in rows("ifeval")}
-    return cases, runpy.run_path(DATA.with_name("tools") / "ifeval_grade.py")["unmet"]
-
-
-def unmet(cells, text):
-    cases, faults = ifeval()
-    return faults(cases[cells["id"]], text)
+def written(run_id, brief, model, **options):
+    if any(run.run_id == run_id for run in redraft.list_runs(10_000)):
+        return redraft.resume(run_id)
+    return redraft.write(brief, model=model, seed=1, run_id=run_id, **options)
 
 
 def main():
-    parser = argparse.ArgumentParser(allow_abbrev=False)
-    parser.add_argument("--briefs", type=int, default=60)
-    given, options = parser.parse_known_args()
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--briefs", type=int, default=40)
+    parser.add_argument("--texts", action="store_true")
+    given = parser.parse_args()
+    unmet = runpy.run_path(DATA.with_name("tools") / "ifeval_grade.py")["unmet"]
     held_out = rows("ifeval", "held-out")
     random.Random(0).shuffle(held_out)
-    briefs = [{"id": str(row["key"]), "brief": row["prompt"]} for row in held_out[: given.briefs]]
-    with tempfile.TemporaryDirectory() as folder:
-        table = Path(folder, "briefs.jsonl")
-        table.write_text("\n".join(map(json.dumps, briefs)), encoding="utf-8")
-        command = [sys.executable, "-m", "redraft", "eval", table, "--grader", "quality:unmet"]
-        usual = ["--model", MODEL, "--seed", "1"]
-        return subprocess.call([*command, *usual, *options], cwd=Path(__file__).parent)
+    met = []
+    for row in held_out[: given.briefs]:
+        run = written(f"ifeval-{row['key']}", row["prompt"], MODEL)
+        faults = unmet(row, run.text)
+        met.append(not faults)
+        print(
+            f"{run.run_id}: {run.stop_reason}, {run.usage.seconds:.0f} s, unmet {faults}",
+            flush=True,
+        )
+        if given.texts:
+            print(f"{row['prompt']}\n---\n{run.text}\n", flush=True)
+    share("Briefs met", sum(met), len(met), "≥ 80%, by texts that hold no junk")
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

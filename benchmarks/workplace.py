@@ -10,8 +10,7 @@ import argparse
 from statistics import median
 
 from checklist import rows, share
-from lengths import written
-from quality import MODEL
+from quality import MODEL, written
 
 import redraft
 

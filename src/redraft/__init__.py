@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from redraft import events
     from redraft.api.checking import check, checklist
     from redraft.api.history import delete, fork, list_runs, resume, show
-    from redraft.api.verifying import verify
+    from redraft.api.verifying import averify, verify
     from redraft.api.writing import aimprove, awrite, improve, stream, write
     from redraft.checks.check import Check, Part
     from redraft.errors import InputError, ModelError, RedraftError, StorageError
@@ -34,6 +34,7 @@ __all__ = [
     "Source",
     "StorageError",
     "aimprove",
+    "averify",
     "awrite",
     "check",
     "checklist",
@@ -52,7 +53,7 @@ __all__ = [
 _HOMES = {
     "api.checking": ("check", "checklist"),
     "api.history": ("delete", "fork", "list_runs", "resume", "show"),
-    "api.verifying": ("verify",),
+    "api.verifying": ("averify", "verify"),
     "api.writing": ("aimprove", "awrite", "improve", "stream", "write"),
     "checks.check": ("Check", "Part"),
     "errors": ("InputError", "ModelError", "RedraftError", "StorageError"),

@@ -127,7 +127,7 @@ def forking(
             remembered["base_url"] = parent.cast.base_url
             models = open_models(setup.recipe, remembered | given)
         opening = started(task, models, setup.warnings)
-        run = Run(run_id, (opening,), models, runner_for(run_id, given))
+        run = Run(run_id, (opening,), models, runner_for(run_id, given), given.get("output"))
         begin_with_original(run_id, original_of(parent_id))
         return run
 

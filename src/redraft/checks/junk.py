@@ -35,7 +35,9 @@ _SCAFFOLDING = re.compile(
     r"|(?:以上|本)(?:内容|文字?)符合(?:所有|全部|写作)要求",
     _I,
 )
-_LABEL = re.compile(r"^\W*(?:paragraph (?:1|one)|first paragraph|第[一1]段)\W{0,2}[:：]", _I)
+_LABEL = re.compile(
+    r"^\W*(?:paragraph (?:1|one)|first paragraph|第[一1]段|段落[一1])\W{0,2}[:：)）\]】]", _I
+)
 _STUB = re.compile(
     r"(?:\.\.\.|…|[\[(（【]|<!--) *(?:(?:the )?(?:rest|remainder|remaining)(?: of the)?"
     r"(?: (?:text|document|content|paragraphs|sections))?(?: is| are| remains?)? "

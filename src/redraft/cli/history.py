@@ -37,9 +37,11 @@ def runs(
     for entry in entries:
         width = max(len(other.run_id) for other in entries[:100])
         started = datetime.fromisoformat(entry.started).astimezone()
-        status = entry.stop_reason or "unfinished"
+        status = "unreadable" if entry.error else entry.stop_reason or "unfinished"
         about = f"{one_line(entry.recipe):13}  {one_line(entry.brief, 50)}"
         put(f"{entry.run_id:{width}}  {started:%Y-%m-%d %H:%M}  {status:13}  {about}")
+        if entry.error:
+            tell(entry.error)
 
 
 def show(

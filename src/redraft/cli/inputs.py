@@ -55,8 +55,8 @@ def document_at(path: Path, encoding: str | None) -> Document:
 
 
 def files_named(flags: dict[str, Any], *others: Path | None) -> list[Path]:
-    """The files that a command reads: its sources, its recipe and the `others`."""
-    named = [*(flags.get("sources") or ()), flags.get("recipe"), *others]
+    """The files that a command reads: its sources, recipe and schema, and the `others`."""
+    named = [*(flags.get("sources") or ()), flags.get("recipe"), flags.get("schema"), *others]
     return [Path(name).expanduser() for name in named if name]
 
 

@@ -23,7 +23,7 @@ _BEFORE_A_DATE = re.compile(
     r"(?:(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day,? (?:the )?|\d{4} ?年)\Z"
 )
 _AFTER_A_DATE = re.compile(r",? (?:19|20)\d\d\b|[（(，]?(?:星期|周)[一二三四五六日天][）)]?")
-_WEEKDAY = re.compile(
+WEEKDAY = re.compile(
     r"\b(?:mon|tues?|wed|thu|thurs|fri|sat|sun)(?:nes|ur)?(?:day)?\b|周|星期|礼拜", re.I
 )
 # With such words, a brief calls for a date or an amount that it does not state.
@@ -73,7 +73,7 @@ def _with_inventions(brief: str, text: str, date: Span) -> Span:
     after = _AFTER_A_DATE.match(text, date.end)
     for added in filter(None, (before, after)):
         year = re.search(r"\d{4}", added[0])
-        if not (year[0] in brief if year else _WEEKDAY.search(brief)):
+        if not (year[0] in brief if year else WEEKDAY.search(brief)):
             return Span(
                 before.start() if before else date.start, after.end() if after else date.end
             )

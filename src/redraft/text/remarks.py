@@ -88,6 +88,13 @@ _NOTE = re.compile(
     r"(?! (?:of(?! the brief)|for|in|set|under)\b)))\b",
     _I,
 )
+# An aside in which the model speaks of the task that it was set.
+_ASIDE = re.compile(
+    r"[*_]*(?:[(（\[][*_]*(?:note|注|说明)\b|I (?:have |['’]ve )?made (?:no|some|the following) )"
+    r".*(?:instruct|requirement|\bprompt|\bbrief\b|as requested|word (?:count|limit)|\bdraft\b"
+    r"|要求|字数)",
+    _I,
+)
 _WISH = re.compile(r"(?:I )?hope you (?:like|enjoy) (?:it|this)\W*|希望[您你]能?喜欢\W*", _I)
 _CHANGE_LIST = re.compile(
     r"^[*_]*(?:(?:changes|edits) (?:I )?made|what I changed|修改说明)[*_]*[:：][*_]*"
@@ -181,6 +188,8 @@ def _last_remark(text: str, tail: Span, brief: str, lead_in: str) -> int | None:
 
 
 def _is_remark(line: str, text: str, before: str, has_lead_in: bool) -> bool:
+    if _ASIDE.match(line):
+        return True
     last_lines = [row.strip() for row in before.strip().splitlines()[-6:]]
     is_outside = any(SIGNATURE.match(f"{row}\n") for row in last_lines) or any(
         _RULE.fullmatch(row) or row.startswith("```") for row in last_lines[-1:]

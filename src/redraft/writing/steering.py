@@ -11,7 +11,7 @@ from typing import Any
 
 from redraft.calls.request import Steering
 from redraft.checks.check import Check, field_names
-from redraft.fidelity.given import _WEEKDAY as WEEKDAY
+from redraft.fidelity.given import WEEKDAY
 from redraft.fidelity.moments import moments
 from redraft.loop import edits
 from redraft.loop.flow import flow_of
