@@ -15,8 +15,8 @@ from redraft.calls.reading import texts
 from redraft.calls.request import ChatMessage
 from redraft.messages import Language, Message, worded
 from redraft.requirements import Citation, Claim
+from redraft.sources.evidence import language_of
 from redraft.sources.passages import Material, SourceText, source_texts
-from redraft.text.language import is_chinese
 from redraft.text.places import locate
 from redraft.text.spans import Span
 from redraft.text.stems import stems
@@ -144,7 +144,7 @@ def _passages(claim: Claim) -> str:
 
 
 def _is_translated(claim: Claim) -> bool:
-    return bool(claim.citations) and is_chinese(claim.text) != is_chinese(_passages(claim))
+    return bool(claim.citations) and language_of(claim.text) != language_of(_passages(claim))
 
 
 def _one_line(text: str) -> str:

@@ -20,7 +20,8 @@ _PARTICLES = frozenset("的了是在和与及或也都就而这那其为把被�
 _ABOUT_THE_TASK = """
     write draft summarise summarize summary overview brief short key main points highlights give
     document report source text file attached following above words sentences paragraphs please
-    写 请 总结 概括 概述 摘要 要点 主要 内容 文档 文件 报告 材料 这份 这篇 一份 一篇 一下 字 以内 左右
+    写 请 总结 概括 概述 摘要 要点 主要 内容 文档 文件 报告 材料
+    这份 这篇 一份 一篇 一下 字 以内 左右
 """
 
 _PASSAGE_TOKENS = 120
@@ -101,6 +102,8 @@ class Index:
         while chosen and len(chosen) < _MOST_CITED:
             wanted -= candidates[chosen[-1]]
             gains = {n: math.fsum(worth[s] for s in it & wanted) for n, it in candidates.items()}
+            for n in gains.keys() & {chosen[0] - 1, chosen[0] + 1}:
+                gains[n] *= 2  # a neighbour is likelier to speak of the same thing
             best = max(gains, key=gains.__getitem__)
             if gains[best] <= least:
                 break

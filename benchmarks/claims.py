@@ -1,0 +1,187 @@
+"""How well are claims checked against their sources?
+
+    python benchmarks/claims.py accuracy [--claims 40] [--part held-out] [--odds FILE]
+    python benchmarks/claims.py planted [--odds FILE]
+    python benchmarks/claims.py long
+
+With --odds the embedded model judges what code leaves open. Its answers are added to FILE, so a run
+can be stopped (--seconds) and taken up again, and the weights can be fitted anew without the model.
+With --critic SPEC a hosted model does so. With neither, code and word overlap are measured alone.
+
+Half of the sources are for tuning and half are held out. Unverified counts as half right, and a
+sentence that is left out of the claims counts as called supported.
+"""
+
+import argparse
+import asyncio
+import hashlib
+import json
+import random
+import time
+import tomllib
+import tracemalloc
+from functools import cache
+from itertools import chain
+from pathlib import Path
+from statistics import fmean
+from typing import NamedTuple
+
+from checklist import rows
+from quality import MODEL
+
+import redraft
+from redraft.evaluators import claim_judging
+from redraft.loop.task import Source
+from redraft.models.protocol import Request
+from redraft.models.specs import open_model
+from redraft.sources.claims import find
+from redraft.text import structure
+from redraft.text.counting import estimate_tokens
+from redraft.text.language import is_chinese
+from redraft.text.spans import Span
+from redraft.text.stems import stems
+
+PLANTED = Path(__file__).parents[1] / "tests" / "sources" / "planted.toml"
+TARGETS = {"ragtruth": "74%", "citecheck": "88%"}
+
+
+class Case(NamedTuple):
+    text: str
+    source: str
+    is_true: bool
+
+
+@cache
+def cases(name, part):
+    if name == "citecheck":
+        found = [Case(row["claim"], row["source"], row["supported"]) for row in rows(name)]
+    else:
+        found = [
+            Case(text, row["source"], not any(span.overlaps(Span(*at)) for at in it["unsupported"]))
+            for row in rows(name)
+            for it in row["summaries"]
+            for span in structure.sentences(it["text"])
+            if not (text := span.of(it["text"])).endswith(":")  # "Here is the summary:"
+        ]
+    is_held_out = part == "held-out"
+    return [it for it in found if hashlib.sha256(it.source.encode()).digest()[0] % 2 == is_held_out]
+
+
+def sample(found, size):
+    """True and false in turn, so that a larger sample begins with the smaller one."""
+    shuffled = random.Random(1).sample(found, len(found))
+    sides = ([it for it in shuffled if it.is_true == side] for side in (True, False))
+    return list(chain.from_iterable(zip(*sides, strict=False)))[:size]
+
+
+class Odds:
+    """The embedded model's answers, asked once and kept in a file."""
+
+    def __init__(self, path, seconds):
+        self._path, self._deadline = path, time.monotonic() + seconds
+        self._known = dict(map(json.loads, path.read_text().splitlines())) if path.exists() else {}
+
+    def __call__(self, probe):
+        key = hashlib.sha256(repr(probe).encode()).hexdigest()
+        if key not in self._known:
+            if time.monotonic() >= self._deadline:
+                raise TimeoutError
+            reply = asyncio.run(embedded().complete(Request((), probes=(probe,)), None))
+            self._known[key] = float(reply.text)
+            with self._path.open("a") as file:
+                print(json.dumps([key, self._known[key]]), file=file)
+        return self._known[key]
+
+
+@cache
+def embedded():
+    return open_model(MODEL)
+
+
+def verdict(case, odds=None, critic=None):
+    """Whether the text is called supported; None if it is left unverified."""
+    sources = [Source(name="source", text=case.source)]
+    if critic:
+        claims = redraft.verify(case.text, sources={"source": case.source}, model=critic).claims
+    else:
+        claims = find(case.text, sources)
+    if odds:
+        probes = claim_judging.probes(claims, "zh" if is_chinese(case.text) else "en")
+        claims = claim_judging.weighed(claims, list(map(odds, probes)))
+    said = {claim.verdict for claim in claims}
+    return False if said - {"supported", "unverified"} else None if "unverified" in said else True
+
+
+def answered(found, given):
+    """Each case with its verdict, as far as the time allows."""
+    for case in found:
+        try:
+            yield case, verdict(case, given.odds, given.critic)
+        except TimeoutError:
+            print("Out of time. Run it again to go on.")
+            return
+
+
+def balanced(answers):
+    sides = (
+        [0.5 if said is None else said == side for case, said in answers if case.is_true == side]
+        for side in (True, False)
+    )
+    return fmean(fmean(side or [0.5]) for side in sides)
+
+
+@cache
+def overlap(case):
+    return len(stems(case.text) & stems(case.source)) / max(len(stems(case.text)), 1)
+
+
+def by_overlap(found, threshold):
+    return balanced([(case, overlap(case) > threshold) for case in found])
+
+
+def accuracy(given):
+    for name in given.data:
+        found, tuning = cases(name, given.part), cases(name, "tuning")
+        has_model = given.odds or given.critic
+        answers = list(answered(sample(found, given.claims) if has_model else found, given))
+        threshold = max((n / 50 for n in range(50)), key=lambda at: by_overlap(tuning, at))
+        doubts = sum(said is None for _, said in answers)
+        print(f"{name}, {given.part}: {len(answers)} claims, {doubts} unverified")
+        print(f"  balanced accuracy: {balanced(answers):.1%} (target {TARGETS[name]})")
+        print(f"  by word overlap: {by_overlap([case for case, _ in answers], threshold):.1%}")
+        flagged(answers)
+
+
+def flagged(answers):
+    for side, name in ((False, "false"), (True, "true")):
+        said = [said for case, said in answers if case.is_true == side]
+        print(f"  {name} claims flagged: {said.count(False)} of {len(said)}")
+
+
+def planted(given):
+    found = [
+        Case(text, each["source"], side == "true")
+        for each in tomllib.loads(PLANTED.read_text(encoding="utf-8"))["texts"]
+        for side in ("false", "true")
+        for text in each[side]
+    ]
+    print("Planted errors (target: 18 of 20 caught, and at most one true sentence in ten flagged)")
+    flagged(list(answered(found, given)))
+
+
+def main():
+    parser = argparse.ArgumentParser()
+    parser.add_argument("measure", choices=["accuracy", "planted", "long"])
+    parser.add_argument("--data", nargs="+", choices=list(TARGETS), default=list(TARGETS))
+    parser.add_argument("--part", choices=["held-out", "tuning"], default="held-out")
+    parser.add_argument("--claims", type=int, default=40, help="how many a model is given")
+    parser.add_argument("--odds", type=Path)
+    parser.add_argument("--seconds", type=float, default=float("inf"))
+    parser.add_argument("--critic")
+    given = parser.parse_args()
+    given.odds = given.odds and Odds(given.odds, given.seconds)
+    {"accuracy": accuracy, "planted": planted}[given.measure](given)
+
+
+if __name__ == "__main__":
+    main()
