@@ -231,11 +231,21 @@ def test_a_run_that_outgrows_the_limit_keeps_its_drafts(runner, fake_server, mon
 
 @pytest.mark.parametrize("dense", [True, False])
 def test_a_task_over_the_limit_is_refused_before_any_call(runner, fake_server, dense):
-    cast, source = fake_server(writer=[A]), noise(600_000) if dense else "Tea. " * 900_000
-    with pytest.raises(redraft.InputError, match="over the limit for Temporal: 400 kB"):
+    cast, source = fake_server(writer=[A]), noise(1_700_000) if dense else "Tea. " * 900_000
+    with pytest.raises(redraft.InputError, match="over the limit for Temporal: 1,100 kB"):
         sources = redraft.Source(name="notes", text=source)
         redraft.write(BRIEF, sources=sources, runner=runner, **cast.options)
     assert (cast.requests, redraft.list_runs()) == ([], [])
+
+
+def test_a_long_source_is_stored_once(temporal, runner, fake_server):
+    cast = fake_server(writer=[A], critic=[score(5), score(9)], reviser=[B])
+    source = redraft.Source(name="notes", text=f"Tea came from Yunnan.\n\n{noise(900_000)}")
+    options = {"run_id": "sourced", "recipe": "reflective", "runner": runner} | cast.options
+    assert redraft.write(BRIEF, sources=source, **options).text == B
+    assert all("Tea came from Yunnan." in cast.prompts(role)[0] for role in ("writer", "reviser"))
+    sizes = sorted(event.ByteSize() for event in temporal.history("sourced").events)
+    assert sum(sizes[:-1]) < sizes[-1] / 4
 
 
 @settings(max_examples=25)

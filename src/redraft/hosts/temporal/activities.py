@@ -22,6 +22,7 @@ from redraft.hosts.temporal.payloads import (
     UnreadablePageError,
     events_of,
 )
+from redraft.hosts.temporal.stored_sources import StoredSources, without_sources
 from redraft.hosts.temporal.tokens import Recorder
 from redraft.hosts.temporal.workflows import Job, Plan
 from redraft.loop.events import Event
@@ -39,6 +40,7 @@ BEAT_WATCHED, _BEAT = 0.4, 3.0
 class Activities:
     def __init__(self, allowlist: Allowlist, pool: WorkerPool) -> None:
         self._allowlist, self._pool = allowlist, pool
+        self._sources = StoredSources()
 
     @activity.defn(name=workflows.PLAN)
     async def plan(self, pages: list[str], answer: str | None) -> Plan:
@@ -91,9 +93,10 @@ class Activities:
 
     async def _perform(self, job: Job, recorder: Recorder) -> str:
         try:
-            step = (await asyncio.to_thread(StepBatch.read, job.orders)).steps[job.position]
+            batch = await asyncio.to_thread(StepBatch.read, job.orders)
         except UnreadablePageError:
             return Page().packed()  # another release ordered it; with no event, it is planned anew
+        step = await self._sources.restored(batch, job.position)
         self._allowlist.ensure_runnable(step)
         models = {}
         if isinstance(step, Call):
@@ -110,7 +113,7 @@ class Activities:
 
 
 def _plan(decided: dict[int, Event], steps: dict[int, Step]) -> Plan:
-    page, orders = Page(events=decided).packed(), StepBatch(steps=steps).packed()
+    page, orders = Page(events=decided).packed(), without_sources(steps).packed()
     # One message holds the turn and each job. Steps that it has no room for are asked for again.
     room = max(1, (MOST_IN_A_MESSAGE - len(page)) // len(orders) - 1)
     positions = list(steps)[:room]

@@ -17,8 +17,11 @@ from redraft.messages import Message
 # Temporal takes 2 MB in a payload and 4 MB in a message.
 MOST_IN_A_PAGE = 1_500_000
 MOST_IN_A_MESSAGE = 3_500_000
-# Every step carries the task, and its drafts need room beside it.
-_MOST_IN_A_TASK, _MOST_UNPACKED = 400_000, 4_000_000
+# One page may have to hold the task with all of the run's drafts.
+_MOST_IN_A_TASK, _MOST_UNPACKED = 1_100_000, 4_000_000
+_MOST_IN_A_STEP = 400_000  # what every step carries: the task without its long sources
+
+LONG_SOURCE = 16_000  # characters
 
 _PACKED = "xz:"
 _SHORT = 16_000  # bytes; these stay readable in Temporal's own tools
@@ -70,6 +73,7 @@ class StepBatch(_Packable):
     """Steps by the positions that their events will have. Packed together, they share the task."""
 
     steps: dict[int, Step]
+    stored: tuple[str, ...] = ()  # digests that stand for sources: see `stored_sources`
 
 
 def events_of(pages: Iterable[str]) -> dict[int, Event]:
@@ -79,9 +83,14 @@ def events_of(pages: Iterable[str]) -> dict[int, Event]:
 
 def ensure_fits(started: Started) -> None:
     text = started.model_dump_json()
-    if len(text.encode()) > _MOST_UNPACKED or len(_pack(text)) > _MOST_IN_A_TASK:
-        limits = {"packed": _MOST_IN_A_TASK // 1000, "whole": _MOST_UNPACKED // 10**6}
-        raise InputError(Message("api.temporal.too_large", **limits))
+    short = tuple(source for source in started.task.sources if len(source.text) <= LONG_SOURCE)
+    if (
+        len(text.encode()) > _MOST_UNPACKED
+        or len(_pack(text)) > _MOST_IN_A_TASK
+        or len(_pack(started.task.but(sources=short).model_dump_json())) > _MOST_IN_A_STEP
+    ):
+        limits = {"packed": _MOST_IN_A_TASK // 1000, "own": _MOST_IN_A_STEP // 1000}
+        raise InputError(Message("api.temporal.too_large", **limits, whole=_MOST_UNPACKED // 10**6))
 
 
 def _pack(text: str) -> str:
