@@ -26,7 +26,7 @@ from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
-from checklist import rows
+from checklist import rows, share
 from quality import MODEL
 
 import redraft
@@ -35,8 +35,10 @@ from redraft.loop.task import Source
 from redraft.models.protocol import Request
 from redraft.models.specs import open_model
 from redraft.sources.claims import find
+from redraft.sources.passages import SourceText, sentences
+from redraft.sources.retrieval import excerpts
 from redraft.text import structure
-from redraft.text.counting import estimate_tokens
+from redraft.text.counting import count_words, estimate_tokens
 from redraft.text.language import is_chinese
 from redraft.text.spans import Span
 from redraft.text.stems import stems
@@ -102,7 +104,7 @@ def verdict(case, odds=None, critic=None):
     """Whether the text is called supported; None if it is left unverified."""
     sources = [Source(name="source", text=case.source)]
     if critic:
-        claims = redraft.verify(case.text, sources={"source": case.source}, model=critic).claims
+        claims = redraft.verify(case.text, sources=sources, model=critic).claims
     else:
         claims = find(case.text, sources)
     if odds:
@@ -169,6 +171,58 @@ def planted(given):
     flagged(list(answered(found, given)))
 
 
+def long_source(words):
+    """RAGTruth's articles in a shuffle, among other English prose, cut off at so many words."""
+    articles = [row["source"] for row in rows("ragtruth")]
+    others = [row["text"] for row in rows("coverage")]
+    others += [row["text"] for row in rows("ifeval-replies") if "```" not in row["text"]]
+    pieces, count = [], 0
+    for text in articles + others:
+        if count < words:
+            pieces.append(text)
+            count += count_words(text)
+    return Source(name="long", text="\n\n".join(random.Random(1).sample(pieces, len(pieces))))
+
+
+def supporting(case):
+    """Nobody labelled these: the sentences of its own source that share most words with it."""
+    found = [it.text for it in sentences(SourceText("", case.source))]
+    shared = [len(stems(case.text) & stems(it)) for it in found]
+    return [it for it, count in zip(found, shared, strict=True) if count == max(shared)]
+
+
+def recall(name, source):
+    true = [it for it in cases(name, "held-out") if it.is_true and it.source in source.text][:400]
+    cited = excerpted = 0
+    for case in true:
+        gold = [sentence.removeprefix("[1] ") for sentence in supporting(case)]
+        quotes = " ".join(c.quote for it in find(case.text, [source]) for c in it.citations)
+        cited += any(sentence in quotes for sentence in gold)
+        passages = " ".join(it.text for it in excerpts([source], case.text, 1000)[0])
+        excerpted += any(sentence in passages for sentence in gold)
+    print(f"{name}, {count_words(source.text):,} words")
+    share("  supporting sentence among a claim's citations", cited, len(true), "95%")
+    share("  among 1,000 tokens of excerpts", excerpted, len(true), "95%")
+
+
+def long(_):
+    text = "\n\n".join(it["summaries"][0]["text"] for it in rows("ragtruth")[:20])
+    find(text, [long_source(100)])  # libraries load on first use
+    for words in (15_000, 50_000, 150_000):
+        source, began = long_source(words), time.process_time()
+        claims = find(text, [source])
+        seconds = time.process_time() - began
+        tracemalloc.start()
+        find(text, [source.but(name="not cached")])
+        peak = tracemalloc.get_traced_memory()[1] / 1e6
+        tracemalloc.stop()
+        tokens = estimate_tokens(claim_judging.asking(claims, "en")) / len(claims)
+        print(f"{words:,} words: {seconds:.1f} s, {peak:.0f} MB, {tokens:.0f} tokens a claim")
+    recall("ragtruth", source)
+    chinese = dict.fromkeys(row["source"] for row in rows("citecheck"))
+    recall("citecheck", Source(name="long", text="\n\n".join(chinese)))
+
+
 def main():
     parser = argparse.ArgumentParser()
     parser.add_argument("measure", choices=["accuracy", "planted", "long"])
@@ -180,7 +234,7 @@ def main():
     parser.add_argument("--critic")
     given = parser.parse_args()
     given.odds = given.odds and Odds(given.odds, given.seconds)
-    {"accuracy": accuracy, "planted": planted}[given.measure](given)
+    {"accuracy": accuracy, "planted": planted, "long": long}[given.measure](given)
 
 
 if __name__ == "__main__":

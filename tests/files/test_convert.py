@@ -7,6 +7,8 @@ from pypdf.generic import DictionaryObject, NameObject, StreamObject
 from redraft.errors import InputError
 from redraft.files.convert import pdf
 from redraft.files.documents import read_document
+from redraft.loop.task import Source
+from redraft.sources.claims import find
 
 
 @pytest.fixture
@@ -77,6 +79,15 @@ def pdf_file(*pages, password=None):
 @pytest.mark.parametrize("password", [None, ""])
 def test_a_pdf_gives_its_text(text_of, password):
     assert text_of(pdf_file("One", "", "Two", password=password), "a.pdf") == "One\n\nTwo"
+
+
+def test_a_claim_cites_its_page_of_a_long_pdf(tmp_path):
+    pages = ["", *(f"Depot {n} holds {n * 7} crates." for n in range(2, 301))]
+    (path := tmp_path / "a.pdf").write_bytes(pdf_file(*pages))
+    document = read_document(path, as_source=True)
+    source = Source(name="a.pdf", text=document.text, pages=document.pages)
+    claims = find("Depot 2 holds 14 crates. Depot 287 holds 2009 crates.", [source])
+    assert [claim.citations[0].page for claim in claims] == [2, 287]
 
 
 @pytest.mark.parametrize(

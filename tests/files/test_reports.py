@@ -1,8 +1,10 @@
 import re
 from base64 import b64encode
 from hashlib import sha256
+from io import BytesIO
 from pathlib import Path
 
+import docx
 import pytest
 from bs4 import BeautifulSoup
 from markdown_it import MarkdownIt
@@ -10,7 +12,8 @@ from markdown_it import MarkdownIt
 from redraft.errors import InputError
 from redraft.files.export import export, format_of
 from redraft.loop.result import Draft, Requirement, Result, Spent
-from redraft.requirements import Finding
+from redraft.requirements import Citation, Claim, Finding
+from redraft.text.spans import Span
 
 RESULT = Result(
     run_id="r1",
@@ -127,3 +130,31 @@ def test_a_chinese_run_is_reported_wholly_in_chinese(format):
         report = page(result).title.get_text() + page(result).body.get_text()
     assert "未通过" in report
     assert set(re.findall("[A-Za-z]+", report)) <= {"Redraft"}
+
+
+CITED = Citation(source="notes.pdf", quote="It is <b>brief</b>.", span=Span(0, 19), page=12)
+SOURCED = RESULT.but(
+    claims=(
+        Claim(text="A short note.", span=Span(6, 19), verdict="supported", citations=(CITED,)),
+    ),
+    notes=(Finding(requirement="", message="Say what it is about.", quote="short"),),
+    fields={"title": "标题", "tags": ["note"]},
+)
+SHOWN = ("notes.pdf, page 12: “It is <b>brief</b>.”", "Say what it is about.", "title", "tags")
+
+
+def test_the_html_report_shows_citations_notes_and_fields():
+    shown = page(SOURCED).get_text()
+    assert [words for words in SHOWN if words not in shown] == []
+    assert "notes.pdf 第 12 页" in page(SOURCED.but(language="zh")).get_text()
+
+
+@pytest.mark.parametrize("has_original", [False, True])
+def test_word_comments_carry_citations_notes_and_fields(has_original):
+    original = docx.Document()
+    original.add_heading("标题")
+    original.add_paragraph("A long note.")
+    original.save(file := BytesIO())
+    made = export(SOURCED, "docx", file.getvalue() if has_original else None)
+    shown = "\n".join(comment.text for comment in docx.Document(BytesIO(made)).comments)
+    assert [words for words in SHOWN if words not in shown] == []

@@ -49,6 +49,7 @@ class Document:
     saved: str = field(default="", repr=False)  # a text file's characters, exactly as read
     data: bytes = field(default=b"", repr=False)  # the whole file, as read
     warnings: tuple[str, ...] = ()  # what had to be assumed, or could not be read
+    pages: tuple[int, ...] = ()  # where each page of a PDF starts in `text`
 
     @property
     def first_line(self) -> int:
@@ -94,6 +95,11 @@ def read_document(path: Path, *, as_source: bool = False, encoding: str | None =
         raise InputError(Message("files.pdf.only_a_source", name=name))
     if format == "text":
         return _text_document(path, data, encoding_of(data, name, encoding))
+    if format == "PDF":
+        from redraft.files.convert.pdf import pdf_to_text
+
+        text, pages = pdf_to_text(data, name)
+        return Document(path, format, text, data=data, pages=pages)
     text, warnings = _converted(data, format, name, encoding)
     return Document(path, format, text.strip("\n"), data=data, warnings=warnings)
 
@@ -159,10 +165,6 @@ def _converted(
     data: bytes, format: Format, name: str, named: str | None
 ) -> tuple[str, tuple[str, ...]]:
     # Each converter loads a library that a Markdown file should not have to wait for.
-    if format == "PDF":
-        from redraft.files.convert.pdf import pdf_to_text
-
-        return pdf_to_text(data, name), ()
     if format == "Word":
         from redraft.files.word import read_word
 

@@ -23,11 +23,12 @@ from redraft.text.document import Document
 from redraft.text.spans import Span, covers, masked, merged
 
 _HEDGE = re.compile(
-    r"\b(?:about|around|nearly|almost|roughly|approximately|some|over|under|than|least|most|to)"
-    r" \W?\Z|(?:约|近|超过?|逾|不到|不足|至少)\Z",
+    r"\b(?:about|around|nearly|almost|roughly|approximately|some|over|under|than|least|most"
+    r"|(?:up|close) to) \W?\Z|(?:约|近|超过?|逾|不到|不足|至少)\Z",
     re.IGNORECASE,
 )
 _HEDGE_AFTER = re.compile(r"[多余+s]|.{0,3}(?:左右|以上|以下)")
+_YEAR = re.compile(r"(?:1[5-9]|20)\d\d(?![\d.,]?\d|[名人个件台万亿])")
 _END_OF_RANGE = re.compile(r"(?:(?P<start>\bfrom|[从由])|\bto|[至到])\s*\Z", re.IGNORECASE)
 _PROPORTION = re.compile(
     r"\b(?:hal[fv]|third|quarter|fifth|tenth|doubl|tripl|twice|times|\w+fold|out of|one in|all\b)"
@@ -71,7 +72,7 @@ class Amount(NamedTuple):
         return bool(self.readings & other.readings) or any(map(self.rounds, other.numbers))
 
     def rounds(self, exact: Decimal) -> bool:
-        for value in self.numbers if self.kind == "number" or self.is_rough else ():
+        for value in self.numbers if self.kind == "number" else ():
             place = Decimal(10) ** int(value.normalize().as_tuple().exponent)
             slack = min(place, value / 3) if self.is_rough else min(place / 2, value / 10)
             if abs(value - exact) <= slack:
@@ -109,9 +110,8 @@ def _number(sentence: str, span: Span, end: int, readings: frozenset[object]) ->
     whole, (_, units, per), _ = quantity_at(sentence, Span(span.start, end))
     units = frozenset(unit.rstrip("~") for unit in units)
     before = sentence[max(whole.start - 20, 0) : whole.start]
-    is_year = re.fullmatch(r"(?:1[5-9]|20)\d\d", span.of(sentence)) and units <= {"yr"}
-    hedge = _HEDGE.search(before)
-    is_rough = (hedge and not is_year) or _HEDGE_AFTER.match(sentence, end)
+    is_rough = _HEDGE.search(before) or _HEDGE_AFTER.match(sentence, end)
+    is_year = _YEAR.match(sentence, span.start) and units <= {"yr"} and not is_rough
     kind, units = ("year", frozenset()) if is_year else ("number", units)
     return Amount(whole.of(sentence), kind, readings, units, per, whole, is_rough=bool(is_rough))
 
@@ -225,19 +225,23 @@ def _results(said: Amount, operands: list[Amount]) -> Iterator[Decimal]:
             periods = (7, 12, 24, 52, 365) if it.per else (12,)
             yield from (each for n in periods for each in (value * n, value / n))
     for first, second in permutations(operands, 2):
-        a, b = max(first.numbers), max(second.numbers)
-        if said.kind == "year":
-            yield from (a + b, a - b) if first.kind == "year" else ()
-        elif first.is_like(second):
-            yield a - b
-            if b and "%" in said.units:
-                yield from (100 * a / b, abs(100 * (a - b) / b))
-            elif b and not said.units:
-                yield a / b
-        elif "%" in second.units and said.is_like(first):
-            yield from (a * b / 100, a * (100 + b) / 100, a * (100 - b) / 100, 100 * a / (100 + b))
-        elif b and said.is_like(first) and second.kind == "number":
-            yield from (a * b, a / b)
+        yield from _of_two(said, first, second)
+
+
+def _of_two(said: Amount, first: Amount, second: Amount) -> Iterator[Decimal]:
+    a, b = max(first.numbers), max(second.numbers)
+    if said.kind == "year":
+        yield from (a + b, a - b) if first.kind == "year" else ()
+    elif first.is_like(second):
+        yield a - b
+        if b and "%" in said.units:
+            yield from (100 * a / b, abs(100 * (a - b) / b))
+        elif b and not said.units:
+            yield a / b
+    elif "%" in second.units and said.is_like(first):
+        yield from (a * b / 100, a * (100 + b) / 100, a * (100 - b) / 100, 100 * a / (100 + b))
+    elif b and said.is_like(first) and second.kind == "number":
+        yield from (a * b, a / b)
 
 
 def _swapped(said: list[Amount], known: list[Placed]) -> Iterator[Fault]:
@@ -262,7 +266,7 @@ def _are_crossed(first: Amount, second: Amount, ours: Amount, theirs: Amount) ->
 def _misplaced(
     it: Amount, said: list[Amount], own: list[Amount], nearest: Excerpt
 ) -> Iterator[Fault]:
-    """The nearest passage gives another figure for just this, and this figure for something else."""
+    """The nearest passage gives another figure for just this, and this one for something else."""
     for rival in amounts(nearest.text):
         is_rival = it.is_like(rival) and it.subject == rival.subject
         if (

@@ -15,7 +15,7 @@ from redraft.sources.retrieval import terms
 from redraft.text.places import excerpt
 from redraft.text.spans import Span
 
-# A quotation may leave words out, add some in brackets, or join what "she said" had parted.
+# A quotation may leave words out, add some in brackets, or change its punctuation.
 _JOINT = re.compile(r"\[[^\[\]]*\]|[…，。！？；]|[,.!?;](?!\d)")
 _QUOTED = re.compile(r'"[^"]*(?:"|$)|“[^”]*(?:”|$)|「[^」]*(?:」|$)')
 _SAYS = r"(?:said|says|told|added|stated|wrote|warned|explained|noted|argued)"
@@ -57,7 +57,8 @@ def _altered(claim: str, quotation: str, evidence: Evidence) -> Iterator[Fault]:
 
 @lru_cache(maxsize=16)
 def _letters(source: SourceText) -> str:
-    return letters(source.text)
+    """And then those of its quotations alone, which joins what "she said" had parted."""
+    return f"{letters(source.text)} {letters(''.join(_QUOTED.findall(source.text)))}"
 
 
 def _speaker(sentence: str) -> str:
@@ -81,7 +82,7 @@ def _misattributed(claim: str, is_quoted: bool, evidence: Evidence) -> Iterator[
         return
     if not (ours and theirs) or ours & set(terms(speech)) or theirs & set(terms(claim)):
         return
-    # A name and a title may be one person, so each has to be a name, or to speak in their own right.
+    # A name and a title may be one person, so both have to be named, or to be speakers.
     own = [it for it in evidence.related if ours & set(terms(_speaker(it.text)))]
     are_named = bool(names(said) and names(given))
     is_other = (own or (is_quoted and are_named)) and not stand_together(said, given, evidence)

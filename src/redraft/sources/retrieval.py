@@ -1,5 +1,6 @@
 """Finding the passages of long sources that a brief or a claim needs, by BM25."""
 
+import logging
 import math
 import re
 from collections import Counter
@@ -57,6 +58,9 @@ class Ranking:
     def __init__(self, documents: list[list[str]]) -> None:
         import bm25s  # type: ignore[import-untyped]
 
+        # It sets its own level to DEBUG, which would fill the log of any program that keeps one.
+        if (log := logging.getLogger("bm25s")).level == logging.DEBUG:
+            log.setLevel(logging.NOTSET)
         self._bm25 = bm25s.BM25()
         # bm25s divides by the mean length, so no document may be empty.
         self._bm25.index([each or [" "] for each in documents], show_progress=False)

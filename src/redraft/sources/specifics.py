@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from redraft.fidelity.facts import Fact, Mentions, facts, letters
-from redraft.fidelity.moments import moments
+from redraft.fidelity.moments import absent_from, moments
 from redraft.sources.amounts import Amount, amounts, follows_from
 from redraft.sources.evidence import language_of
 from redraft.sources.names import names, placed_names, weekdays
@@ -17,7 +17,8 @@ _FREE = re.compile(
     r"\b(?:(?<!news )(?<!success )(?<!customer )(?<!user )story|stories|fiction(?:al)?|novel|tale"
     r"|poem|haiku|sonnet|limerick|song|lyrics|rap|joke|riddle|screenplay|imagine|imaginary|invent"
     r"|pretend|make up|made-up|essay|itinerary|tips|ideas|recipe for|history of|explain|research"
-    r" paper)\b|^(?:what|why|how|who|which)\b|什么|如何|行程|小说|故事|童话|寓言|诗|歌词|剧本|虚构|想象|编造|作文|论文|散文|攻略|科普|解释",
+    r" paper)\b|^(?:what|why|how|who|which)\b|什么|如何|行程|小说|故事"
+    r"|童话|寓言|诗|歌词|剧本|虚构|想象|编造|作文|论文|散文|攻略|科普|解释",
     re.IGNORECASE,
 )
 _ASK = re.compile(r"[^.:\n。：]{0,160}")
@@ -26,8 +27,8 @@ _RULE = re.compile(
     r"(?:\d[\d,]* ?(?:[-–~～至到]|to|and|or) ?)?\d[\d,]*\+?[ -]?(?:[a-z]+ ){0,2}(?:word|char|"
     r"letter|sentence|paragraph|line|bullet|point|section|step|item|hashtag|emoji|headline|page|"
     r"version|option|variant|placeholder|time)[a-z]*|(?:than|least|most|max|under|grade|section|"
-    r"paragraph) \d+(?=[.,;)]|$)|(?:\d+ ?[-–~～至到] ?)?\d+ ?[个多]?(?:字|词|单词|句|段|条|行|点(?!\d)"
-    r"(?=[^钟半整前后]{0,2}[建要])|部分|标题|次|版)",
+    r"paragraph) \d+(?=[.,;)]|$)|(?:\d+ ?[-–~～至到] ?)?\d+ ?[个多]?"
+    r"(?:字|词|单词|句|段|条|行|点(?=建议|要求|理由)|部分|标题|次|版)",
     re.IGNORECASE,
 )
 _PHONE = re.compile(
@@ -64,11 +65,11 @@ def added(text: str, given: str) -> list[Span]:
     prose, found = document.prose, facts(document, own_text=False)
     if not language_of(text):  # its capitals and its figures follow other rules
         found = [fact for fact in found if fact.kind == "link"]
-    known, mentions = moments(given), Mentions(given)
+    mentions = Mentions(given)
     days = {day for day, _ in weekdays(given)}
     phones = [Span(*match.span()) for match in _PHONE.finditer(prose)]
     spans = [span for span in phones if letters(span.of(text)) not in letters(given)]
-    spans += (it.span for it in moments(prose) if not it.is_among(known))
+    spans += (it.span for it in absent_from(moments(given), moments(prose)))
     spans += (span for day, span in weekdays(prose) if day not in days)
     spans += (fact.span for fact in found if fact.kind == "link" and fact not in mentions)
     spans += (

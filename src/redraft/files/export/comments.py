@@ -8,6 +8,7 @@ from redraft.files.export.wording import Wording
 from redraft.files.word.comments import Comment, first_word
 from redraft.loop.result import Result
 from redraft.requirements import Finding
+from redraft.text.places import locate
 from redraft.text.spans import Span
 
 
@@ -18,7 +19,7 @@ def open_comments(result: Result) -> list[Comment]:
     for finding, text in _open_findings(result):
         span = _place(finding, text, result.text)
         found.append(_comment(say, say("still_open"), finding, span))
-    return list(dict.fromkeys(found))
+    return list(dict.fromkeys([*found, *_remarks(result)]))
 
 
 def all_comments(result: Result, first: Typeset, final: Typeset) -> list[tuple[Comment, Anchor]]:
@@ -36,11 +37,37 @@ def all_comments(result: Result, first: Typeset, final: Typeset) -> list[tuple[C
         anchor = place or Anchor(True, first_word(final.text))
         comment = _comment(say, stage, finding, place.span if place else None)
         found.setdefault((finding.requirement, finding.message, anchor), (comment, anchor))
-    return list(found.values())
+    remarks = ((it, it.span and final.place_of(it.span)) for it in _remarks(result))
+    placed = [(it, Anchor(True, place or first_word(final.text))) for it, place in remarks]
+    return [*found.values(), *placed]
+
+
+def _remarks(result: Result) -> Iterator[Comment]:
+    """The claims with their citations, an editor's notes and the fields, in the final text."""
+    say, text = Wording(result), result.text
+    for claim in result.claims:
+        heading = say("labelled", label=say("claim"), text=say.claim_verdict(claim))
+        span = claim.span if claim.span.of(text) == claim.text else locate(text, claim.text)
+        yield Comment(heading, tuple(say.grounds(claim)), span)
+    for note in result.notes:
+        span = _place(note, result.drafts[result.best or 0].text, text)
+        yield _comment(say, say("note"), note, span)
+    for name, value in result.fields.items():
+        for each in [value] if isinstance(value, str) else value:
+            if span := locate(text, each):
+                yield Comment(say("labelled", label=say("field"), text=name), (), span)
 
 
 def _open_findings(result: Result) -> Iterator[tuple[Finding, str]]:
     """Each with the text that it is about."""
+    claimed = {claim.span for claim in result.claims if claim.reason}  # these have their own
+    reasons = {claim.reason for claim in result.claims}
+    for finding, text in _all_open_findings(result):
+        if not (finding.span in claimed and finding.message in reasons):
+            yield finding, text
+
+
+def _all_open_findings(result: Result) -> Iterator[tuple[Finding, str]]:
     best = result.drafts[result.best or 0]
     yield from ((finding, best.text) for finding in best.findings)
     reported = {finding.requirement for finding in best.findings}

@@ -3,10 +3,26 @@
 from redraft.loop.result import Requirement, Result
 from redraft.messages import Message, worded
 from redraft.messages.catalogue import catalogue
+from redraft.requirements import Citation, Claim
 
 
 def status(requirement: Requirement) -> str:
     return {True: "met", False: "failed", None: "unverified"}[requirement.met]
+
+
+def cited(citation: Citation, is_nearest: bool = False) -> Message:
+    """The words with their source and page. `is_nearest` says that they are no evidence."""
+    place: str = citation.source
+    if citation.page:
+        place = Message("claims.on_page", source=citation.source, page=citation.page)
+    code = "claims.nearest" if is_nearest else "claims.cited"
+    return Message(code, place=place, quote=" ".join(citation.quote.split()))
+
+
+def grounds(claim: Claim) -> list[str]:
+    """What is wrong with a claim, if anything, and then its citations."""
+    is_nearest = claim.verdict in ("unsupported", "unverified")
+    return [*filter(None, [claim.reason]), *(cited(each, is_nearest) for each in claim.citations)]
 
 
 class Wording:
@@ -22,6 +38,12 @@ class Wording:
             return self._result.headline
         undecided = reason in ("unverified", "needs_input", "accepted")
         return self(f"verdict.{reason}" if undecided else "verdict.not_passed")
+
+    def claim_verdict(self, claim: Claim) -> str:
+        return worded(Message(f"claims.verdict.{claim.verdict}"), self._result.language)
+
+    def grounds(self, claim: Claim) -> list[str]:
+        return [worded(line, self._result.language) for line in grounds(claim)]
 
     def why_it_stopped(self) -> str:
         return self(f"stopped.{self._result.stop_reason}")
