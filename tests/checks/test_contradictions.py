@@ -117,3 +117,12 @@ def test_a_restated_request_may_hold_what_the_answer_may_not() -> None:
     assert not contradictions(checks)
     assert all(outcome.met for outcome in run_checks(checks, f"{request}\n\nIt is soft."))
     assert not all(outcome.met for outcome in run_checks(checks, f"{request}\n\nIt is sweet."))
+
+
+def test_a_contradiction_is_found_among_many_phrases():
+    checks = [Check(count="phrase", of=f"old{n}x", max=0) for n in range(300)]
+    checks += [Check(count="phrase", of=f"new{n}y") for n in range(300)]
+    checks += [Check(count="phrase", of="run", inflected=True, max=0)]
+    assert not contradictions(checks)
+    for wording in ("the Old7x way", "we ran"):
+        assert len(contradictions([*checks, Check(count="phrase", of=wording)])) == 1

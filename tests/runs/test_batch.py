@@ -1,5 +1,6 @@
 import csv
 import json
+import sys
 import threading
 
 import openpyxl
@@ -11,6 +12,7 @@ from redraft import ScriptedModel
 from redraft.api.idempotent import IdempotentRuns
 from redraft.api.models import open_models
 from redraft.api.tasks import Setup
+from redraft.files.tables import read_table, write_table
 
 
 def echo(prompt):
@@ -73,6 +75,34 @@ def test_a_text_column_is_improved(fake_server, tmp_path):
     redraft("batch", table, "-o", out, *fake_server(writer=["unused"]).flags)
     (row,) = csv.DictReader(out.read_text(encoding="utf-8-sig").splitlines())
     assert (row["input_text"], row["text"]) == ("Tea Is Old.", "tea is old.")
+
+
+def test_fields_are_columns_that_clash_with_none_and_run_no_formula(fake_server, tmp_path):
+    table, out = tmp_path / "in.csv", tmp_path / "out.csv"
+    table.write_text("brief,Description\nSell tea.,mine\n")
+    server = fake_server(writer=["Headline 1: =Tea\nHeadline 2: Hot\nDescription: Tea is old."])
+    redraft("batch", table, "-o", out, *server.flags)
+    (row,) = csv.DictReader(out.read_text(encoding="utf-8-sig").splitlines())
+    assert (row["headline_1"], row["headline_2"]) == ("'=Tea", "Hot")
+    assert (row["Description"], row["output_description"]) == ("mine", "Tea is old.")
+
+
+def test_a_csv_output_is_read_back_as_it_was_meant(tmp_path):
+    cells = ["- a list", "=1+1", "@home", "'=kept", "'Tis so", "-5", "'-5", "plain"]
+    write_table(tmp_path / "out.csv", ["text", "=n"], ({"text": it, "=n": 1} for it in cells))
+    table = read_table(tmp_path / "out.csv", wanted=["text", "=n"])
+    assert [row.get("text") for row in table] == cells
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no SIGTERM to catch")
+def test_sigterm_leaves_the_finished_rows(fake_server, table, tmp_path):
+    server = fake_server(writer=lambda p: KeepAlive() if len(server.requests) > 2 else echo(p))
+    out = tmp_path / "out.jsonl"
+    with started("batch", table, "-o", out, "--concurrency=1", *server.flags) as process:
+        wait_until(lambda: len(server.requests) >= 3)
+        process.terminate()
+        assert "Interrupted" in process.communicate()[1]
+    assert [row["text"] for row in lines(out)] == ["On topic 0", "On topic 1"] + [""] * 28
 
 
 def test_the_same_command_finishes_only_what_is_missing(fake_server, table, tmp_path):
