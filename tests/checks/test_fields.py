@@ -93,6 +93,39 @@ def test_a_plain_list_is_the_one_field_that_is_asked_for(text):
     assert fields_of("Ride on\n\nWe fix bikes.", ["headline"]) == {"headline": "Ride on"}
 
 
+@pytest.mark.parametrize(
+    ("text", "fields"),
+    [
+        ("**Q: Why?**\nA: Rain.", {"question": "Why?", "answer": "Rain."}),
+        (
+            "**Email 1: Hello**\nSubject: A\n\nOne.\n\n**Email 2: Tips**\nSubject: B\n\nTwo.",
+            {"subject": ["A", "B"], "body": ["One.", "Two."]},
+        ),
+        (
+            "Subject line options:\n1. A\n2. B\n\nMessage:\nHello.",
+            {"subject": ["A", "B"], "body": "Hello."},
+        ),
+        (
+            "Subject: A\n\nHello.\n\nThe team\nEmail: help@example.com",
+            {"subject": "A", "body": "Hello.\n\nThe team\nEmail: help@example.com"},
+        ),
+        (
+            "标题：露营\n\n很好用。\n\n#露营 #好物",
+            {"标题": "露营", "正文": "很好用。", "标签": "#露营 #好物"},
+        ),
+        (
+            "Title: Mats\n\nFeatures:\n- Durable: yes\n- Size: large",
+            {"title": "Mats", "features": ["Durable: yes", "Size: large"]},
+        ),
+        ("Description:\nA mat.\n\nSize: large", {"description": "A mat.\n\nSize: large"}),
+        ("**LinkedIn post:** One.\n\n**Tweet:** Two.", {"linkedin": "One.", "tweet": "Two."}),
+        ("Title: Fix it (6)\nTitle: Mats (2024)", {"title": ["Fix it", "Mats (2024)"]}),
+    ],
+)
+def test_a_field_ends_where_a_reader_would_end_it(text, fields):
+    assert fields_of(text, fields) == fields
+
+
 def test_objects_under_a_key_are_counted():
     text = '{"faqs": [{"q": "Why?", "a": "Rain."}, {"q": "When?", "a": "Now."}]}'
     twice = [Check(count="fields", of="faq", min=2, max=2), within("faq", "items", min=2, max=2)]

@@ -1,4 +1,5 @@
 import codecs
+import csv
 import json
 
 import pytest
@@ -28,7 +29,10 @@ def test_what_is_written_reads_back(tmp_path, suffix, texts):
 @pytest.mark.parametrize("name", ["out.csv", "out.tsv"])
 def test_no_delimited_cell_is_a_formula(tmp_path, name):
     rows = [{"id": 1, "=head": value} for value in [*FORMULAS, "-5", -1.5]]
-    cells = [row["'=head"] for row in written(tmp_path / name, ["id", "=head"], rows)]
+    write_table(tmp_path / name, ["id", "=head"], rows)
+    with (tmp_path / name).open(encoding="utf-8-sig", newline="") as file:  # as a spreadsheet does
+        reader = csv.DictReader(file, delimiter="," if name == "out.csv" else "\t")
+        cells = [row["'=head"] for row in reader]
     assert cells == [*(f"'{formula}" for formula in FORMULAS), "-5", "-1.5"]
     assert (tmp_path / name).read_bytes().startswith(codecs.BOM_UTF8)
 

@@ -13,7 +13,7 @@ _SYNONYMS = """
     body, body text, body copy, email body, message body, main text, primary text, text, copy,
         content, message, email, 正文, 内容, 文案, 邮件正文, 正文内容, 本文, inhalt,
         corps, texte, cuerpo, texto, corpo, testo
-    title, 标题, 题目, 主标题, 標題, タイトル, titel, titre, título, titolo
+    title, title tag, 标题, 题目, 主标题, 標題, タイトル, titel, titre, título, titolo
     headline, heading, header, 大标题, 見出し, überschrift, titular
     subtitle, subhead, subheading, subheadline, subheader, 副标题, untertitel, sous titre, subtítulo
     description, desc, 描述, 简介, 说明, 介绍, beschreibung, descripción, descrição, descrizione
@@ -25,6 +25,8 @@ _SYNONYMS = """
     keyword, 关键词, 关键字
     caption, 配文, 图注
     alt, alt text, 替代文本
+    question, q, 问, 问题
+    answer, a, 答, 回答, 答案
     slug, url slug
     signature, sign off, 落款, 署名
 """
@@ -49,6 +51,7 @@ _ASIDE = re.compile(r"\([^()]*\)")
 _NUMBERED = re.compile(
     r"(?:\s+(?:option|variant|version))?(?:[\s#]*\d{1,3}|\s+[a-e]|(?<=[^\0-\x7f])[a-e一二三四五六七八九十])$"
 )
+_CHOICES = re.compile(r"s? (?:options|ideas|variants|variations|alternatives)$")
 _WORD = re.compile(r"[^\W_]+(?:['’;][^\W_]+)?")
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _OTHER_FIELD = ("副", "小", "子", "sub")  # 副标题 is no kind of 标题
@@ -98,8 +101,7 @@ def likeness(name: str, label: str) -> int:
     if "body" not in heads and len(heads) == 1 and "" not in heads:  # "Product title" is a title
         return 2 if usual_field(name) or usual_field(label) else 1
     is_part = short in (long[: len(short)], long[-len(short) :]) and len(long) - len(short) == 1
-    is_other = usual_field(name) and usual_field(label)
-    return int(heads in _NEAR or bool(short and is_part and not is_other and short == theirs))
+    return int(heads in _NEAR or bool(short and is_part and not usual_field(name)))
 
 
 @lru_cache(maxsize=4096)
@@ -116,8 +118,11 @@ def _head(label: str) -> str:
 
 
 def _words(label: str) -> list[str]:
-    plain = _ASIDE.sub("", unicodedata.normalize("NFKC", _CAMEL.sub(" ", label))).lower()
-    words = " ".join(_WORD.findall(plain))
+    is_spaced = " " in label or not label[:1].islower()  # "seoTitle" is two words, "LinkedIn" one
+    plain = _ASIDE.sub(
+        "", unicodedata.normalize("NFKC", label if is_spaced else _CAMEL.sub(" ", label))
+    ).lower()
+    words = _CHOICES.sub("s", " ".join(_WORD.findall(plain)))
     return (_NUMBERED.sub("", words) or words).split()
 
 

@@ -26,8 +26,8 @@ _LABEL = re.compile(
 )
 # What a model notes beside a value, such as "(28 characters)".
 _OWN_COUNT = re.compile(
-    r"[*_]?[(（\[](?:[约共~] ?)?\d+(?: ?/ ?\d+)? ?"
-    r"(?:char(?:acter)?s?|words?|个?字符?)[)）\]][*_]?$",
+    r"[*_]?(?:[(（\[]|[-–—] )(?:[约共~] ?)?(?P<count>\d+)(?: ?/ ?\d+)? ?"
+    r"(?P<unit>char(?:acter)?s?|words?|个?字符?)?[)）\]]?[*_]?$",
     re.IGNORECASE,
 )
 _WRAPPED = re.compile(r'\*\*([^*]+)\*\*|\*([^*]+)\*|"([^"]+)"|“([^“”]+)”|`([^`]+)`')
@@ -35,8 +35,12 @@ _ADDRESS_LINE = re.compile(r"to|from|cc|bcc|收件人|发件人|抄送", re.IGNO
 _GROUP_NAME = re.compile(
     r"\W*\w{1,12} ?[\dA-E一二三四五六七八九十]{1,2}\W*"
 )  # "Screen 2", "方案二："
-_ALSO_IN_PROSE = ("", "body", "description", "summary", "title", "subject")
+_ALSO_IN_PROSE = ("", "body", "description", "summary", "title", "subject", "question", "answer")
+_VARIANT = r"(?:email|option|variant|version|screen|slide|邮件|方案|版本|选项) ?[\dA-E一二三四五]"
+_VARIANT_LABEL = re.compile(rf"[*_]*{_VARIANT}[*_]*[:：][*_]*\s*", re.IGNORECASE)
+_HASHTAGS = re.compile(r"(?:#[^\s#]++#?\s*+)++")
 _LONGEST_LABEL_WORDS = 5
+_MOST_MISCOUNTED = 3
 _LONGEST_TITLE = 100  # characters
 
 
@@ -76,6 +80,9 @@ class _Label(NamedTuple):
     words: str
     end: int
     is_bare: bool  # nothing but its words says that it is a label
+    rank: int  # how strongly it is marked: a list item 0, plain 1, bold 2, a heading 3
+    is_alone: bool  # on its line
+    last_line: int  # of its value, if that is one line or a list
 
 
 def fields_of(text: str, names: Iterable[str] = ()) -> dict[str, str | list[str]]:
@@ -181,7 +188,13 @@ def _labelled(document: Document, names: Sequence[str]) -> Iterator[Field]:
     lines = [line for line in document.lines if line.kind not in ("blank", "markup")]
     lines = [line for line in lines if document.whole.overlaps(line.span)]
     candidates = [label for n in range(len(lines)) if (label := _label(document.text, lines, n))]
+    candidates = [label for label in candidates if not _is_a_variant(label, names)]
     claims = _claims((label.words for label in candidates), names)
+    tags = next((n for n in names if usual_field(n) == "tag" and n not in claims.values()), "")
+    if tags and lines and _HASHTAGS.fullmatch(document.text, *lines[-1].content):
+        names = [name for name in names if name != tags]
+        yield _field(document.text, tags, lines.pop().content)._replace(is_labelled=False)
+        candidates = [label for label in candidates if label.line < len(lines)]
     labels = _real_labels(candidates, claims, names)
     before = lines[: labels[0].line] if labels else lines
     if not names and not all(_names_a_group(document.text, line) for line in before):
@@ -213,44 +226,61 @@ def _label(text: str, lines: Sequence[Line], number: int) -> _Label | None:
         return None
     if len(words.split()) > _LONGEST_LABEL_WORDS or GREETING.match(words):
         return None
+    is_listed = _is_list([line])
+    is_alone = match.end() >= line.content.end
+    last = number + is_alone
+    while is_alone and last + 1 < len(lines) and _is_list(lines[last : last + 2]) and not is_listed:
+        last += 1
+    is_bold = match["opening"] or match["bracketed"]
+    is_heading = line.kind == "heading" and not match["opening"]
+    rank = 0 if is_listed else 3 if is_heading else 2 if is_bold else 1
     is_marked = not is_bare and bool(re.search("[:：】]", match[0]))
-    return _Label(number, words, match.end(), not is_marked)
+    return _Label(number, words, match.end(), not is_marked, rank, is_alone, last)
+
+
+def _is_a_variant(label: _Label, names: Sequence[str]) -> bool:
+    """A line such as "Email 2: Tips" heads a set of fields, unless such lines are asked for."""
+    is_asked_for = any(likeness(name, label.words) > 3 for name in names)
+    return bool(re.fullmatch(_VARIANT, label.words, re.IGNORECASE)) and not is_asked_for
 
 
 def _real_labels(
     candidates: Sequence[_Label], claims: dict[str, str], names: Sequence[str]
 ) -> list[_Label]:
-    """Prose has colons and headings too, so an unusual label counts only among other labels."""
+    """Prose has colons and headings too, so a label counts only where prose would not have it."""
 
     def usual(label: _Label) -> str:
         return usual_field(claims.get(label.words, "")) or usual_field(label.words)
 
-    last_body = max((label.line for label in candidates if usual(label) == "body"), default=-1)
+    bodies = (it.line for it in candidates if likeness("body", it.words) > 3 or it.words == "正文")
+    last_body = max(bodies, default=-1)
     has_body = "body" in map(usual_field, names) or "subject" in map(usual, candidates)
     labels: list[_Label] = []
+    seen: set[str] = set()
     for label in candidates:
         previous = labels[-1] if labels else None
-        is_next = label.line == (previous.line + 1 if previous else 0)
-        is_in_body = previous is not None and (
-            usual(previous) == "body" or (has_body and not is_next and label.line > last_body)
-        )
-        if label.words in claims:
-            is_real = not is_in_body or likeness(claims[label.words], label.words) > 1
-        elif is_in_body:
-            is_new_group = field_name(label.words) == field_name(labels[0].words)
-            is_real = is_new_group or usual(label) not in _ALSO_IN_PROSE
-            is_real = is_real or (
-                previous is not None and likeness(previous.words, label.words) > 3
+        is_next = label.line <= (previous.last_line + 1 if previous else 0)
+        may_be_body = has_body and label.line > last_body
+        if previous and (usual(previous) == "body" or (may_be_body and not is_next)):
+            name = claims.get(label.words)
+            is_asked_for = name and likeness(name, label.words) > (
+                3 if usual(label) == "body" else 1
             )
-        elif usual(label) or (is_next and _ADDRESS_LINE.fullmatch(label.words)):
+            is_real = is_asked_for or field_name(label.words) in seen
+            is_real = is_real or usual(label) not in _ALSO_IN_PROSE
+        elif label.words in claims or (is_next and _ADDRESS_LINE.fullmatch(label.words)):
             is_real = True
         elif previous is None:
-            is_real = is_next and not label.is_bare and is_one_line(label.words)
+            is_real = usual(label) or (is_next and not label.is_bare and is_one_line(label.words))
+        elif usual(label):
+            is_real = label.rank > 0 or previous.rank == 0
         else:
-            is_alike = label.is_bare == previous.is_bare and not _GROUP_NAME.fullmatch(label.words)
-            is_real = is_alike and not (has_body and label.line > last_body)
+            is_prose = previous.is_alone and not label.is_alone and label.rank == 1
+            is_group = _GROUP_NAME.fullmatch(label.words)
+            is_real = label.rank >= previous.rank and not (is_prose or is_group or may_be_body)
         if is_real:
             labels.append(label)
+            seen.add(field_name(label.words))
     return labels
 
 
@@ -341,16 +371,30 @@ def _is_list(lines: Sequence[Line]) -> bool:
 
 def _entries(text: str, name: str, lines: Sequence[Line]) -> list[Field]:
     start = lines[0].span.start
-    return [_field(text, name, line.content)._replace(listed_at=start) for line in lines]
+    labels = (_VARIANT_LABEL.match(text, *line.content) for line in lines)
+    return [
+        _field(text, name, Span(label.end(), line.content.end) if label else line.content)._replace(
+            listed_at=start
+        )
+        for line, label in zip(lines, labels, strict=True)
+    ]
 
 
 def _extent(lines: Sequence[Line]) -> Span:
     return Span(lines[0].span.start, lines[-1].span.end)
 
 
+def _is_own_count(note: re.Match[str], length: int) -> bool:
+    """With no unit or no brackets, a number has to be near the value's length in characters."""
+    is_bracketed = note[0].rstrip("*_").endswith((")", "）", "]"))
+    is_near = abs(int(note["count"]) - length) <= _MOST_MISCOUNTED
+    return (bool(note["unit"]) and is_bracketed) or (is_near and bool(note["unit"] or is_bracketed))
+
+
 def _field(text: str, name: str, span: Span) -> Field:
     """The value, without the marks around it or a note of its length."""
-    if note := _OWN_COUNT.search(text, max(span.start, span.end - 40), span.end):
+    note = _OWN_COUNT.search(text, max(span.start, span.end - 40), span.end)
+    if note and _is_own_count(note, note.start() - span.start):
         span = Span(span.start, note.start())
     span = trimmed(text, span)
     if text.endswith("**", *span) and text.count("**", *span) == 1:  # "**Title: Rain**"
