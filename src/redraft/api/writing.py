@@ -1,6 +1,5 @@
 """Starting runs: write a text, or improve one."""
 
-import asyncio
 from collections.abc import Sequence
 from typing import Unpack
 
@@ -9,14 +8,9 @@ from redraft.api.options import Options, validated
 from redraft.api.remote import runner_for
 from redraft.api.running import Run, Stream, new_run_id
 from redraft.api.tasks import Setup, started
-from redraft.errors import ModelError
 from redraft.files.documents import Document
-from redraft.loop import work
 from redraft.loop.result import Result
-from redraft.loop.state import apply, start
-from redraft.loop.task import Question
 from redraft.runs.originals import begin_with_original
-from redraft.runs.perform import perform
 
 
 def write(brief: str, **options: Unpack[Options]) -> Result:
@@ -48,26 +42,6 @@ def stream_from_files(
     """Like `stream`, with a document for the text. `warnings` came from reading the brief."""
     text = document.text if document else None
     return Stream(lambda: _prepare(brief, text, validated(options, Options), document, warnings))
-
-
-def questions_for(brief: str, **options: Unpack[Options]) -> tuple[Question, ...]:
-    """The yes/no questions that `verified` would put to its Critics. No run is started."""
-    options = validated(options, Options) | {"runner": None}  # its one call is made here
-    task = Setup.of(options).task(brief)
-    models = open_models(task.recipe, options)
-
-    async def derive() -> tuple[Question, ...]:
-        state = start(started(task, models))
-        try:
-            while not state.failure and (steps := work.read_brief(state)):
-                state = apply(state, await perform(steps[0], models.by_role, lambda _: None))
-        finally:
-            await models.aclose()
-        if state.failure:
-            raise ModelError(state.failure.message)
-        return state.questions
-
-    return asyncio.run(derive())
 
 
 def _prepare(
