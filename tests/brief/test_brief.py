@@ -3,6 +3,7 @@
     Give 4 bullets, each under 12 words. => items(bullet) 4..4; words ..11 @item
 
 A check is its kind, its `of`, its range, then @part, >preferred term, and ~ if it is inflected.
+A field is @:name.
 """
 
 from collections.abc import Iterator
@@ -24,10 +25,11 @@ def cases() -> Iterator[tuple[str, str]]:
 
 def shorthand(check: Check) -> str:
     least, most = ("" if end is None else end for end in (check.min, check.max))
+    part = check.within
     pieces = (
         check.count + (f"({'|'.join(check.of)})" if check.of else ""),
         f"{least}..{most}",
-        check.within and f"@{check.within.unit}{check.within.number or ''}",
+        part and (f"@:{part.name}" if part.name else f"@{part.unit}{part.number or ''}"),
         check.prefer and f">{check.prefer}",
         check.inflected and "~",
     )

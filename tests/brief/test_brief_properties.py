@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from redraft.brief import read_brief
+from redraft.brief import read_brief, unread
 from redraft.checks.check import Check
 from redraft.text.numbers import value_of
 
@@ -18,7 +18,8 @@ FRAGMENTS = (
     "|hundred|words|characters|sentences|paragraphs|paragraph|bullets|times|taglines|title|commas"
     '|the word|the letter|"tea"|" "|"..."|start with|end with|separated by|***|in French|keywords:'
     "|answer|one of|grade|level|P.S.|the following text|,|.|:|(|)|\n|\n\n|\n- |```|□|İ|\0"
-    "|写|不要|至少|每段|两三百|零|字|个|次|“茶”|以|开头|，|。|："
+    "|subject|headlines|body|JSON with|columns|cut it by|half|%|minute|speech|tweet|title case|und"
+    "|标题|正文|【|】|缩短|分钟|写|不要|至少|每段|两三百|零|字|个|次|“茶”|以|开头|，|。|："
 )
 jumbles = st.lists(st.sampled_from(FRAGMENTS.split("|")), max_size=16).map(" ".join)
 
@@ -26,8 +27,9 @@ jumbles = st.lists(st.sampled_from(FRAGMENTS.split("|")), max_size=16).map(" ".j
 @quick
 @given(st.one_of(jumbles, jumbles.map(lambda text: text.replace(" ", "")), st.text()))
 def test_any_text_gives_valid_distinct_checks_that_quote_it(brief: str) -> None:
-    checks = read_brief(brief)
+    checks = read_brief(brief, "A text to rework.")
     assert all(check.quote and check.quote in brief for check in checks)
+    assert all(span.of(brief).strip() for span in unread(brief, checks))
     assert [Check(**check.model_dump()) for check in checks] == list(checks)
     assert len({check.but(quote="") for check in checks}) == len(checks)
 

@@ -9,15 +9,24 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from itertools import zip_longest
 
-from redraft.brief.grammar.sentence import QUOTE, Cue, Sentence, sentence_at
+from redraft.brief.grammar.sentence import HAN, QUOTE, Cue, Sentence, sentence_at
 from redraft.brief.grammar.vocabulary import DELIVERABLE, MATERIAL, REWORK, WHOLE, WRITE
-from redraft.brief.splitting import HIDDEN, lines_of, opening_of_list, parts_of, sentence_spans
+from redraft.brief.other_languages import foreign_sentences
+from redraft.brief.splitting import (
+    HIDDEN,
+    fenced_texts,
+    lines_of,
+    opening_of_list,
+    parts_of,
+    sentence_spans,
+)
 
 _Span = tuple[int, int]
 
 _LONGEST_LINE_OF_CONTEXT = 400
 _LONGEST_AFTERTHOUGHT = 400
 _LONGEST_BARE_ITEM = 40
+_SHORTEST_TEXT = 8  # words
 
 _POLITE = (
     r"(?:(?:please|also|and|then|now|finally|but|just|so|(?:can|could|would) you|help me),? )*"
@@ -32,18 +41,17 @@ _ASKS = Cue(
     r"|(?:i|we) (?:just )?(?:need|want|would (?:like|prefer|love|rather)|(?:a[mr]e? )?expect\w*"
     r"|require|prefer|do not want|a[mr]e? (?:writing|drafting|looking for|hoping|asking))"
     r"|(?:can|could|would) you|your (?:task|job)"
+    r"|^we (?:never|do not|always) (?:say|use|write|call)(?= (?:the \w+ )?□)"
     r"|^have|(?:is|are) (?:plenty|enough|to be)|important|allowed|permitted|banned|forbidden"
     r"|prohibited|required"
-    r"|limit"
-    r"|count|length|max"
-    r"|min)\b",
+    r"|limit|count|length|max|min)\b",
     zh=r"请|帮|要求|需要?|应|须|务必|确保|不[要得能超少]|禁|别|避免|字数|篇幅|控制|至少|最多"
     r"|以[内上]|左右"
     r"|(?:写|改|缩|扩|压|生成|创作)(?![了过的着])",
 )
 _NARRATES = Cue(
     en=r"^(?:(?!\b(?:that|which|where|who|what|how|why|if|when|and)\b)[^,;:])*?"
-    r"\b(?:is|are|was|were|has|had|have|wrote|said|says|did|got|took|ran|runs|came|sent"
+    r"\b(?:is|are|was|were|has|had|have|wrote|said|says|gave|did|got|took|ran|runs|came|sent"
     r"|(?:i|we|he|she|they) \w+)\b(?! (?:separated|divided|marked|wrapped))",
     zh=r"[写用花发读看说]了|[写用说]过|已经?|曾|目前|现在|现有|原文|原稿|(?<!其)[他她]",
 )
@@ -57,9 +65,13 @@ _SPEAKS_OF_FORM = Cue(
     zh="逗号|json|[大小]写|[个些]词|关键词|它们",
 )
 _OF_ANOTHER_TEXT = Cue(
-    en=r"\b(?:was|were|had|wrote|said|got|he|she|their|currently|original|draft)\b"
+    en=r"\b(?:was|were|had|wrote|said|says|gave|got|he|she|their|currently|original|draft)\b"
     r"|^(?:our|my|this|that) (?:\w+ ){1,2}(?:has|uses|is)\b",
     zh="[写用说][了过]|曾|目前|原[文稿]|(?<!其)[他她]",
+)
+# What was asked or given before, or is laid down elsewhere, may not hold for this text.
+_CITES = Cue(
+    en=r"(?:last time|previously|earlier)\b|(?:our|my|the)(?: \w+){1,2} says\b", zh="上次|之前"
 )
 _RULES = Cue(
     en=r"requirements?|constraints?|rules?|guidelines?|instructions?|specs?|format(?:ting)?|style",
@@ -86,13 +98,18 @@ _PRESCRIBES = Cue(
     r"|this )?",
     zh=r"(?:包含|包括|涵盖|使用|避免|重复|复述)",
 )
+# So does a label such as "Text:" that is followed by the size of that text.
+_GIVES_A_SIZE = Cue(
+    en=r": ?(?:[a-z.-]+,? ){0,5}[~<≤=(]* ?[\d,-]+ (?:words|characters|sentences?)\b",
+    zh=r":[^\d。]{0,14}[\d~到-]+个?字",
+)
 _SPEAKS_UP = Cue(
     en=rf"{_POLITE}(?:(?:\w+ )?(?:{_RULES.en}|task|length|word count|word limit)(?::|$)"
     rf"|keep (?:it|(?:the|your) (?:{WHOLE.en}|summary|rewrite))\b"
     rf"|(?:in )?(?:your|the) (?:entire |whole |final )?(?:{WHOLE.en}|summary|rewrite)"
     r"(?:,| should| must)"
     rf"|(?:based on|using|from|given) (?:the|this|these)\b.{{0,80}}\b(?:{WRITE.en}|{REWORK.en})\b"
-    rf"|(?:{WRITE.en}|{REWORK.en})\b.{{0,120}}\babove\b|(?:{REWORK.en}) (?:it|this)\b"
+    rf"|(?:{WRITE.en}|{REWORK.en}|halve)\b.{{0,120}}\babove\b|(?:{REWORK.en}) (?:it|this)\b"
     rf"|(?:write|draft|compose) (?:me )?an? .{{0,40}}\b(?:{DELIVERABLE.en}|reply|response)\b)",
     zh=rf"[^,:。]{{0,4}}(?:{_RULES.zh}|任务)(?:如下)?(?::|$)|要求|字数|篇幅"
     r"|请?你?(?:根据|结合|基于|参考|按照|依据|[把将对])(?:以上|上述|上面|这些?|材料)"
@@ -115,19 +132,67 @@ _OF_FORM = Cue(
 )
 _IMPERATIVE = Cue(en=rf"{_POLITE}(?:{_ORDER})\b", zh=_GIVES_ORDER.zh)
 _NAMES_TERMS = Cue(en=r"(?:words|phrases?|terms|concepts)\b[^.:]{0,80}:", zh="词[^。:]{0,8}:")
+# An opening line such as "Make it friendlier" is about the text that comes below it.
+_REWORKS_IT = Cue(
+    en=rf"^{_POLITE}(?:(?:{REWORK.en}|make|halve|double|smooth|clean|lengthen)(?: \w+)?? (?:it"
+    r"|this)\b"
+    r"|(?:rewrite|reword|rephrase|edit|simplify|polish|proofread)(?=,| (?:in|for|as|so|to|and"
+    r"|but)\b)"
+    r"|(?:fix|correct) the\b|(?:shorten|cut|trim|reduce|tighten|condense|expand) (?:by|to|down)\b"
+    r"|this is too|too (?:long|short|wordy))",
+    zh=r"^(?:请|帮我|麻烦)*(?:[把将](?:它|这|下面|以下)|(?:润色|精简|压缩|缩[短写减]|扩写|修?改写?)"
+    r"(?:[一到至成得]|.{0,3}[点些])|太[长短啰])",
+)
+_IS_A_NOTE = re.compile(r"(?:[\w'-]{1,12}:? ){0,3}[\w'-]{1,12}", re.ASCII)  # "UK spelling please"
+_POINTS_UP = Cue(en=r"\babove\b", zh="上面|以上|上述|上文")
 _COLON = Cue(en=r":(?!//|\d)", zh=r":(?!//)")
 _OPENS_RULES = Cue(en=rf"\b(?:{_RULES.en}):", zh=rf"(?:{_RULES.zh})(?:如下)?:")
 
 
-def instructions(brief: str) -> list[Sentence]:
-    """The sentences in which a brief speaks to its writer."""
+def own_sentences(brief: str) -> list[Sentence]:
+    """The sentences of a brief that are not pasted material."""
     reader = _Reader(brief)
     for line in lines_of(brief):
         reader.read(line)
+    return reader.kept
+
+
+def instructions(brief: str) -> list[Sentence]:
+    """The sentences in which a brief gives its writer orders that the grammar can read."""
+    own = own_sentences(brief)
+    foreign = foreign_sentences(own)
+    kept = [each for each in own if each.start not in foreign and _may_hold_a_rule(each)]
     return [
         replace(sentence, following=following if _adjoin(sentence, following) else None)
-        for sentence, following in zip_longest(reader.kept, reader.kept[1:])
+        for sentence, following in zip_longest(kept, kept[1:])
     ]
+
+
+def pasted_text(rule: Sentence) -> str:
+    """The text that a rule such as "halve this" is about. Empty unless it is clear which."""
+    brief = rule.brief
+    if fenced := fenced_texts(brief):
+        return fenced[0] if len(fenced) == 1 else ""
+    own = own_sentences(brief)
+    gaps = [
+        brief[start:end].strip()
+        for start, end in zip(
+            [0, *(each.end for each in own)],
+            [*(each.start for each in own), len(brief)],
+            strict=True,
+        )
+    ]
+    # Nothing announces a text that comes first, so its sentences pass for the brief's own.
+    before, blank, last = brief.strip().rpartition("\n\n")
+    if blank and rule.start >= len(brief.rstrip()) - len(last) and _POINTS_UP.within(rule):
+        gaps = [*gaps, before] if not any(map(_is_a_text, gaps)) else gaps
+    quotations = [text for each in own for text in each.quotations(0, len(each.text))]
+    texts = [text for text in (*gaps, *quotations) if _is_a_text(text)]
+    return texts[0] if len(texts) == 1 else ""
+
+
+def _is_a_text(words: str) -> bool:
+    return len(re.findall(rf"[{HAN}]|[A-Za-z]+", words)) >= _SHORTEST_TEXT
 
 
 def _adjoin(sentence: Sentence, following: Sentence | None) -> bool:
@@ -190,7 +255,9 @@ class _Reader:
             return _Mode.BRIEF
         if self.mode is _Mode.ANNOUNCED and spans and not line["bullet"]:
             is_short = len(line["content"]) < _LONGEST_AFTERTHOUGHT
-            is_a_rule = is_short and _IMPERATIVE.after(self._sentence(spans[0]), 0)
+            is_a_note = not after_blank and _IS_A_NOTE.fullmatch(line["content"].strip())
+            is_a_note = is_a_note and not self.brief.endswith((":", "："), 0, self.read_to)
+            is_a_rule = is_a_note or (is_short and _IMPERATIVE.after(self._sentence(spans[0]), 0))
             return self.mode if is_a_rule else _Mode.MATERIAL
         if self.mode is _Mode.BRIEF and len(line["content"]) > _LONGEST_LINE_OF_CONTEXT:
             asks = any(_ASKS.within(self._sentence(span)) for span in spans[:4])
@@ -220,12 +287,16 @@ class _Reader:
     def _keep(self, span: _Span, *, may_lead_in: bool) -> None:
         sentence = self._sentence(span)
         announcement = _ANNOUNCES.within(sentence, sentence.inherited)
+        if not self.kept:
+            announcement = announcement or _REWORKS_IT.after(sentence, 0)
+        if announcement and _GIVES_A_SIZE.after(sentence, announcement.end()):
+            announcement = None
         if announcement and not _PRESCRIBES.before(sentence, announcement.start()):
             sentence = self._cut_at_material(sentence, announcement)
         elif may_lead_in and sentence.text.endswith(":"):
             sentence = sentence_at(self.brief, *span)
             self.lead_in = None if _OPENS_RULES.before(sentence, len(sentence.text)) else sentence
-        if sentence.text and _may_hold_a_rule(sentence):
+        if sentence.text:
             self.kept.append(replace(sentence, after_material=self.material_seen))
 
     def _cut_at_material(self, sentence: Sentence, announcement: re.Match[str]) -> Sentence:
@@ -236,7 +307,7 @@ class _Reader:
         if colon is None or _OPENS_RULES.before(sentence, colon.end()):
             self.mode = _Mode.ANNOUNCED
             return sentence
-        if announcement["example"]:
+        if announcement.lastgroup == "example":
             self.mode, self.example_at = _Mode.EXAMPLE, sentence.end
         elif not (rest and announcement[0].endswith(("sentence", "句子", "句话"))):
             self.mode, self.material_seen = _Mode.MATERIAL, bool(rest)
@@ -244,6 +315,8 @@ class _Reader:
 
 
 def _may_hold_a_rule(sentence: Sentence) -> bool:
+    if _CITES.after(sentence, 0):
+        return False
     if _ASKS.within(sentence) or not _NARRATES.within(sentence):
         return True
     return bool(_SPEAKS_OF_FORM.within(sentence)) and not _OF_ANOTHER_TEXT.within(sentence)

@@ -62,6 +62,9 @@ def _not_superseded(readings: list[Reading]) -> list[Reading]:
     """Where two readers took the same words, keep the more specific reading."""
     kinds = {reading.check.count for reading in readings}
     divided = {r.position for r in readings if r.check.count in ("parts", "sections")}
+    counted_fields = {r.position for r in readings if r.check.count == "fields"}
+    of_fields = [r.check for r in readings if r.check.within and r.check.within.name]
+    room = {c.count: c.max or 0 for c in sorted(of_fields, key=lambda check: check.max or 0)}
     divided_into = {(r.check.min, r.check.max) for r in readings if r.check.of == ("***",)}
     fixed = [
         r.check for r in readings if r.check.count in ("answer", "start", "end") and r.check.min
@@ -74,6 +77,11 @@ def _not_superseded(readings: list[Reading]) -> list[Reading]:
         match check.count:
             case "paragraphs":
                 return reading.position in divided or (check.min, check.max) in divided_into
+            case "words" | "characters" if not check.within and check.max:
+                # No text is shorter than one of its fields may be, so this was another field's.
+                return check.max < room.get(check.count, 0)
+            case "lines":
+                return reading.position in counted_fields
             case "phrase":
                 return (check.min, check.max) == (1, None) and wordings.issuperset(check.of)
             case "titles":

@@ -15,6 +15,7 @@ _FENCED = re.compile(
     r'|(?:^|(?<=[:：])) *(?:"[^"\n]*+\n[^"]*+"|“[^“”\n]*+\n[^“”]*+”)',
     re.MULTILINE,
 )
+_FENCE_MARKS = re.compile(r"\A(?:```(?:\w*\n)?|<\w+>|[\"'“]+)|(?:```|</\w+>|[\"'”]{1,3})\Z")
 _LINE = re.compile(
     r"^[^\S\n]*+(?P<bullet>(?:[-*•·–+]|#{1,6})[ \t]+|[-•·](?=[^\d\W])"
     r"|[(（]?\d{1,2}(?:[.．](?!\d)|[)）、])[ \t]*)?"
@@ -42,6 +43,14 @@ _STOP = re.compile(
 def lines_of(brief: str) -> Iterator[re.Match[str]]:
     """Each has a `content`, and perhaps a `bullet`."""
     return _LINE.finditer(_FENCED.sub(lambda fence: HIDDEN * len(fence[0]), brief))
+
+
+def fenced_texts(brief: str) -> list[str]:
+    """What stands inside each fence. Lines that are quoted with ">" make one text together."""
+    fences = [fence[0].strip() for fence in _FENCED.finditer(brief)]
+    quoted = "\n".join(fence.lstrip("> ") for fence in fences if fence.startswith(">"))
+    others = (_FENCE_MARKS.sub("", fence) for fence in fences if not fence.startswith(">"))
+    return [text for text in (quoted, *others) if text.strip()]
 
 
 def sentence_spans(line: re.Match[str]) -> Iterator[tuple[int, int]]:

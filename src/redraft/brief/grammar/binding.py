@@ -30,7 +30,10 @@ _REPORTED = Cue(
     r"| ?(?:the )?\Z)"
     r"|whose (?=[a-z]+s )"
     r"|(?:ask|tell|remind|urg|advis|warn|teach|instruct|encourag|invit|announc)(?:e?s|ing)"
-    r"|(?:explaining|saying|arguing) that|(?:about|on|of|for) \w+ing|comparing"
+    r"|(?:explain|say|argu|not|confirm|stat)(?:e|ing)? that|(?:team|staff|customers|know) that"
+    r"|announce|saying(?= [a-z])|(?:is|are) (?:now |also )?available|(?:be|is|are) able to"
+    r"|now [a-z]+s"
+    r"|(?:about|on|of|for) \w+ing|comparing"
     r"|(?:that|which) (?!(?:i|ha|doe|use|include|contain|mention|feature|avoid|start|begin|end|fit"
     r"|stay|run|repeat|incorporate)s\b)[a-z]+s"
     r"|(?:(?:our|my|their|most|many) \w+|he|she|they) (?:do|does|did|will|always|often)"
@@ -41,7 +44,7 @@ _REPORTED = Cue(
     rf"|(?:^|: |\babout )(?!(?:{_OF_THE_TEXT})s )[a-z]+[^su ]s "
     r"(?:that are|must|should|need|require|have|can)\b[^;]*",
     zh=r"(?:为什么|为何|如何|怎么|怎样|是否|如果|提醒|告诉|劝|试图|呼吁|支持"
-    r"|通知[大员同各])[^,;:(]*",
+    r"|通知[大员同各]|告知|说明(?=[^,;:(]{2,6}(?:最多|至少|不[能得超])))[^,;:(]*",
 )
 _CONDITIONAL = Cue(
     en=r"(?:if|unless|in case)\b(?! (?:at all )?possible| you (?:can|could)\b)|otherwise\b",
@@ -59,7 +62,8 @@ _IS_ABOUT_FORM = Cue(
     r"|represent|put|us(?:e|ing)|keep|fit|word|verb|noun|gramma|tense|gender|plural|sentence|array"
     r"|object|key|string|date|data|comment|list|slide|name|email|essay|password|ask|order|shout"
     r"|chat|yell"
-    r"|think|learn|adjective|pronoun)|\b(?:to|on|for|about|of) $"
+    r"|available|able|return|support|export|think|learn|adjective|pronoun)|\b(?:to|on|for|about"
+    r"|of) $"
 )
 
 

@@ -71,9 +71,12 @@ _NAMED = Cue(
 _BARE_LIST = Cue(
     en=r"(?:(?<=avoid: )|(?<=banned: )|(?<=forbidden: )|(?<=not use: )|(?<=not say: )"
     r"|(?<=never use: )|(?<=never say: )|(?<=exclude: ))(?P<terms>[\w'-]+(?:(?:,? (?:and|or) "
-    r"|, )[\w'-]+)+)(?=\.?$)",
+    r"|, )[\w'-]+)+)(?=\.?$)"
+    r"|(?:(?<=banned: )|(?<=not say: )|(?<=never say: )|(?<=must include: )|(?<=must contain: )"
+    r"|(?<=must say: ))(?P<wording>[\w'-]+(?:,? [\w'-]+){0,20})(?=\.?$)",
     zh=r"(?:(?<=避免:)|(?<=禁用:)|(?<=不要用:)|(?<=避免使用:)|(?<=禁止使用:))"
-    r"(?P<terms>\w{1,4}(?:[、,]\w{1,4})+)(?=。?$)",
+    r"(?P<terms>\w{1,4}(?:[、,]\w{1,4})+)(?=。?$)"
+    r"|(?:(?<=禁用:)|(?<=必须包含:)|(?<=必须出现:))(?P<wording>\w{1,6})(?=[;。]?$)",
 )
 _KINDS_OF_WRITING = Cue(
     en=r"\b(?:jargon|clich|slang|buzzword|fluff|filler|hype|emoji|hashtag|comma|semicolon|dash"
@@ -81,12 +84,21 @@ _KINDS_OF_WRITING = Cue(
     r"|humou?r|jokes|spoiler|bullet|heading|markdown|link|passive|sarcasm|exclamation|pun)",
     zh="术语|套话|空话|口语|表情|[逗叹分]号|政治|夸张|说教|重复|俚语",
 )
+# "Must include: price, opening hours" asks for the facts, and not for those words.
+_KINDS_OF_FACT = Cue(
+    en=r"\b(?:price|pricing|cost|date|time|hour|deadline|location|venue|address|contact|phone|email"
+    r"|name|detail|info|information|number|url|website|cta|action|title|headline|subject|greeting"
+    r"|summary|intro|introduction|conclusion|example|benefit|feature|step|reason|quote|disclaimer"
+    r"|salary|agenda|apology|source|statistic|figure|logo|image|description|requirement|overview"
+    r"|timeline|budget|risk|goal|result|background|competitor|sign-off|signature|testimonial)s?\b",
+    zh="时间|日期|地[点址]|价格|联系|电话|名称|标题|介绍|信息|背景|原因|分析|案例|数据|总结|建议|[优卖亮要特]点",
+)
 _SEPARATOR = Cue(en=r",? (?:and|or|nor|&) |[,;] ?| / ", zh=r"[、,/]|和|以及|或者?")
 _EITHER = Cue(en=r"\bor\b|/", zh="或|/")
 _PROSE = Cue(
     en=r"\b(?:the|an?|your|our|their|its|how|what|why|should|must|not|no|use|keep|any)\b|^\d+\+?$"
     r"|\?|\b(?:at (?:least|most)|(?:more|less|fewer) than|up to|exactly) \d"
-    r"|\d (?:words?|max)|\bmax\b",
+    r"|\d (?:words?|characters|max)|\bmax\b",
     zh=r"的.|不[要得能少超]|字数|要求|\d+[个字]|^\d+$",
 )
 
@@ -126,18 +138,44 @@ def _unpunctuated(term: str) -> str:
 
 def _listed(sentence: Sentence) -> Iterator[Mention]:
     for match in _LISTED.all_in(sentence):
-        spans = _split(sentence, *match.span("terms"))
+        spans = _split(sentence, match.start("terms"), end := _end_of_list(sentence, match))
         short = all(sentence.text.count(" ", *span) < _MOST_WORDS_UNQUOTED for span in spans)
         is_prose = len(spans) < 8 and any(_PROSE.within(sentence, *span) for span in spans)
         has_letters = any(map(str.isalpha, match["terms"]))
         if short and not is_prose and has_letters:
-            yield _mention(sentence, match, [sentence.typed(*span) for span in spans])
+            terms = [sentence.typed(*span) for span in spans]
+            mention = _mention(sentence, match, terms)
+            yield mention._replace(end=end) if end < match.end("terms") else mention
+
+
+def _end_of_list(sentence: Sentence, match: re.Match[str]) -> int:
+    """In Chinese, a comma after items that are joined by 、 starts another clause."""
+    start, end = match.span("terms")
+    comma = sentence.text.rfind(",", start, end)
+    if sentence.language == "en" or comma < 0:
+        return end
+    first_comma = sentence.text.index(",", start, end)
+    if "、" in sentence.text[start:first_comma]:
+        return first_comma
+    return comma if sentence.text.startswith((QUOTE, ":"), end) else end
 
 
 def _bare(sentence: Sentence) -> Iterator[Mention]:
     for match in _BARE_LIST.all_in(sentence):
+        spans = _split(sentence, *match.span())
+        is_wording = all(
+            sentence.text.count(" ", *span) < 3 and not _PROSE.within(sentence, *span)
+            for span in spans
+        )
+        # A longer list of things to include is usually a list of contents.
+        is_contents = len(spans) > 2 and sentence.text.endswith(
+            ("include: ", "contain: "), 0, match.start()
+        )
+        is_contents = is_contents or _KINDS_OF_FACT.within(sentence, *match.span()) is not None
+        if match.lastgroup == "wording" and (is_contents or not is_wording):
+            continue
         if not _KINDS_OF_WRITING.within(sentence, *match.span()):
-            terms = (sentence.typed(*span) for span in _split(sentence, *match.span()))
+            terms = (sentence.typed(*span) for span in spans)
             yield Mention(tuple(terms), *match.span(), "words", False, False)
 
 

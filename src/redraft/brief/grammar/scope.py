@@ -1,27 +1,34 @@
 """Which part of the text a requirement is about, by the name that stands next to it.
 
-"Each bullet under 12 words" is about a part that a check can address. "The abstract is 200 words"
-is about one that it cannot: there the scope is None, and no check is derived.
+"Each bullet under 12 words" and "subject under 50 characters" are about parts that a check can
+address. "The intro is 200 words" is about one that it cannot, and "entries must be 500 words" is
+about something else. There the scope is None, and no check is derived.
 """
 
 import re
 from typing import Literal, NamedTuple, get_args
 
 from redraft.brief.grammar.amounts import Amount
-from redraft.brief.grammar.sentence import Cue, Sentence, run_of
+from redraft.brief.grammar.clauses import strangers
+from redraft.brief.grammar.fields import field_beside, is_apart
+from redraft.brief.grammar.sentence import Cue, Sentence
 from redraft.brief.grammar.task import Task
 from redraft.brief.grammar.vocabulary import (
     DELIVERABLE,
     PIECE,
+    PREDICATE,
+    REWORK,
+    TOTAL,
     UNIT,
     VARIANT,
     WHOLE,
     WRITE,
     unit_named,
 )
-from redraft.checks.check import Part
+from redraft.checks.check import Counted, Part
+from redraft.text.field_names import is_one_line
 
-Kind = Literal["unit", "piece", "whole", "text", "bare"]
+Kind = Literal["unit", "piece", "whole", "text", "bare", "field"]
 
 _REACH = 120
 _ORDINALS = {
@@ -42,7 +49,8 @@ _NAME = Cue(
     rf"|(?P<text>{DELIVERABLE.en}|{VARIANT.en}))(?P<plural>s)?\b"
     r"(?: (?:#|number )?(?P<number>[1-9]\d?|one|two|three|four|five|six)\b(?![ -]*(?:\d|to\b|word"
     r"|sent|char|line)))?"
-    r"|\b(?P<bare>each|apiece|(?:every|per) (?!time\b)\w+)\b",
+    r"|\b(?P<bare>each|apiece|none(?= (?:of them )?(?:over|longer|more|above))|(?:every"
+    r"|per) (?!time\b)\w+)\b",
     zh=r"(?:(?P<each>[每各单])一?[个条]?"
     r"|第?(?P<ordinal>(?<=第)(?:[1-9]\d?|[一二三四五六七八九十])|首|开头|最后|末|结尾)一?个?)"
     rf"(?P<unit>{UNIT.zh})"
@@ -50,28 +58,18 @@ _NAME = Cue(
     rf"(?:{DELIVERABLE.zh}|{VARIANT.zh})?"
     rf"|(?P<piece>{PIECE.zh})|(?P<whole>{WHOLE.zh})|(?P<text>{DELIVERABLE.zh})",
 )
-# What may stand between a name and what is asked of it.
-_PREDICATE = Cue(
-    en=r"[ :(,-]*"
-    + run_of(
-        "should|must|needs?|has|have|to|is|are|be|being|can|of|with|that|which|contains?|containing"
-        "|includes?|uses?|only|just|kept|keep|stay|do|does|not|never|also|always|short|length|one"
-        "|at|all|in|written|consists?|run|may|limited|and|them|a|exactly"
-    ),
-    zh=r"(?:[:(,的中里内都均应该需要须必得只仅请在为是写用有约]|字数|长度|篇幅|控制|保持|包含|使用"
-    r"|部分|严格)*",
-)
 _PLACES = Cue(
     en=r"(?: long)?(?:,? (?=each\W*$|each[,;]|apiece|per )"
     r"| (?=each\b(?! (?:with|of|on|separated|under|no|at|\d|\w+(?:ing|ed)\b|one|should|must)))"
     r"|(?: anywhere)? (?:in|for|on|about|within|to|of|under|at the (?:end|start|beginning) of) "
-    r"(?:the |your |its )?|(?P<per> ?/ ?))",
+    r"(?:the |your |its )?|(?P<per> ?/ ?| a (?=sentence|paragraph|line|bullet)))",
     zh="(?P<per>/)",
 )
 _DESCRIBES = Cue(
     en=r" (?:(?!(?:and|with|on|about|for|of|in|to|or|per|each|the|an?)\b)[a-z-]+ ){0,2}",
     zh=r"(?:的[^,;。\d]{0,2}?)?(?=" + PIECE.zh + ")",
 )
+_HEADING = re.compile("(?:sub-?)?head(?:ing|er)")
 _FRONTED = Cue(en=r"(?:^|, )(?:in|for) (?:the |your )?", zh="在")
 
 
@@ -107,7 +105,7 @@ def names_in(sentence: Sentence, start: int, end: int) -> list[Name]:
 def name_before(sentence: Sentence, start: int, inside_to: int | None = None) -> Name | None:
     """The subject of what starts here. It may lie inside: "keep *the title* to 8 words"."""
     for name in names_in(sentence, 0, inside_to or start)[-1:]:
-        predicate = _PREDICATE.after(sentence, name.end)
+        predicate = PREDICATE.after(sentence, name.end)
         # "Add a title, no emojis" is two rules; "in the title, no emojis" is one.
         separate = re.search(r",|\band\b", sentence.text[name.end : start])
         joined = not separate or name.governs or _FRONTED.before(sentence, name.start)
@@ -127,6 +125,8 @@ def name_after(sentence: Sentence, end: int) -> Name | None:
         return name._replace(each=True)
     # In "200 words on questions of style" the noun is the topic.
     is_topic = link[0].endswith((" on ", " about ", " of ", " for ", " to ")) or name.kind == "unit"
+    if name.part and name.plural and " in " in link[0]:
+        return name._replace(each=True)
     return name if name.picks_out or not is_topic else None
 
 
@@ -142,10 +142,12 @@ def name_described(sentence: Sentence, end: int) -> Name | None:
 
 def _name(sentence: Sentence, match: re.Match[str]) -> Name:
     groups = match.groupdict()
-    kind: Kind = next(kind for kind in get_args(Kind) if groups[kind])
+    kind: Kind = next(kind for kind in get_args(Kind) if groups.get(kind))
     each = bool(groups["each"] or groups["bare"])
     governs = each and groups["each"] not in ("no", "any")
     name = Name(kind, match[kind], *match.span(), each, governs, bool(groups.get("plural")))
+    if _HEADING.fullmatch(name.noun) and (each or name.plural):
+        return name._replace(kind="unit", each=True, part=Part(unit="heading"))
     if kind != "unit":
         return name
     position = groups["ordinal"] or groups.get("number")
@@ -153,24 +155,17 @@ def _name(sentence: Sentence, match: re.Match[str]) -> Name:
     return name._replace(part=Part(unit=unit_named(sentence, match.start("unit")), number=number))
 
 
-_TITLES = {"title", "headline", "标题"}
-_BODIES = {"body", "正文"}
 _OUTLINES = {"outline", "大纲"}
-_LONG_BODY = 500
+_LONGEST_LINE = 60  # in words; "title: catchy, 500 words" is not about the title
 _BOOK_LENGTH = 9000  # beside an outline, this is the length of the work that it outlines
 
-_ABSTRACT = Cue(en="abstract|summary", zh="摘要")
 _NTH_ONE = Cue(
     en=rf"\bthe ({ORDINAL})(?:st|nd|rd|th)?(?: (?:one|section|part|of which)\b| ?$| (?=should"
     r"|must))"
 )
 _NEW_CLAUSE = Cue(en=r"\b(?:it|and|but)\b|;| \d\)", zh=r";|字数|篇幅|,(?!约?[\d不])|[,、].*,")
-_TOTAL = Cue(
-    en=r"\b(?:total|overall|altogether|combined|in all|entire|whole|complete)\b",
-    zh="总(?!结)|共|合计|全文|全篇|整[体个篇]",
-)
-_TOTAL_BEFORE = Cue(en=rf"(?:{_TOTAL.en})[^,;]{{0,50}}", zh=rf"(?:{_TOTAL.zh})[^,;]{{0,12}}")
-_TOTAL_AFTER = Cue(en=rf"(?: long)?,? (?:in )?{_TOTAL.en}")
+_TOTAL_BEFORE = Cue(en=rf"(?:{TOTAL.en})[^,;]{{0,50}}", zh=rf"(?:{TOTAL.zh})[^,;]{{0,12}}")
+_TOTAL_AFTER = Cue(en=rf"(?: long)?,? (?:in )?{TOTAL.en}")
 # An outline's entry: "Background (200 words)", "Findings: 600 words".
 _LABEL = Cue(en=r"[^:(]{1,80}(?: ?[:(]| [-—]) ?", zh=r"[^:(]{1,30}[:(]")
 _PIECE_LABEL = Cue(
@@ -182,6 +177,19 @@ _LABELS_THE_WHOLE = Cue(
     rf"|style|tone|structure|requirements?|constraints?|rules?|target|{WRITE.en}|{WHOLE.en})\b",
     zh="简|字数|篇幅|长度|要求|格式|注意|限制|写|结构",
 )
+_SUBJECT = Cue(
+    en=r"(?:^|[,;:(] ?|\b(?:and|but|that|saying) )(?P<words>(?:(?!and |but |that )[\w'-]+ ){1,5}?)"
+    r"(?:must|should|can|may|will|is|are|needs?|has|have|accepts?|allows?|takes?|requires?)\b"
+    rf"{PREDICATE.en}",
+    zh=rf"(?<=[,;:。、和])(?P<words>[^\W\d]{{2,8}}?)(?:要求)?{PREDICATE.zh}",
+)
+_LIMITED = Cue(en=r"(?:keep|limit|restrict|cap|hold) (?P<words>(?:the|each|any|all) (?:[\w'-]+ )+)")
+_MEANS_THE_TEXT = Cue(
+    en=rf"\b(?:it|this|that|which|there|they|i|we|you|your|please|length|count|limit|number"
+    rf"|{TOTAL.en}|{WHOLE.en}|{DELIVERABLE.en}|{VARIANT.en}|{UNIT.en}|list)\b",
+    zh=rf"{TOTAL.zh}|{WHOLE.zh}|{DELIVERABLE.zh}|写|{REWORK.zh}|{UNIT.zh}"
+    r"|字数|篇幅|长度|^要求|格式|大[概约致]|尽量|最好|建议$|限|[分列带缩简短]",
+)
 
 
 class Scope(NamedTuple):
@@ -189,14 +197,42 @@ class Scope(NamedTuple):
     name: Name | None = None  # the words that name the part
     each_variant: bool = False  # of each variant, though no check can tell them apart
 
-    def covering(self, start: int, end: int) -> tuple[int, int]:
-        """A stretch, widened to take in the part's name."""
+    def covering(self, sentence: Sentence, start: int, end: int) -> tuple[int, int]:
+        """A stretch, widened to take in the part's name unless another rule may lie between."""
         name = self.name
-        return (min(start, name.start), max(end, name.end)) if name else (start, end)
+        linking = name and PREDICATE.after(sentence, name.end)
+        if not (name and linking) or linking.end() < start:
+            return start, end
+        first, last = min(start, name.start), max(end, name.end)
+        is_open = sentence.text.count("(", first, last) > sentence.text.count(")", first, last)
+        first -= sentence.text.endswith("[", 0, first)
+        return first, last + (is_open and sentence.text.startswith(")", last))
+
+
+def scope_of_field(
+    sentence: Sentence, start: int, end: int, task: Task, number: int | None = None
+) -> Scope | None:
+    """The field that a rule stands next to, if any. A size gives the place of its `number`."""
+    field = field_beside(sentence, task.fields.of(sentence), start, end, number)
+    if field is None:
+        return None
+    # In "Subject: Q3 budget, no emojis" the label gives the subject, and opens no list of rules.
+    if (
+        number is None
+        and field.name not in task.fields.limited
+        and is_apart(sentence, field, start)
+    ):
+        return None
+    part = task.fields.part(field)
+    if task.variants and part.unit == "title":
+        part = Part(unit="field", name=field.name)
+    return Scope(part, Name("field", field.name, field.start, field.end, part=part))
 
 
 def scope_of(sentence: Sentence, start: int, end: int, task: Task) -> Scope | None:
     """The scope of a rule about wording or form."""
+    if field := scope_of_field(sentence, start, end, task):
+        return field
     name = name_after(sentence, end) or name_before(sentence, start)
     if name is None or _is_the_text(name, task):
         return Scope()
@@ -209,16 +245,23 @@ def scope_of(sentence: Sentence, start: int, end: int, task: Task) -> Scope | No
 
 def scope_of_contents(sentence: Sentence, amount: Amount, task: Task) -> Scope | None:
     """The scope of a count of things in the text: two hashtags a tweet are not two in all."""
+    if field := scope_of_field(sentence, amount.start, amount.end, task):
+        return field
     name = name_after(sentence, amount.end) or _last_each(sentence, amount)
     if name and name.each:
         return Scope(name.part, name) if name.part else None
     if task.several_texts or (task.variants and not _is_total(sentence, amount)):
         return None if amount.max else Scope()
-    return scope_of(sentence, amount.start, amount.end, task)
+    scope = scope_of(sentence, amount.start, amount.end, task)
+    is_in_doubt = scope == Scope() and sentence.language == "en"
+    return None if is_in_doubt and _is_of_something_else(sentence, amount, task) else scope
 
 
-def scope_of_size(sentence: Sentence, amount: Amount, task: Task) -> Scope | None:
+def scope_of_size(sentence: Sentence, amount: Amount, counted: Counted, task: Task) -> Scope | None:
     """The scope of a size, which unlike other rules is never true of both a part and the whole."""
+    field = scope_of_field(sentence, amount.start, amount.end, task, amount.number)
+    if field and (counted == "characters" or not _is_too_long_for(field, sentence, amount)):
+        return field
     name = name_after(sentence, amount.end) or name_described(sentence, amount.end)
     if not (name and name.each):
         name = _last_each(sentence, amount) or name or _subject_of_size(sentence, amount, task)
@@ -228,10 +271,12 @@ def scope_of_size(sentence: Sentence, amount: Amount, task: Task) -> Scope | Non
         is_a_piece = name.end <= sentence.inherited and _is_an_outline_entry(sentence, amount, task)
         return None if is_a_piece else _each(name, task)
     if name and name.kind == "piece" and not _is_the_text(name, task):
-        return _piece(sentence, name, amount, task)
+        return None
     if _is_total(sentence, amount):
         return Scope()
     if task.several_texts or _is_an_outline_entry(sentence, amount, task):
+        return None
+    if _is_of_something_else(sentence, amount, task):
         return None
     if task.variants and not (name and name.kind == "whole" and not name.plural):
         return Scope(task.each, each_variant=True)
@@ -244,6 +289,9 @@ def scope_of_edge(
     sentence: Sentence, verb: int, its_object: tuple[int, int] | None, task: Task
 ) -> Scope | None:
     """The scope of "start" or "end": their object ("start paragraph 2 with"), else subject."""
+    last = its_object[1] if its_object else verb
+    if field := scope_of_field(sentence, last, last, task):
+        return field
     names = names_in(sentence, *its_object) if its_object else []
     name = names[0] if names else name_before(sentence, verb)
     if name and name.part and (name.picks_out or name.plural):
@@ -262,14 +310,31 @@ def scope_of_edge(
     return None if is_piece or task.several_texts else Scope()
 
 
-def _piece(sentence: Sentence, name: Name, amount: Amount, task: Task) -> Scope | None:
-    if task.variants or name.plural:
-        return None
-    if name.noun in _TITLES:
-        return Scope(Part(unit="title"), name)
-    # A long body is the whole text, but for a title that is too short to matter.
-    is_long_body = name.noun in _BODIES and (amount.min or 0) >= _LONG_BODY
-    return Scope() if is_long_body and not _ABSTRACT.within(sentence) else None
+def _is_too_long_for(field: Scope, sentence: Sentence, amount: Amount) -> bool:
+    name = field.name
+    if not (name and is_one_line(name.noun)):
+        return False
+    is_far = "," in sentence.text[name.end : amount.start]
+    return (amount.min or amount.max or 0) > (_LONGEST_LINE // 2 if is_far else _LONGEST_LINE)
+
+
+def _is_of_something_else(sentence: Sentence, amount: Amount, task: Task) -> bool:
+    """Whether an amount has a subject of its own that is not known to be the text."""
+    subject = _SUBJECT.before(sentence, amount.start) or _LIMITED.within(
+        sentence, max(0, amount.start - 30), amount.number
+    )
+    if (
+        not subject
+        or "," in subject[0][1:]
+        or _MEANS_THE_TEXT.within(sentence, *subject.span("words"))
+    ):
+        return False
+    if not strangers(sentence, *subject.span("words")):
+        return not task.variants and subject["words"].endswith("s ")
+    # "Write a manifesto. The manifesto must be 300 words."
+    noun, request = subject["words"].split()[-1], task.request
+    asked = request.text[: subject.start() if request is sentence else None] if request else ""
+    return noun not in asked
 
 
 def _is_the_text(name: Name, task: Task) -> bool:
@@ -277,7 +342,7 @@ def _is_the_text(name: Name, task: Task) -> bool:
 
 
 def _is_total(sentence: Sentence, amount: Amount) -> bool:
-    inside = _TOTAL.within(sentence, amount.start, amount.end)
+    inside = TOTAL.within(sentence, amount.start, amount.end)
     before = _TOTAL_BEFORE.before(sentence, amount.start)
     return bool(inside or before or _TOTAL_AFTER.after(sentence, amount.end))
 

@@ -148,6 +148,10 @@ class Cue:
     ) -> re.Match[str] | None:
         return next(self.all_in(sentence, start, end), None)
 
+    def search(self, words: str, sentence: Sentence) -> re.Match[str] | None:
+        """The first match in some words that were taken from a sentence."""
+        return self._for(sentence).search(words)
+
     def after(self, sentence: Sentence, position: int) -> re.Match[str] | None:
         """The match that starts exactly at a position."""
         return self._for(sentence).match(sentence.text, position)

@@ -29,7 +29,7 @@ _ITEM = rf"(?!{_USE}\b)[\w'□#-]++(?: (?!(?:and|or|nor|but)\b)[\w'□#-]++){{0,
 _JOIN = r"(?:,? (?:and|or|nor) |, |/)"
 _ZH_USE = (
     "使用|采用|出现|包含|包括|含有|提到|提及|加入|添加|加上|带上|带有|写上|写到|融入|植入|嵌入|附上"
-    "|配上|用上|用到|[用带加含有说提写配]"
+    "|配上|用上|用到|夹杂|[用带加含有说提写配夹]"
 )
 _ZH_PLACE = r"(?:在[^,;。]{1,12}?[中里内方])?"
 _ZH_SMALL = (
@@ -50,7 +50,7 @@ _FORBIDS = Cue(
     + run_of(_SMALL_WORDS)
     + rf"(?:(?:{_ITEM}{_JOIN}){{1,8}}(?:(?<=or ){_USE} )?(?:any |the |(?<=or )an? )?)?"
     + r"(?:(?:[\w-]+,? ){1,3}\(?(?:like|such as|including|e\.g\.,?) )?",
-    zh=rf"(?:{NOT.zh}|避免|禁用|无需|不需要|杜绝|去掉|删除|删掉|忌用?|没有|无|(?<!从)不){_ZH_PLACE}"
+    zh=rf"(?:{NOT.zh}|避免|禁用|无需|不需要|杜绝|去掉|删除|删掉|忌用?|没有|无|(?<!从)不|(?<=^我们)从不){_ZH_PLACE}"
     r"(?:直接|再|给我)?"
     rf"(?:{_ZH_USE})?{_ZH_SMALL}{_ZH_ITEMS}{_ZH_SMALL}",
 )
@@ -86,6 +86,10 @@ _IN_ONE_ROLE = Cue(
     en=r" (?:at the (?:start|beginning|end)|for (?!this|the|your|now)|to separate|as bullets?)",
     zh="(?:来|作为?)?(?:结尾|开头|收尾)",
 )
+_IN_ONE_PLACE = Cue(
+    en=r"\b(?:end|start|begin|finish|open|close)\w*(?: [\w'-]+){0,4} (?:with|in|on)(?: an?| the)? ",
+    zh=r"(?:[前后]面|[句行段][首末尾]|末尾|[题句]后)[^,;。]{0,6}",
+)
 _REVERSES = Cue(
     en=r"\b(?:not|never) (?=skip|omit|exclud|leave|remove|drop)", zh="(?:不要|不能|不可以?|不得|别)"
 )
@@ -116,6 +120,7 @@ _SOMEONE_ELSE = Cue(
     zh=r"(?:提醒|告诉(?!我)|劝|试图|呼吁)[^,;:(]*",
 )
 _MAY = Cue(en=r"\b(?:may|might|can|could)\b(?! you| not| only)", zh="(?<![不只])(?:可以|允许)")
+_LISTS_OTHERS = Cue(en=r"\w(?:,|/| and| or| nor) ?(?!no\b)", zh=r"[、和或与及/]")
 _MOST_STRANGERS = 3
 
 
@@ -138,7 +143,10 @@ def stance_on(
         return None
     stance = _governed(sentence, start, end) or _weighed(sentence, start, end, distinctive)
     stance = stance or _referred_to(sentence, start, end, distinctive)
-    return None if stance and stance.forbids and _IN_ONE_ROLE.after(sentence, end) else stance
+    if stance and stance.forbids:
+        in_one_place = _IN_ONE_PLACE.before(sentence, start)
+        return None if in_one_place or _IN_ONE_ROLE.after(sentence, end) else stance
+    return stance
 
 
 def _governed(sentence: Sentence, start: int, end: int) -> Stance | None:
@@ -197,6 +205,11 @@ def _stated(sentence: Sentence, start: int, end: int) -> Stance | None:
     if demands:
         return Stance(False, demands.start(), end)
     return Stance(False, start, demanded.end()) if demanded else None
+
+
+def own_words(sentence: Sentence, start: int, thing: int) -> int:
+    """Where a rule's quote starts: at the thing itself, if others are listed before it."""
+    return thing if _LISTS_OTHERS.within(sentence, start, thing) else start
 
 
 def is_ruled_out(sentence: Sentence, end: int) -> bool:

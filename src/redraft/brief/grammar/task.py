@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from redraft.brief.grammar.amounts import NUMBER, numbers_in
 from redraft.brief.grammar.clauses import clause_around, negatives
+from redraft.brief.grammar.fields import Fields, read_fields
 from redraft.brief.grammar.sentence import QUOTE, Cue, Sentence
 from redraft.brief.grammar.vocabulary import (
     DELIVERABLE,
@@ -72,8 +73,9 @@ _SEPARATES = Cue(
 )
 _RULE = re.compile(rf"([*=_~#+|-])\1{{2,}}|{QUOTE}")
 _ROW_OF_ASTERISKS = re.compile(r"(?<![a-z\d*])\*{3,}+(?![a-z\d])")
-_MASKS = Cue(
-    en=r"\b(?:mask|censor|redact|replac|hid|bold|italic|password)", zh="代替|替换|打码|隐去|加粗"
+_DIVIDED = Cue(
+    en=rf"{_SEPARATES.en}|\b(?:paragraph|section|part|stanza|{VARIANT.en})s\b|\bbreak|in between",
+    zh=f"{_SEPARATES.zh}|段|部分|{VARIANT.zh}",
 )
 _SHOWN_BELOW = re.compile(r"[:：]?\s*\n(?:.{0,60}\n){0,3}?([*=-]{3,10})(?:\n|$)")
 _SYMBOLS = {"asterisk": "*", "star": "*", "dash": "-", "hyphen": "-", "星号": "*", "短横线": "-"}
@@ -88,6 +90,7 @@ class Task:
     variants: bool  # "three taglines"
     variant_count: int | None
     each: Part | None  # what a bare "each" stands for, where a check can address it
+    fields: Fields
     separator: str  # between variants or parts
     separated_in: Sentence | None  # where the separator is named
 
@@ -99,12 +102,15 @@ def read_task(sentences: Sequence[Sentence]) -> Task:
     separated_in = next(filter(_separator, sentences), None)
     separator = _separator(separated_in) if separated_in else ""
     variants = next((found for each in sentences for found in _variants(each)), None)
+    fields = read_fields(sentences, subjects)
     if variants is None:
         each = _counted_unit(sentences)
     elif separator:
         each = Part(unit="part", separator=separator)
     else:
-        on_bare_lines = variants[1] and not any(map(_ANNOTATED.within, sentences))
+        on_bare_lines = variants[1] and not (
+            fields.limited or any(map(_ANNOTATED.within, sentences))
+        )
         each = Part(unit="line") if on_bare_lines else None
     return Task(
         request=request or next(iter(sentences), None),
@@ -113,6 +119,7 @@ def read_task(sentences: Sequence[Sentence]) -> Task:
         variants=variants is not None,
         variant_count=variants[0] if variants else None,
         each=each,
+        fields=fields,
         separator=separator,
         separated_in=separated_in,
     )
@@ -174,10 +181,9 @@ def _counted_unit(sentences: Sequence[Sentence]) -> Part | None:
 
 
 def _separator(sentence: Sentence) -> str:
-    # A row of asterisks on its own is a divider whatever is said of it, unless it is refused.
-    row = _ROW_OF_ASTERISKS.search(sentence.text)
+    row = _DIVIDED.within(sentence) and _ROW_OF_ASTERISKS.search(sentence.text)
     if row and not negatives(sentence, clause_around(sentence, *row.span())[0], row.start()):
-        return row[0] if not _MASKS.within(sentence) else ""
+        return row[0]
     if not _SEPARATES.within(sentence):
         return ""
     for rule in _RULE.finditer(sentence.text):

@@ -185,6 +185,13 @@ UNITS = (
         Cue(en=rf"{_PLAIN}(?:sub-?)?(?:headings?|headers?|heads)|h[23]s?", zh="个(?:小|二级)标题"),
         bare_is_minimum=True,
     ),
+    # Titles that are used, as opposed to suggested, are headings.
+    Unit(
+        Check(count="headings", min=1),
+        Cue(zh="个标题"),
+        beside=Cue(zh=r"(?:用|包含|设置?|分)(?:至少|不少于)?[2-9两三四五六七八九]个标题"),
+        bare_is_minimum=True,
+    ),
     Unit(
         Check(count="placeholders", min=1),
         Cue(

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from redraft.brief.grammar.sentence import Cue, Sentence
+from redraft.brief.grammar.sentence import Cue, Sentence, run_of
 
 NOT = Cue(
     en="not|never",
@@ -72,6 +72,23 @@ MATERIAL = Cue(
     zh="原文|文本|文字|文章|材料|资料|素材|内容|邮件|来信|报告|段落|文档|记录|信息|数据|背景|草稿"
     "|初稿|示例|范文|样例"
     "|句子|这?段话|留言|评论|通知|新闻|文案|规范|启事",
+)
+
+TOTAL = Cue(
+    en=r"\b(?:total|overall|altogether|combined|in all|entire|whole|complete)\b",
+    zh="总(?!结)|共|合计|全文|全篇|整[体个篇]",
+)
+# What may stand between a name and what is asked of it.
+PREDICATE = Cue(
+    en=r"[ :(,\]-]*"
+    + run_of(
+        "should|must|needs?|has|have|to|is|are|be|being|can|of|with|that|which|contains?|containing"
+        "|includes?|uses?|only|just|kept|keep|stay|do|does|not|never|also|always|short|length|one"
+        "|at|all|in|written|consists?|run|may|limited|and|them|a|exactly|each|gets?"
+        "|go|field|column"
+    ),
+    zh=r"(?:[:(,的中里内都均应该需要须必得只仅请在为是写用有约]|字数|长度|篇幅|控制|保持|包含|使用"
+    r"|部分|严格|\]|每[个条])*",
 )
 
 # Where a clause stops, as a lookahead.

@@ -9,13 +9,25 @@ from collections.abc import Iterator, Sequence
 from redraft.brief.grammar.amounts import INFIX, NUMBER, Amount, amount_at, numbers_in
 from redraft.brief.grammar.binding import is_binding, is_negated
 from redraft.brief.grammar.clauses import clause_around
-from redraft.brief.grammar.scope import Scope, scope_of_contents, scope_of_size
+from redraft.brief.grammar.scope import (
+    Name,
+    Scope,
+    scope_of_contents,
+    scope_of_field,
+    scope_of_size,
+)
 from redraft.brief.grammar.sentence import Cue, Reading, Sentence, run_of
 from redraft.brief.grammar.task import Task
 from redraft.brief.grammar.units import UNITS, Unit
 from redraft.brief.grammar.vocabulary import CLAUSE_END, WRITE
-from redraft.brief.readers.text_length import HAS_ITS_OWN_SUBJECT, is_a_length, is_pointed_at
+from redraft.brief.readers.text_length import (
+    HAS_ITS_OWN_SUBJECT,
+    as_a_ceiling,
+    is_a_length,
+    is_pointed_at,
+)
 from redraft.checks.check import Check
+from redraft.text.field_names import is_one_line, is_plural
 
 # From this length on, labels between variants are too small to matter to their total.
 _LONG_VARIANT = 150
@@ -34,34 +46,38 @@ _SHARES_UNIT = Cue(
     + run_of(r"no|not|at|most|least|a|of|max\.?|min\.?|more|less|fewer|than|under|over|up|to", 4),
     zh=r",?[且但并]?(?:不?(?:超过|多于|少于|低于)|最多|至多|至少|最少)",
 )
-_FIELD_GAP = r"[ :=(~<>≤≥.-]*" + run_of(
+_AND = Cue(en=r",? (?:and|but) ", zh=r"[、且]|,[且但]")
+_ENTRIES_OF_A_FIELD = Cue(zh=rf"[条个]{CLAUSE_END.zh}")
+_ITEMS = Unit(Check(count="items", min=1), _ENTRIES_OF_A_FIELD)
+_EACH_ALONE = Cue(en=r" each(?=\W*$)")
+_HEADING_GAP = r"[ :=(~<>≤≥.-]*" + run_of(
     r"is|of|should|must|be|to|at|a|the|no|not|more|less|than|under|below|over|exceed|most|least"
     r"|max\.?|min\.?|about|around|approximately|exactly|up|within|stay|go"
     r"|in|your|range|response|answer|reply|entire|whole|needs|has|fewer|greater|used|kept",
     12,
 )
-_FIELDS = {
+_HEADINGS = {
     "words": Cue(
         en=r"\b(?:word (?:count|limit|length|cap|target|range)|number of words"
-        rf"|(?:^|(?<=, ))words(?= must| should)|words(?=:)){_FIELD_GAP}",
+        rf"|(?:^|(?<=, ))words(?= must| should)|words(?=:)){_HEADING_GAP}",
         zh=r"(?:字数|词数)[^\d,;。]{0,8}",
     ),
     "characters": Cue(
-        en=rf"\b(?:character (?:count|limit)|number of characters){_FIELD_GAP}",
+        en=rf"\b(?:character (?:count|limit)|number of characters){_HEADING_GAP}",
         zh=r"字符数[^\d,;。]{0,8}",
     ),
     "sentences": Cue(
-        en=rf"\b(?:sentence (?:count|limit)|number of sentences|sentences(?=:)){_FIELD_GAP}",
+        en=rf"\b(?:sentence (?:count|limit)|number of sentences|sentences(?=:)){_HEADING_GAP}",
         zh=r"句(?:子?的?总?数|子(?=[不应要必最至]))[^\d,;。]{0,8}",
     ),
     "paragraphs": Cue(
-        en=rf"\b(?:paragraph count|number of paragraphs|paragraphs(?=:)){_FIELD_GAP}",
+        en=rf"\b(?:paragraph count|number of paragraphs|paragraphs(?=:)){_HEADING_GAP}",
         zh=r"段落?数[^\d,;。]{0,8}",
     ),
-    "hashtags": Cue(en=rf"\bhashtags(?=:){_FIELD_GAP}"),
-    "emoji": Cue(en=rf"\bemojis?(?=:){_FIELD_GAP}"),
+    "hashtags": Cue(en=rf"\bhashtags(?=:){_HEADING_GAP}"),
+    "emoji": Cue(en=rf"\bemojis?(?=:){_HEADING_GAP}"),
 }
-_FIELD_LIMIT = Cue(
+_HEADING_LIMIT = Cue(
     en=r"(?P<at_most>\b(?:max|limit|cap)\b)|\bmin\b", zh=r"(?P<at_most>上限|限制|最多)|下限"
 )
 
@@ -75,21 +91,53 @@ _NO_SPACES = Cue(
 def read_counts(sentence: Sentence, task: Task) -> Iterator[Reading]:
     """Each number in a sentence that counts something in the text to be written."""
     previous: tuple[Unit, int] | None = None
+    passed_over: tuple[Unit, int] | None = None
     for number in NUMBER.all_in(sentence, sentence.inherited):
-        counted = _unit_after(sentence, number) or _unit_elsewhere(sentence, number, previous)
+        counted = (
+            _unit_after(sentence, number)
+            or _unit_elsewhere(sentence, number, previous)
+            or _unit_of_a_field(sentence, number, previous, task)
+        )
         if counted is None:
             continue
         unit, end = counted
         approximate = unit.check.count in ("words", "characters")
         amount = amount_at(sentence, number, end, approximate=approximate)
-        amount = amount and _with_its_field(sentence, number, amount, unit)
-        if amount and (scope := _scope(sentence, amount, unit, task)):
+        if amount is None:
+            continue
+        amount = as_a_ceiling(sentence, _with_its_heading(sentence, number, amount, unit))
+        is_other_end = passed_over and _is_other_end(sentence, passed_over, unit, amount)
+        scopes = [] if is_other_end else _scopes(sentence, amount, unit, task)
+        if scopes:
             previous = unit, amount.end
+        else:
+            passed_over = unit, amount.end
+        for scope in scopes:
             if check := _check(sentence, unit, amount, scope, task):
-                start, end = scope.covering(amount.start, amount.end)
+                start, end = scope.covering(sentence, amount.start, amount.end)
                 reading = sentence.reading(start, end, check, tentative=not amount.is_firm)
                 on_a_topic = HAS_ITS_OWN_SUBJECT.after(sentence, amount.end) is not None
                 yield reading._replace(on_a_topic=on_a_topic)
+
+
+def _is_other_end(sentence: Sentence, first: tuple[Unit, int], unit: Unit, amount: Amount) -> bool:
+    """As in "under 500 words and at least 300 words", where both are said of the same thing."""
+    link = _AND.after(sentence, first[1])
+    return first[0] is unit and amount.is_firm and link is not None and link.end() >= amount.start
+
+
+def _unit_of_a_field(
+    sentence: Sentence, number: re.Match[str], previous: tuple[Unit, int] | None, task: Task
+) -> tuple[Unit, int] | None:
+    """A field's limit may leave out its unit: "headlines of 30 characters, descriptions of 90"."""
+    if entries := _ENTRIES_OF_A_FIELD.after(sentence, number.end()):
+        counted = _ITEMS, entries.end()
+    elif previous and previous[0].is_size and _NO_NOUN.after(sentence, number.end()):
+        counted = previous[0], number.end()
+    else:
+        return None
+    amount = amount_at(sentence, number, counted[1])
+    return counted if amount and scope_of_field(sentence, amount.start, amount.end, task) else None
 
 
 def _unit_after(sentence: Sentence, number: re.Match[str]) -> tuple[Unit, int] | None:
@@ -115,8 +163,8 @@ def _unit_elsewhere(
     if not _NO_NOUN.after(sentence, end):
         return None
     for unit in UNITS:
-        field = _FIELDS.get(unit.check.count)
-        if field and field.before(sentence, number.start()):
+        heading = _HEADINGS.get(unit.check.count)
+        if heading and heading.before(sentence, number.start()):
             return unit, end
     amount = amount_at(sentence, number, end)
     if amount is None or not amount.is_firm:
@@ -130,16 +178,16 @@ def _unit_elsewhere(
     return (shared[0], end) if shared else None
 
 
-def _with_its_field(
+def _with_its_heading(
     sentence: Sentence, number: re.Match[str], amount: Amount, unit: Unit
 ) -> Amount:
-    """Take in a field's name, which may hold the comparator: "Max word count: 200"."""
-    cue = _FIELDS.get(unit.check.count)
-    field = cue and cue.before(sentence, number.start())
-    if not field:
+    """Take in a heading, which may hold the comparator: "Max word count: 200"."""
+    cue = _HEADINGS.get(unit.check.count)
+    heading = cue and cue.before(sentence, number.start())
+    if not heading:
         return amount
-    amount = amount._replace(start=min(amount.start, field.start()), number=field.start())
-    limit = _FIELD_LIMIT.within(sentence, max(0, field.start() - len("max ")), field.end())
+    amount = amount._replace(start=min(amount.start, heading.start()), number=heading.start())
+    limit = _HEADING_LIMIT.within(sentence, max(0, heading.start() - len("max ")), heading.end())
     low, high = numbers_in(number)
     if amount.comparator or not limit or low != high:
         return amount
@@ -148,13 +196,26 @@ def _with_its_field(
     return amount._replace(min=low, max=None, comparator="at_least")
 
 
+def _scopes(sentence: Sentence, amount: Amount, unit: Unit, task: Task) -> list[Scope]:
+    """After a list of labels, a size that is just said to be "each" is asked of every one."""
+    declared = task.fields.declared
+    following = declared[-1].sentence.following if declared else None
+    each = _EACH_ALONE.after(sentence, amount.end) if unit.is_size and not amount.start else None
+    if each and following and following.start == sentence.start and not task.variants:
+        name = Name("bare", "each", *each.span())
+        return [Scope(task.fields.part(label.field), name) for label in declared]
+    scope = _scope(sentence, amount, unit, task)
+    return [scope] if scope else []
+
+
 def _scope(sentence: Sentence, amount: Amount, unit: Unit, task: Task) -> Scope | None:
     """What an amount is asked of, or None if it is no requirement."""
     if is_pointed_at(sentence, amount):
         return None
     if unit.is_size:
-        is_required = is_a_length(sentence, amount, unit.check.count)
-        return scope_of_size(sentence, amount, task) if is_required else None
+        scope = scope_of_size(sentence, amount, unit.check.count, task)
+        is_of_a_field = bool(scope and scope.name and scope.name.kind == "field")
+        return scope if is_a_length(sentence, amount, unit.check.count, is_of_a_field) else None
     denied = not amount.is_firm and (
         is_negated(sentence, amount.start) or _NOT_EVEN.after(sentence, amount.end)
     )
@@ -170,6 +231,12 @@ def _check(
     least, most = amount.min or None, amount.max
     if unit.bare_is_minimum and not amount.comparator and least == most:
         most = None
+    is_bare_size = unit.is_size and not (amount.comparator or amount.is_range)
+    if is_bare_size and scope.name and scope.name.kind == "field" and least and most:
+        # "Title: 30 characters" gives the room that there is, and not a length to reach.
+        is_a_line = unit.check.count == "words" and is_one_line(scope.name.noun)
+        if is_a_line or unit.check.count == "characters":
+            least, most = None, (least + most) // 2
     if scope.each_variant and not scope.part:
         # Five entries of about 400 words make about 2,000 in all.
         if not (task.variant_count and least and least >= _LONG_VARIANT):
@@ -179,6 +246,10 @@ def _check(
     if counts_itself or (least is None and most is None):
         return None
     check = unit.check.but(min=least, max=most, within=scope.part)
+    field = scope.part.name if scope.part else ""
+    if field and check.count == "items" and (is_plural(field) or not field.isascii()):
+        # Each entry of a list under such a label is a field of that name.
+        return Check(count="fields", of=(field,), min=least, max=most)
     without_spaces = check.count == "characters" and _NO_SPACES.within(sentence)
     return check.but(of=("no spaces",)) if without_spaces else check
 

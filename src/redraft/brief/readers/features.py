@@ -6,7 +6,7 @@ from typing import NamedTuple
 from redraft.brief.grammar.frequency import frequency_of
 from redraft.brief.grammar.scope import scope_of
 from redraft.brief.grammar.sentence import Cue, Reading, Sentence
-from redraft.brief.grammar.stance import is_narrowed, stance_on
+from redraft.brief.grammar.stance import is_narrowed, own_words, stance_on
 from redraft.brief.grammar.task import Task
 from redraft.brief.grammar.units import CAPITAL_WORDS, HIGHLIGHTING
 from redraft.brief.grammar.vocabulary import CLAUSE_END
@@ -40,7 +40,12 @@ FEATURES = (
     _marks("–", r"en[ -]?dash(?:es)?", "连接号"),
     _marks("—–", r"(?<!e[mn][ -])(?<!m-)(?<!long )dashes", "(?!)"),
     _marks("-", "hyphens?", "连字符"),
-    _marks(".。", "full stops?|periods", "句号"),
+    _marks(
+        ".。",
+        "full stops?|(?:(?<=no )|(?<=use )|(?<=any )|(?<=or )|(?<=, )|(?<=out )|(?<=avoid )"
+        "|^)periods",
+        "句号",
+    ),
     _marks("()（）", "parenthes[ei]s|round brackets", "(?<![方尖中大])括号"),
     _marks('"“”', "(?:quotation|quote|speech) marks|double quotes", "双?引号"),
     _marks("*", "asterisks?", "星号"),
@@ -53,6 +58,9 @@ FEATURES = (
     _marks("0123456789", "digits|numerals", "阿拉伯数字"),
     Feature(Cue(en=r"\bellips[ei]s\b", zh="省略号"), Check(count="symbol", of=("…", "..."), min=1)),
     _pattern("No links", r"https?://\S+|\bwww\.\S+", "links|urls?|hyperlinks", "链接|网址"),
+    _pattern(
+        "No English", "[A-Za-z]+", "(?!)", "(?<=[夹杂])英[文语](?:单词|字母)?|英文(?:单词|字母)"
+    ),
     _pattern(
         "No Markdown",
         r"^#{1,6} |\*\*|\]\(",
@@ -159,7 +167,8 @@ def _read_feature(
     sentence: Sentence, feature: Feature, start: int, end: int, task: Task
 ) -> Iterator[Reading]:
     stance = stance_on(sentence, start, end, distinctive=feature.check.count in _DISTINCTIVE)
-    is_countable = feature.check.label != "No Markdown"
+    is_countable = feature.check.label != "No Markdown" and "0" not in feature.check.of
+    name = start
     if amount := frequency_of(sentence, start, end, stance) if is_countable else None:
         start, end = amount.start, amount.end
         is_minimum = feature.check.count in ("emphasis", "placeholders") and not amount.comparator
@@ -175,4 +184,7 @@ def _read_feature(
     if scope := scope_of(sentence, start, end, task):
         check = check.but(within=scope.part)
         is_only_presence = check.max is None and not amount
-        yield sentence.reading(*scope.covering(start, end), check, tentative=is_only_presence)
+        start = own_words(sentence, start, name)
+        yield sentence.reading(
+            *scope.covering(sentence, start, end), check, tentative=is_only_presence
+        )

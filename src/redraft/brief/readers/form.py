@@ -27,7 +27,8 @@ SOME_WORDS = Cue(
     r"(?<!\d\d\d )words?|phrases?|names?|terms?|nouns?|head(?:ing|line|er)s?|titles?"
     r"|subject lines?|acronyms?|warnings?|some|first letter)"
     r"(?: \w+){0,4} (?:in|with) (?:all[ -])?(?:cap|upper|lower)"
-    r"|\b(?:\d\d?|two|three|four|five|ten) words (?:[a-z]+ ){1,4}(?:cap|upper)"
+    r"|\b(?:first|initial) letters?\b|\b(?:\d\d?|two|three|four|five|ten) words (?:[a-z]+ ){1,4}"
+    r"(?:cap|upper)"
     r"|(?:caps|capitals|letters|case) "
     r"(?:words?|for(?! (?:the|your) (?:entire|whole)| everything)|to (?:highlight|emphasize|stress)"
     r"|at (?:least|most)|when|on|sparingly)\b",
@@ -36,6 +37,7 @@ SOME_WORDS = Cue(
 )
 ABOUT_JSON = Cue(
     en=r"\b(?:example|snippet|sample|function|script|program|tutorial|guide|docs?)\b[^,;]*json"
+    r"|\b(?:available|now \w+s)\b[^,;]*json"
     r"|\b(?:article|post)\b(?:(?! in | as ).)*json|\bwhat is\b.{0,12}json",
     zh="(?:介绍|解释|什么是|函数|脚本|教程)[^,]{0,8}json|json格式的(?:优|历史|教程|文章)",
 )
@@ -230,7 +232,8 @@ RULES = (
             r"|write|give me|generate|produce)(?: only)?(?: an?| one)?"
             r"(?: (?:single|valid|strict|raw|pure|plain))* json\b"
             r"(?! (?:files?|schema|pars\w+|web|api|and|or|vs)\b)"
-            r"|\bjson (?:only|output)\b|\bjson-formatted|^json(?: format)?(?=[,.;]|$)",
+            r"|\bjson (?:only|output)\b|\bjson-formatted|^json(?: format| object)?(?=[,.;]|$"
+            r"| with )",
             zh=r"(?:[以用为成]|输出|返回|包含|按照?)(?:一个|合法的?|有效的?|纯)*json|json格式",
         ),
         Check(count="json", min=1),
@@ -274,6 +277,7 @@ RULES = (
             zh="(?:以|用)(?:项目)?(?:要点|项目符号)列表",
         ),
         Check(count="items", of=("bullet",), min=1),
+        Cue(en=r"\bno(?: [\w-]+){1,3} in bullet"),
     ),
     Rule(
         Cue(en=r"\b(?:in|as|into) a numbered list\b"), Check(count="items", of=("numbered",), min=1)
@@ -288,7 +292,9 @@ def read_form(sentence: Sentence, task: Task) -> Iterator[Reading]:
         if scope := Scope() if is_itself_a_piece else scope_of(sentence, start, end, task):
             check = check.but(within=scope.part)
             is_only_presence = check.count in ("items", "emphasis")
-            yield sentence.reading(*scope.covering(start, end), check, tentative=is_only_presence)
+            yield sentence.reading(
+                *scope.covering(sentence, start, end), check, tentative=is_only_presence
+            )
 
 
 def _rules(sentence: Sentence) -> Iterator[tuple[int, int, Check]]:

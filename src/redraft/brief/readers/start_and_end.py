@@ -177,7 +177,7 @@ def _constructed(sentence: Sentence, task: Task) -> Iterator[Reading]:
             elif match[0].startswith("sign"):
                 # A name usually comes after a sign-off.
                 check = check.but(count="phrase", of=tuple(each.rstrip(",") for each in phrases))
-            yield sentence.reading(*scope.covering(*match.span()), check)
+            yield sentence.reading(*scope.covering(sentence, *match.span()), check)
 
 
 def _phrases(sentence: Sentence, match: re.Match[str]) -> tuple[str, ...]:

@@ -10,7 +10,7 @@ from redraft.brief.grammar.frequency import frequency_of
 from redraft.brief.grammar.mentions import Mention, mentions
 from redraft.brief.grammar.scope import scope_of
 from redraft.brief.grammar.sentence import Cue, Reading, Sentence
-from redraft.brief.grammar.stance import Stance, is_narrowed, stance_on
+from redraft.brief.grammar.stance import Stance, is_narrowed, own_words, stance_on
 from redraft.brief.grammar.task import Task
 from redraft.brief.grammar.vocabulary import CLAUSE_END
 from redraft.brief.readers.preferred_terms import preferences_in
@@ -39,7 +39,8 @@ _KEYWORDS_FIELD = Cue(
     en=r"^(?:(?:seo|target|primary|secondary|main|focus|required|mandatory) )*(?:key ?words?"
     r"|concepts)"
     r"(?: to (?:be )?(?:used?|included?|mention(?:ed)?|work in))?(?::| -)"
-    r"|^(?:words|terms|phrases)(?: to (?:use|include))?(?::| -)|^word list:",
+    r"|^(?:words|terms|phrases)(?: to (?:use|include))?(?::| -)|^word list:"
+    r"|^(?:mandator(?:y|ies)|must[ -]haves?):(?= □)",
     zh=r"^(?:seo|核心|必含)关键词:",
 )
 _BANNED_FIELD = Cue(
@@ -153,7 +154,8 @@ def _read_mention(sentence: Sentence, mention: Mention, task: Task) -> Iterator[
                     sentence.after_material,
                 )
             else:
-                yield sentence.reading(*scope.covering(start, end), check)
+                first = own_words(sentence, start, mention.start)
+                yield sentence.reading(*scope.covering(sentence, first, end), check)
 
 
 def _stance_by_field(sentence: Sentence, mention: Mention) -> Stance | None:

@@ -7,10 +7,12 @@ should know"), bind someone else ("remind students to write 500 words") or measu
 
 from redraft.brief.grammar.amounts import Amount
 from redraft.brief.grammar.binding import is_conditional, is_negated, is_reported
+from redraft.brief.grammar.clauses import clause_around
 from redraft.brief.grammar.sentence import Cue, Sentence
 from redraft.brief.grammar.vocabulary import (
     CLAUSE_END,
     REWORK,
+    UNIT,
     WRITE,
 )
 from redraft.checks.check import Counted
@@ -18,6 +20,7 @@ from redraft.checks.check import Counted
 # Below these, "words" and "characters" are more often a topic or a cast than a length.
 _FEW_WORDS = 30
 _FEW_CHARACTERS = 15
+_A_LARGE_CAST = 50
 
 _POINTS_AT_IT = Cue(
     en=r"\b(?:this|these|those|that(?= \d)|my|our|his|her|their|attached|following|original"
@@ -59,7 +62,7 @@ _GOVERNED_BY_A_VERB = Cue(
     en=rf"\b(?:{WRITE.en}|submit|(?:keep|limit) \w+(?: \w+)?|use|be|is|are|was|were|has|have|had"
     r"|read|worth|wrote|chose|picked|allowed|require|(?!using)\w+ing|(?<=that )\w+"
     r"|(?<=which )\w+)s? "
-    r"(?:an? |only |just )?",
+    r"(?:an? |only |just |now )?",
     zh=r"(?:写好?|生成|提交|交|读|控制在)一?[篇份封]?",
 )
 _OF_THE_TEXT = Cue(en=r"\b(?:that|which|it) (?:should |must )?(?:is|be|has|have|uses?) (?:an? )?")
@@ -74,6 +77,22 @@ HAS_ITS_OWN_SUBJECT = Cue(
     en=r" (?:about|on|for|explaining|describing|that|to|summar\w+|intro\w*|conclu\w+|at the)\b"
 )
 _ONE_SHARE_OF_SEVERAL = Cue(en=r" (on|for|about) [^,;]{1,60}(?:,| and) (?:\d+|one|two) \1 ")
+# "Split any sentence over 35 words" picks sentences out by their size, and asks for none.
+_PICKS_OUT = Cue(
+    en=r"\b(?:(?P<remedy>split|break(?: up)?|shorten|trim|cut|avoid) (?:any |all |every |the )?"
+    rf"|(?:any|flag|find|mark|rewrite) )(?:{UNIT.en})s? (?:(?:that|which) (?:is|are|runs?) |of )?"
+)
+_PICKS_OUT_NEXT = Cue(zh=rf"的[长短]?(?:{UNIT.zh})")
+_ON_AVERAGE = Cue(
+    en=r"\b(?:averag\w+|avg|typical\w*|usually|mostly|(?<!at )(?<!the )most)\b",
+    zh="平均|大部分|大多|多数",
+)
+_IS_A_SUBJECT = Cue(
+    en=r" (?:are|were|have|will)\b(?! (?:be )?(?:enough|plenty|fine|ok|okay|required|needed|do"
+    r"|ideal|expected|allowed|suffic\w+|the|to))"
+)
+_ANOTHER_STEP = Cue(en=r"(?:^|, | and )then (?!stop|end|nothing)", zh="然后|,再|接着")
+_A_COUPLE = Cue(en="a couple")
 _ZH_ARTICLE = Cue(zh=r"一(?:段|句|行|个?[字词])")
 _ZH_ONLY = Cue(zh=r"[只仅用成为][写能要有用]?")
 
@@ -84,6 +103,8 @@ def is_pointed_at(sentence: Sentence, amount: Amount) -> bool:
         return True
     if amount.is_firm:
         return False
+    if _IS_A_SUBJECT.after(sentence, amount.end):
+        return True
     is_plural = sentence.text[amount.end - 1] == "s"
     if not is_plural and _A_CLASS_OF_TEXTS.after(sentence, amount.end):
         return _BRINGS_UP.before(sentence, amount.start) is not None
@@ -94,15 +115,31 @@ def is_pointed_at(sentence: Sentence, amount: Amount) -> bool:
     )
 
 
-def is_a_length(sentence: Sentence, amount: Amount, counted: Counted) -> bool:
+def as_a_ceiling(sentence: Sentence, amount: Amount) -> Amount:
+    """To split every sentence over a size is to leave none over it."""
+    picked = amount.comparator == "more" and _PICKS_OUT.before(sentence, amount.start)
+    if not (picked and picked["remedy"] and amount.min) or is_negated(sentence, picked.start()):
+        return amount
+    return amount._replace(min=None, max=amount.min - 1, comparator="at_most", start=picked.start())
+
+
+def is_a_length(sentence: Sentence, amount: Amount, counted: Counted, of_a_field: bool) -> bool:
     """Whether a size is asked of the text to be written, or of a part of it."""
     if is_conditional(sentence) or _binds_someone_else(sentence, amount):
         return False
     if _is_denied(sentence, amount) or _is_an_addition(sentence, amount):
         return False
+    if _holds_of_only_some(sentence, amount):
+        return False
     size = amount.max or amount.min or 0
+    if of_a_field:
+        return size > 0
     if counted == "characters":
-        return size >= _FEW_CHARACTERS
+        return size >= (_FEW_CHARACTERS if amount.comparator else _A_LARGE_CAST)
+    if counted == "lines" and _A_COUPLE.after(sentence, amount.number):
+        return False  # "a couple of lines" is a short text, however it is laid out
+    if counted == "sentences" and _is_one_step(sentence, amount):
+        return False
     if amount.is_firm or size == 0:
         return size > 0
     if _ZH_ARTICLE.after(sentence, amount.number):
@@ -116,6 +153,25 @@ def _binds_someone_else(sentence: Sentence, amount: Amount) -> bool:
     if verb is None or _OF_THE_TEXT.before(sentence, verb.end()):
         return False
     return is_reported(sentence, verb.end())
+
+
+def _holds_of_only_some(sentence: Sentence, amount: Amount) -> bool:
+    """As an average does, and a size by which some sentences are picked out."""
+    if _ON_AVERAGE.within(sentence, *clause_around(sentence, amount.start, amount.end)):
+        return True
+    before, after = (
+        _PICKS_OUT.before(sentence, amount.start),
+        _PICKS_OUT_NEXT.after(sentence, amount.end),
+    )
+    return amount.comparator == "more" and bool(before or after)
+
+
+def _is_one_step(sentence: Sentence, amount: Amount) -> bool:
+    """As in "apologise in one sentence, then explain the fix"."""
+    following = sentence.following
+    goes_on = following and _ANOTHER_STEP.after(following, 0)
+    is_manner = _IS_THE_MANNER.before(sentence, amount.start)
+    return bool(is_manner and (goes_on or _ANOTHER_STEP.within(sentence, amount.end)))
 
 
 def _is_denied(sentence: Sentence, amount: Amount) -> bool:
