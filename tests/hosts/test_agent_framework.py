@@ -54,7 +54,8 @@ def test_the_drawing_shows_the_loop():
     ]
     (switch,) = [group for group in workflow.edge_groups if isinstance(group, SwitchCaseEdgeGroup)]
     assert switch.source_executor_ids == ["critic"]
-    assert set(workflow.executors["writer"].input_types) == {str | Message, Decision}
+    takes = set(workflow.executors["writer"].input_types)
+    assert takes == {str | Message | list[Message], Decision}
 
 
 def test_typed_messages_drive_the_run():
@@ -181,6 +182,29 @@ def test_it_runs_inside_another_workflow(tmp_path):
     outer = WorkflowBuilder(start_executor=write, output_from=[publish]).add_edge(write, publish)
     ran = run(outer.build(), BRIEF, checkpoint_storage=FileCheckpointStorage(tmp_path))
     assert ran.get_outputs() == ["TEA IS ANCIENT!"]
+
+
+@pytest.mark.parametrize("stream", [False, True])
+def test_as_an_agent_it_answers_with_the_final_text_alone(stream):
+    said = [
+        Message("system", ["Be brief."]),
+        Message("assistant", ["Hi."]),
+        Message("user", [BRIEF]),
+    ]
+
+    async def response():
+        running = writer_critic().as_agent(name="editor").run(said, stream=stream)
+        return await (running.get_final_response() if stream else running)
+
+    answered = asyncio.run(response())
+    result = answered.messages[0].contents[0].additional_properties["redraft"]
+    assert answered.text == result["text"] == "Tea is ancient!"
+    assert (result["passed"], result["brief"]) == (True, f"Be brief.\n\n{BRIEF}")
+
+
+def test_an_agent_takes_one_brief_after_another():
+    agent = build_workflow(model=ScriptedModel([A, B]), critic_model="none").as_agent()
+    assert [run(agent, BRIEF).text for _ in range(2)] == [A, B]
 
 
 def test_a_long_run_is_not_cut_short_by_the_limit_on_supersteps():

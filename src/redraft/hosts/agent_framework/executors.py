@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from agent_framework import (
+    AgentResponse,
     AgentResponseUpdate,
     Content,
     Executor,
@@ -29,6 +30,8 @@ from redraft.loop.steps import Step
 from redraft.runs.concurrency import for_each
 
 _Context = WorkflowContext[Any, Any]
+_Ending = WorkflowContext[Decision, Result | AgentResponse]
+_Request = str | Message | list[Message]  # the last is what `as_agent()` sends
 # "intermediate" would be the framework's word, but it cannot come from the executor of the output.
 _PROGRESS: Any = "progress"
 
@@ -38,8 +41,9 @@ class Stage(Executor):
         super().__init__(id)
         self._loop, self._layout = loop, layout
 
-    def _begin(self, request: str | Message, ctx: _Context) -> NodeRun:
-        node_run = self._loop.begin(request if isinstance(request, str) else request.text)
+    def _begin(self, request: _Request, ctx: _Context) -> NodeRun:
+        node_run = self._loop.begin(_brief(request))
+        ctx.set_state("redraft_as_agent", isinstance(request, list))
         ctx.set_state("redraft_run", node_run.run_id)
         ctx.set_state("redraft_events", [])
         ctx.set_state("history", [])
@@ -83,7 +87,7 @@ class Stage(Executor):
 
 class Checklist(Stage):
     @handler
-    async def read(self, request: str | Message, ctx: WorkflowContext[Decision]) -> None:
+    async def read(self, request: _Request, ctx: WorkflowContext[Decision]) -> None:
         await self._decide(self._begin(request, ctx), ctx)
 
 
@@ -103,7 +107,7 @@ class Writer(Reviser):
     """The message's type chooses the handler: a request gets a draft, a decision a revision."""
 
     @handler
-    async def draft(self, request: str | Message, ctx: WorkflowContext[Draft]) -> None:
+    async def draft(self, request: _Request, ctx: WorkflowContext[Draft]) -> None:
         await self._write(self._begin(request, ctx), ctx)
 
 
@@ -119,15 +123,13 @@ class Summary(Stage):
     """The last stage. It polishes where the recipe does, and yields the result."""
 
     @handler
-    async def present(self, decision: Decision, ctx: WorkflowContext[Decision, Result]) -> None:
+    async def present(self, decision: Decision, ctx: _Ending) -> None:
         node_run = self._take_up(ctx)
         await self._work(node_run, ctx)
         await self._conclude(node_run, ctx)
 
     @response_handler
-    async def hear(
-        self, question: Question, answer: Answer, ctx: WorkflowContext[Decision, Result]
-    ) -> None:
+    async def hear(self, question: Question, answer: Answer, ctx: _Ending) -> None:
         node_run = self._take_up(ctx)
         if question.result["run_id"] != node_run.run_id:
             raise InputError(
@@ -141,13 +143,15 @@ class Summary(Stage):
         else:
             await self._conclude(node_run, ctx)
 
-    async def _conclude(self, node_run: NodeRun, ctx: WorkflowContext[Decision, Result]) -> None:
+    async def _conclude(self, node_run: NodeRun, ctx: _Ending) -> None:
         if node_run.stage:
             await ctx.send_message(Decision(self._layout.towards(self.id, node_run.stage)))
         elif (result := node_run.stop()).stop_reason == "needs_input":
             await ctx.request_info(Question(result.text, result.model_dump(mode="json")), Answer)
         else:
-            await ctx.yield_output(result)
+            await ctx.yield_output(
+                _response(result) if ctx.get_state("redraft_as_agent") else result
+            )
         self._save(node_run, ctx)
 
 
@@ -159,6 +163,26 @@ async def _perform_all(node_run: NodeRun, steps: Sequence[Step], emit: Emit) -> 
 
     await for_each(steps, one, at_once=len(steps))
     return [records[step.id] for step in steps]
+
+
+def _brief(request: _Request) -> str:
+    if isinstance(request, list):
+        return "\n\n".join(each.text for each in request if each.role in ("system", "user"))
+    return request if isinstance(request, str) else request.text
+
+
+def _response(result: Result) -> AgentResponse:
+    """An agent would show a `Result` as its repr. The message says whether its text passed."""
+    about = {"redraft": result.model_dump(mode="json")}
+    return AgentResponse(
+        messages=Message(
+            "assistant", [Content.from_text(result.text, additional_properties=about)]
+        ),
+        usage_details={
+            "input_token_count": result.usage.input_tokens,
+            "output_token_count": result.usage.output_tokens,
+        },
+    )
 
 
 def _native(event: StreamEvent) -> AgentResponseUpdate | StreamEvent:
