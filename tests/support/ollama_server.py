@@ -18,6 +18,7 @@ class OllamaServer(ThreadingHTTPServer):
         self.context, self.limit = context, limit
         self.memory = limit  # the largest context that can be loaded
         self.reply = "Tea is old."
+        self.blocked = ()  # paths
         self.chats = []
         self.loads = []  # the size of the context, each time that the model was loaded
 
@@ -30,7 +31,7 @@ class OllamaServer(ThreadingHTTPServer):
         self.server_close()
 
     def answer(self, path, body):
-        if path.startswith("/api") and not self.native:
+        if path in self.blocked or (path.startswith("/api") and not self.native):
             return 404, "404 page not found"
         if path == "/api/version":
             return 200, {"version": "0.24.0"}

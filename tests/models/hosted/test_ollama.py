@@ -110,6 +110,13 @@ def test_chat_completions_are_given_ollamas_usual_temperature():
     assert [chat.get("temperature") for chat in server.chats] == [None, 0.8, 0]
 
 
+@pytest.mark.parametrize("path", ["/api/version", "/api/show", "/api/ps", "/api/chat"])
+def test_a_proxy_may_block_any_part_of_ollamas_own_api(path):
+    with OllamaServer() as server:
+        server.blocked = [path]
+        assert call(model_at(server, "ollama:test")).text == server.reply
+
+
 def test_a_run_whose_sources_were_cut_does_not_pass():
     source = redraft.Source(name="long", text="tea " * 4200)
     with OllamaServer(native=False) as server, pytest.raises(redraft.ModelError, match="cut"):

@@ -81,6 +81,13 @@ def test_a_spec_is_resolved_by_pydantic_ai(monkeypatch):
     assert server.requests[0]["model"] == "qwen3:4b"
 
 
+def test_a_prompt_that_ollama_cut_is_refused_here_too(monkeypatch):
+    with ChatServer(lambda _: Say("ok", usage=(2050, 1))) as server:
+        monkeypatch.setenv("OLLAMA_BASE_URL", server.url)
+        with pytest.raises(ContextOverflowError):
+            call(open_model("pydantic-ai:ollama:test"), request("12 " * 2000))
+
+
 def test_what_pydantic_ai_cannot_open_is_explained():
     with pytest.raises(InputError, match="Unknown"):
         call(open_model("pydantic-ai:nobody:test"))

@@ -64,11 +64,22 @@ class Ollama:
             if most + reply.counts.output_tokens < await self._loaded_context():
                 return replace(reply, read_whole=True)
             sink.reset(Message("models.more_context", model=self._model))
-        return await self._fit(request, sink)
+        try:
+            return await self._fit(request, sink)
+        except Fault as fault:
+            if fault.status not in (404, 405) or self._model in fault.detail:
+                raise
+        self._found = False  # a proxy passes on only part of the API
+        return await compatible(request, sink)
 
     async def _is_there(self) -> bool:
         if self._found is None:
-            status, about = await self._ask("version")
+            try:
+                status, about = await self._ask("version")
+            except Fault as fault:
+                if fault.cause is Cause.UNREACHABLE:
+                    raise
+                return False  # some proxies hang up on a path that they do not serve
             if "version" in about:
                 await self._learn_model()
             if status not in _PASSING_STATUSES:

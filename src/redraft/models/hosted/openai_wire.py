@@ -89,9 +89,9 @@ class OpenAIWire(SDKWire):
     def _cache_mark(self) -> dict[str, Any] | None:
         """What ends the shared prefix, for a model that does not find it by itself."""
         match self._profile.caching, *self._model.removeprefix("~").split("/", 1):
-            case "openai", name if caching.takes_breakpoints(name):
+            case "openai", str(name) if caching.takes_breakpoints(name):
                 return caching.BREAKPOINT
-            case "openrouter", "openai", name if caching.takes_breakpoints(name):
+            case "openrouter", "openai", str(name) if caching.takes_breakpoints(name):
                 return caching.CACHE_CONTROL  # which OpenRouter turns into OpenAI's mark
             case "openrouter", "anthropic", _:
                 return caching.CACHE_CONTROL
