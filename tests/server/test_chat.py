@@ -76,7 +76,7 @@ def test_earlier_turns_are_context_and_set_no_checks(fake_server):
     assert (request["temperature"], request["max_tokens"]) == (0.5, 99)
 
 
-def test_a_response_format_is_a_check(fake_server):
+def test_a_response_format_holds_the_writer_and_is_checked(fake_server):
     class Drink(openai.BaseModel):
         name: str
 
@@ -84,7 +84,9 @@ def test_a_response_format_is_a_check(fake_server):
     with chatting(models.options) as (client, _):
         done = client.chat.completions.parse(model="verified", messages=TEA, response_format=Drink)
     assert done.choices[0].message.parsed == Drink(name="tea")
-    assert '"properties"' in models.prompts("writer")[0]
+    assert done.redraft["output"] == {"name": "tea"}
+    assert models.prompts("writer")[0].count('"properties"') == 1
+    assert models.requests[0]["response_format"]["json_schema"]["schema"]["required"] == ["name"]
 
 
 def test_what_cannot_be_honoured_is_refused_in_openais_shape():

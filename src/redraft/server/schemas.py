@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from redraft.api.idempotent import digest
 from redraft.api.options import HTTP, Options, ResumeOptions
@@ -28,6 +28,11 @@ _DIGEST_ORDER = (
 )
 
 
+def harmless_schema(schema: dict[str, Any], flag: str = "--allow-recipe") -> dict[str, Any]:
+    harmless_check({"count": "json", "json_schema": few_enough(schema)}, flag=flag)
+    return schema
+
+
 class Body(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
@@ -37,7 +42,9 @@ class Body(BaseModel):
         return well_formed(body)
 
     def given(self, *but: str) -> dict[str, Any]:
-        return {name: value for name, value in self if value is not None and name not in but}
+        fields = type(self).model_fields
+        given = {fields[name].alias or name: value for name, value in self if value is not None}
+        return {name: value for name, value in given.items() if name not in but}
 
 
 @taking(ResumeOptions, HTTP, model=(str, "One of the `models` of /api/settings."))
@@ -55,6 +62,10 @@ class Means(Body):
 class NewRun(Means):
     brief: str = Field("", examples=["Describe tea in under 50 words."])
     text: str | None = Field(None, description="A text to improve, which is draft 0.")
+    # Under another name, since pydantic's models have a `schema` of their own.
+    json_schema: Annotated[dict[str, Any], AfterValidator(harmless_schema)] | None = Field(
+        None, alias="schema", description="A JSON schema that the text must fit."
+    )
 
     def digest(self) -> str:
         body = self.model_dump(mode="json", exclude_defaults=True)

@@ -1,6 +1,5 @@
 """A Chat Completions request, and the run that answers it."""
 
-import json
 from dataclasses import replace
 from typing import Annotated, Any, Literal
 
@@ -44,12 +43,10 @@ _FRAMES: dict[Language, dict[str, str]] = {
     "en": {
         "earlier": "The conversation so far is context only, and sets no requirements:",
         "request": "The request to answer now:",
-        "schema": "The text is JSON that fits this schema:",
     },
     "zh": {
         "earlier": "此前的对话仅作背景，不构成要求：",
         "request": "现在要完成的请求：",
-        "schema": "文本是符合以下 schema 的 JSON：",
     },
 }
 
@@ -135,8 +132,6 @@ def answering(allowed: RunOptions, request: ChatRequest) -> Run:
     if earlier := [_quoted(turn) for turn in turns[:-1] if turn.text]:
         parts.append("\n".join([frames["earlier"], *earlier]))
     parts.append(f"{frames['request']}\n{brief}" if parts else brief)
-    for schema in filter(None, (check.json_schema for check in json_checks)):
-        parts.append(f"{frames['schema']}\n{json.dumps(schema, ensure_ascii=False)}")
     started = run.opening[0].but(task=task.but(brief="\n\n".join(parts)))
     return replace(run, opening=(started,))
 

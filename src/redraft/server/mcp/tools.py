@@ -17,6 +17,7 @@ from redraft.loop.task import Source
 from redraft.messages import Message
 from redraft.recipes import FLOWS
 from redraft.server.options import taking
+from redraft.server.schemas import harmless_schema
 from redraft.server.validation import few_enough, harmless_check
 
 # Written out, because several clients cannot follow a $ref in a tool's input.
@@ -77,7 +78,7 @@ class _Call(Frozen):
 
     @classmethod
     def read(cls, arguments: dict[str, Any]) -> Self:
-        ensure_known(arguments, cls.model_fields, "This tool")
+        ensure_known(arguments, [f.alias or n for n, f in cls.model_fields.items()], "This tool")
         try:
             call = cls.model_validate({k: v for k, v in arguments.items() if v is not None})
             for check in few_enough(dict(call).get("checks", [])):
@@ -86,12 +87,16 @@ class _Call(Frozen):
             raise invalid(error) from None
         except InputError as error:
             raise InputError(Message("server.mcp.bad_checks", problem=error.message)) from None
+        if schema := arguments.get("schema"):
+            harmless_schema(schema, "--recipe")
         return call
 
     def changes(self, operators: Mapping[str, Any]) -> dict[str, Any]:
         """The options that it sets. Its lists add to the operator's."""
         return {
-            name: [*operators.get(name, ()), *value] if isinstance(value, list) else value
+            type(self).model_fields[name].alias or name: (
+                [*operators.get(name, ()), *value] if isinstance(value, list) else value
+            )
             for name, value in self
             if name in self.model_fields_set - {"brief", "text"}
         }
@@ -105,6 +110,9 @@ class _Call(Frozen):
 )
 class _BriefCall(_Call):
     brief: str = Field("", description=f"What the text must meet, {_BRIEF}")
+    json_schema: dict[str, Any] | None = Field(
+        None, alias="schema", description="A JSON schema that the text must fit."
+    )
 
 
 @taking(

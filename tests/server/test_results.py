@@ -1,0 +1,85 @@
+"""Fields, data, claims, notes and cached tokens reach whoever uses HTTP, MCP or the terminal."""
+
+import asyncio
+import json
+
+import pytest
+from mcp import Client
+from support.chat_server import Say
+from support.command import redraft as command
+from support.serving import serving
+
+from redraft.server import mcp
+
+SCHEMA = {"type": "object", "properties": {"name": {"type": "string"}}, "required": ["name"]}
+
+
+def call_tool(options, name, **arguments):
+    """The result, and its words."""
+
+    async def call():
+        async with Client(mcp.create_server(options, wait=0)) as client:
+            return await client.call_tool(name, arguments)
+
+    result = asyncio.run(call())
+    return result, result.content[-1].text
+
+
+def through_every_door(options, brief, **more):
+    """What /api and MCP return, and MCP's words."""
+    with serving(options) as server:
+        over_http = server.run(brief, **more)
+    result, words = call_tool(options, "write", brief=brief, **more)
+    return (over_http, result.structured_content), words
+
+
+def test_a_schema_gives_data(fake_server):
+    options = fake_server(writer=['{"name": "tea"}']).options
+    results, words = through_every_door(options, "Name a drink.", schema=SCHEMA)
+    assert [each["output"] for each in results] == [{"name": "tea"}] * 2
+    assert "`output` has it as data" in words
+    checked, _ = call_tool(options, "check", text='{"name": 1}', schema=SCHEMA)
+    assert not checked.structured_content["passed"]
+
+
+@pytest.mark.parametrize(
+    ("schema", "said"),
+    [
+        ("schema.json", "schema"),
+        ({"$ref": "schema.json"}, "only to itself"),
+        ({"type": 1}, "schema"),
+    ],
+)
+def test_a_schema_is_given_whole_and_never_by_name(
+    fake_server, tmp_path, monkeypatch, schema, said
+):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "schema.json").write_text(json.dumps(SCHEMA))
+    models = fake_server(writer=["{}"])
+    with serving(models.options) as server:
+        refused = server.post("/api/runs", json={"brief": "Name a drink.", "schema": schema})
+    result, words = call_tool(models.options, "write", brief="Name a drink.", schema=schema)
+    assert (refused.status_code, result.is_error, models.requests) == (422, True, [])
+    assert said in refused.json()["error"]["message"] and said in words
+
+
+def test_fields_are_given_by_name(fake_server):
+    options = fake_server(writer=["Subject: Tea at four\n\nBody: Come and have tea."]).options
+    checks = [{"count": "words", "max": 5, "within": {"unit": "field", "name": "subject"}}]
+    results, words = through_every_door(options, "Invite a friend to tea.", checks=checks)
+    assert [each["fields"]["subject"] for each in results] == ["Tea at four"] * 2
+    assert '"subject": "Tea at four"' in words
+
+
+def test_cached_tokens_are_counted(fake_server):
+    usage = {"prompt_tokens": 90, "completion_tokens": 4}
+    usage |= {"prompt_tokens_details": {"cached_tokens": 64}}
+    models = fake_server(writer=[Say("Tea is old.", usage=usage)])
+    results, words = through_every_door(models.options, "Describe tea.")
+    with serving(models.options) as server:
+        chat = {"model": "verified", "messages": [{"role": "user", "content": "Describe tea."}]}
+        completion = server.post("/v1/chat/completions", json=chat).json()
+    assert [each["usage"]["cached_tokens"] for each in results] == [64, 64]
+    assert completion["usage"]["prompt_tokens_details"] == {"cached_tokens": 64}
+    assert "cache: 64" in words
+    assert "90 tokens in (64 cached)" in command("write", "Describe tea.", *models.flags).stderr
