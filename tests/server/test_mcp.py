@@ -58,11 +58,12 @@ async def test_the_tools_say_what_they_take_and_give():
         tools = {tool.name: tool for tool in (await client.list_tools()).tools}
     needs = {name: tool.input_schema["required"] for name, tool in tools.items()}
     assert needs == {"write": ["brief"], "improve": ["text"], "check": ["text"]} | {
+        "verify": ["text"],
         "collect": ["run_id"],
         "cancel": ["run_id"],
     }
     read_only = [name for name, tool in tools.items() if tool.annotations.read_only_hint]
-    assert read_only == ["check", "collect"]
+    assert read_only == ["check", "verify", "collect"]
     for tool in tools.values():
         assert "passed" in tool.output_schema["required"]
         assert not any(word in json.dumps(tool.input_schema) for word in ("$ref", "command"))

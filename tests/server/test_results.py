@@ -1,28 +1,13 @@
 """Fields, data, claims, notes and cached tokens reach whoever uses HTTP, MCP or the terminal."""
 
-import asyncio
 import json
 
 import pytest
-from mcp import Client
 from support.chat_server import Say
 from support.command import redraft as command
-from support.serving import serving
-
-from redraft.server import mcp
+from support.serving import call_tool, serving
 
 SCHEMA = {"type": "object", "properties": {"name": {"type": "string"}}, "required": ["name"]}
-
-
-def call_tool(options, name, **arguments):
-    """The result, and its words."""
-
-    async def call():
-        async with Client(mcp.create_server(options, wait=0)) as client:
-            return await client.call_tool(name, arguments)
-
-    result = asyncio.run(call())
-    return result, result.content[-1].text
 
 
 def through_every_door(options, brief, **more):

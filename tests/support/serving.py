@@ -74,6 +74,21 @@ def serving(options, **settings):
                 thread.join(120)
 
 
+def call_tool(options, name, **arguments):
+    """An MCP tool's result, and its words."""
+
+    import mcp
+
+    from redraft.server.mcp import create_server
+
+    async def call():
+        async with mcp.Client(create_server(options, wait=0)) as client:
+            return await client.call_tool(name, arguments)
+
+    result = asyncio.run(call())
+    return result, result.content[-1].text
+
+
 def alone(model):
     """Options for a Writer with no Critic."""
     return {"model": model, "critic_model": "none"}

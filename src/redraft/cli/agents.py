@@ -25,7 +25,7 @@ _WAIT = Option(
 
 @taking(_FLAGS)
 def mcp(wait: Annotated[float, _WAIT] = MCP_WAIT_SECONDS, **options: Any) -> None:
-    """Offer write, improve and check to agents: MCP on standard input and output."""
+    """Offer write, improve, check and verify to agents: MCP on standard input and output."""
     require_extra("mcp")
     import asyncio
 

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from redraft.errors import ModelError, RedraftError, StorageError
 from redraft.files.atomic import write_atomically
+from redraft.files.export.wording import grounds
 from redraft.loop.result import Result
 from redraft.messages import Language, Message, worded
 from redraft.requirements import Claim, Finding
@@ -25,7 +26,7 @@ _STATUS = {
     "cancelled": INTERRUPTED,
 }
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-_MOST_CLAIMS, _MOST_NOTES = 10, 3  # in a run's closing lines
+_MOST_CLAIMS, _MOST_GROUNDS, _MOST_NOTES = 10, 2, 3  # in a run's closing lines
 AGAIN = "Run the same command again to finish what is missing."
 MARKS = {True: "✓", False: "✗", None: "?"}
 # What the command says is in the language of its brief or run, once that is known.
@@ -148,16 +149,8 @@ def _claim_lines(claims: Sequence[Claim]) -> Iterator[str]:
     if claims:
         yield said(Message("cli.claims.count", n=len(claims), good=len(claims) - len(doubtful)))
     for claim in sorted(doubtful, key=lambda claim: claim.verdict == "unverified")[:_MOST_CLAIMS]:
-        line = one_line(Message(f"cli.claims.{claim.verdict}", text=one_line(claim.text, 200)))
-        yield f"{line} · {one_line(claim.reason)}" if claim.reason else line
-        for cited in claim.citations[:2]:
-            code = "cli.claims.citation_on_page" if cited.page else "cli.claims.citation"
-            about = {
-                "source": cited.source,
-                "page": cited.page,
-                "quote": one_line(cited.quote, 200),
-            }
-            yield f"    {one_line(Message(code, **about))}"
+        yield one_line(Message(f"cli.claims.{claim.verdict}", text=one_line(claim.text, 200)))
+        yield from (f"    {one_line(ground, 240)}" for ground in grounds(claim)[:_MOST_GROUNDS])
     yield from _left_out(doubtful, _MOST_CLAIMS)
 
 

@@ -11,6 +11,7 @@ from fastapi import APIRouter, Depends, FastAPI
 from fastapi.security import HTTPBearer
 from starlette.types import ASGIApp
 
+from redraft.server import verifying
 from redraft.server.chat import routes as chat
 from redraft.server.guards import Guard
 from redraft.server.page import routes as page
@@ -67,7 +68,7 @@ def create_app(queue: RunQueue) -> ASGIApp:
     explain_errors(app)
     # The guard checks the token. This only tells OpenAPI of it.
     token = [Depends(HTTPBearer(auto_error=False))] if queue.settings.token else []
-    for router in (runs.router, chat.router, _about(queue)):
+    for router in (runs.router, verifying.router, chat.router, _about(queue)):
         app.include_router(router, dependencies=token, responses=_PROBLEMS)
     app.include_router(page.router)
 

@@ -12,6 +12,7 @@ from redraft.api.models import open_models, with_open_models
 from redraft.api.options import BudgetOptions, Options, ResumeOptions, validated
 from redraft.api.remote import RemoteRunner
 from redraft.api.tasks import budget_of
+from redraft.api.verifying import VerifyOptions
 from redraft.errors import InputError
 from redraft.files.recipes import default_recipe, load_recipe
 from redraft.loop.recipe import Recipe
@@ -61,6 +62,12 @@ class RunOptions:
         if "recipe" in asked:
             options["recipe"] = self._files[self.allowlist.recipe(asked["recipe"]).name]
         return options
+
+    def for_verifying(self, asked: Mapping[str, Any]) -> Any:
+        options = self.for_new_run(asked)
+        if self.remote:  # the models and their keys are the workers', who take only runs
+            options["critic_model"] = "none"
+        return {name: options[name] for name in options.keys() & VerifyOptions.__annotations__}
 
     @_forbidding()
     def for_going_on(self, task: Task, asked: Mapping[str, Any]) -> Any:

@@ -5,16 +5,18 @@ A run is in the journal before its request is answered, so the queue is as durab
 
 import asyncio
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
+from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
 from redraft.api import history
 from redraft.api.running import Run
 from redraft.errors import RedraftError
 from redraft.loop.events import Event, Started
+from redraft.loop.live import Emit, unheard
 from redraft.messages import Message
 from redraft.runs.journal import open_journal
 from redraft.runs.queue_store import Claim, IdempotencyKey, KeyTakenError, QueueStore
@@ -28,6 +30,7 @@ from redraft.server.settings import Settings
 from redraft.server.stopping import cancel_idle, ensure_idle, log, settle
 
 _LINGER_SECONDS = 30  # a reader whose connection broke near the end still finds its tokens
+_Value = TypeVar("_Value")
 
 
 @dataclass
@@ -62,6 +65,7 @@ class RunQueue:
         self._alive = ExitStack()
         self._slots = asyncio.Semaphore(settings.max_runs)
         self._admitting = 0
+        self._beside: set[asyncio.Task[Any]] = set()
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def open(self) -> None:
@@ -81,6 +85,9 @@ class RunQueue:
         jobs = list(self.jobs.values())
         for job in jobs:
             job.interrupt()
+        for task in self._beside:
+            task.cancel()
+        await asyncio.gather(*self._beside, return_exceptions=True)
         await asyncio.gather(*(job.ending for job in jobs))
         await self._thread.close()
         self._alive.close()
@@ -127,6 +134,22 @@ class RunQueue:
                 self.feeds.pop(run_id, None)
                 await asyncio.to_thread(history.delete, run_id)
 
+    def beside_runs(
+        self, work: Callable[[Emit], Coroutine[Any, Any, _Value]]
+    ) -> asyncio.Task[_Value]:
+        """Work that calls a model but is no run. It takes a run's place and waits its turn."""
+        if self.closing:
+            raise RefusalError(503, "shutting_down", Message("server.queue.closing"))
+        self._ensure_room()
+
+        async def in_turn() -> _Value:
+            async with self._slots:
+                return await self._thread.do(work, unheard)
+
+        self._beside.add(task := asyncio.create_task(in_turn()))
+        task.add_done_callback(self._beside.discard)
+        return task
+
     async def wait(self, run_id: str, seconds: float) -> bool:
         """Whether the run is out of this server's hands by the end of the wait."""
         if seconds and (job := self.jobs.get(run_id)):
@@ -136,12 +159,15 @@ class RunQueue:
     def _lock(self, what: str) -> asyncio.Lock:
         return self._locks.setdefault(what, asyncio.Lock())
 
+    def _ensure_room(self) -> None:
+        taken = len(self.jobs) + self._admitting + len(self._beside)
+        if taken >= self.settings.max_runs + self.settings.max_queue:
+            raise RefusalError(429, "queue_full", Message("server.queue.full"))
+
     async def _admit_if_room(
         self, prepare: Callable[[], Run], idempotency: IdempotencyKey | None, lasting: bool
     ) -> str:
-        if len(self.jobs) + self._admitting >= self.settings.max_runs + self.settings.max_queue:
-            message = Message("server.queue.full")
-            raise RefusalError(429, "queue_full", message)
+        self._ensure_room()
         self._admitting += 1
         try:
             return await self._admit(prepare, idempotency, lasting)

@@ -9,11 +9,12 @@ import threading
 from collections import deque
 from collections.abc import Callable, Coroutine
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from redraft.loop.live import Emit
 
 _PARTING_SECONDS = 3
+_Value = TypeVar("_Value")
 
 
 class RunThread:
@@ -26,10 +27,10 @@ class RunThread:
         self._thread = threading.Thread(target=self._work, name="redraft-runs", daemon=True)
         self._thread.start()
 
-    async def do(self, work: Callable[[Emit], Coroutine[Any, Any, object]], emit: Emit) -> None:
+    async def do(self, work: Callable[[Emit], Coroutine[Any, Any, _Value]], emit: Emit) -> _Value:
         """`emit` is called on this loop. A cancellation returns only once the work has ended."""
-        ended: asyncio.Future[asyncio.Task[object]] = self._here.create_future()
-        tasks: list[asyncio.Task[object]] = []
+        ended: asyncio.Future[asyncio.Task[_Value]] = self._here.create_future()
+        tasks: list[asyncio.Task[_Value]] = []
 
         def begin() -> None:
             tasks.append(asyncio.create_task(work(partial(self._post, emit))))
@@ -40,7 +41,7 @@ class RunThread:
             await asyncio.shield(ended)
         except asyncio.CancelledError:
             self._there.call_soon_threadsafe(lambda: tasks[0].cancel())
-        (await ended).result()
+        return (await ended).result()
 
     async def close(self) -> None:
         """This closes the models' connections too, which belong to the loop."""

@@ -20,6 +20,7 @@ _Checks = Annotated[
     Field(max_length=MOST_ITEMS),
     BeforeValidator(few_enough),
 ]
+_Sources = Annotated[list[Source], Field(max_length=100)]
 # Stored digests of requests have their fields in this order. Later fields follow, as declared.
 _DIGEST_ORDER = (
     "model budget_tokens budget_cost budget_seconds brief text recipe sources checks drop require "
@@ -56,7 +57,7 @@ class Means(Body):
     Options,
     HTTP,
     recipe=(str, "One of the `recipes` of /api/settings."),
-    sources=(Annotated[list[Source], Field(max_length=100)], "Facts must come from these."),
+    sources=(_Sources, "Facts must come from these."),
     checks=(_Checks, "More checks. None may name a command or a function."),
 )
 class NewRun(Means):
@@ -70,6 +71,12 @@ class NewRun(Means):
     def digest(self) -> str:
         body = self.model_dump(mode="json", exclude_defaults=True)
         return digest({name: body[name] for name in _DIGEST_ORDER.split() if name in body} | body)
+
+
+class Verification(Means):
+    text: str = Field(examples=["The shop opened in 2019."])
+    sources: _Sources = Field([], description="Each with its text. No file is read.")
+    brief: str = Field("", description="Its facts count as a source too.")
 
 
 class Feedback(Means):

@@ -18,7 +18,7 @@ from redraft.messages import Message
 from redraft.server.chat.reply import Completion, Reply
 from redraft.server.chat.request import ONE_SHOT, ChatRequest, answering
 from redraft.server.refusals import RefusalError, refusal_of
-from redraft.server.routing import UNBUFFERED, TheQueue
+from redraft.server.routing import UNBUFFERED, TheQueue, on_disconnect
 from redraft.server.run_queue import RunQueue
 from redraft.server.stopping import log
 
@@ -108,15 +108,8 @@ class _Call:
         self._interval = queue.settings.keep_alive_seconds
 
     async def ends_soon(self, receive: Receive) -> bool:
-        async def abandon_with_the_client() -> None:
-            await receive()  # the body has been read, so this can only be the disconnection
-            self.abandon()
-
-        watching = asyncio.create_task(abandon_with_the_client())
-        try:
+        with on_disconnect(receive, self.abandon):
             return await self._queue.wait(self._run_id, _SILENT_KEEP_ALIVES * self._interval)
-        finally:
-            watching.cancel()
 
     async def completion(self) -> Completion:
         if self._queue.closing:

@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from mcp.types import CallToolResult, TextContent
 
 from redraft.errors import RedraftError
+from redraft.files.export.wording import grounds
 from redraft.loop.result import Report, Result
 from redraft.messages import Language, Message, plain
-from redraft.requirements import Citation, Claim, Finding
+from redraft.requirements import Claim, Finding
 
 _MOST_FINDINGS = 20  # of one requirement, in words; the object has them all
 _MOST_CLAIMS = 40
@@ -39,19 +40,24 @@ def unfinished(
 
 
 def failure(error: RedraftError, language: Language) -> CallToolResult:
-    result: Result | None = error.result
+    result: Result | Report | None = error.result
     texts = [error.message]
-    if result:
+    if isinstance(result, Report):
+        texts.append(_in_words(_details(result), language))
+    elif result:
         texts.append(_said("saved", run=result.run_id))
-    if result and result.text:
-        texts.append(_said("best", text=result.text))
+        texts += [_said("best", text=result.text)] if result.text else []
     return _blocks(plain(texts, language), result, is_error=True)
 
 
 def _told(found: Result | Report, lines: Iterable[str], language: Language) -> CallToolResult:
     """The text has a block of its own, so that it can be used as it is."""
-    words = "\n".join(plain(line, language) for line in lines)
+    words = _in_words(lines, language)
     return _blocks([found.text, words] if isinstance(found, Result) else [words], found)
+
+
+def _in_words(lines: Iterable[str], language: Language) -> str:
+    return "\n".join(plain(line, language) for line in lines)
 
 
 def _blocks(
@@ -64,11 +70,12 @@ def _blocks(
 
 
 def _details(found: Result | Report) -> Iterator[Message]:
+    told_below = {(claim.text, claim.reason) for claim in found.claims}
     for each in found.requirements:
         evidence = each.evidence and _said("evidence", evidence=each.evidence)
         status = _said(_STATUS[each.met])
         yield _said("requirement", status=status, description=each.description, evidence=evidence)
-        yield from _findings(each.findings)
+        yield from _findings([f for f in each.findings if (f.quote, f.message) not in told_below])
     yield from _claims(found.claims)
     if isinstance(found, Result):
         if found.notes:
@@ -95,17 +102,11 @@ def _claims(claims: Sequence[Claim]) -> Iterator[Message]:
         if alike := [claim for claim in claims if claim.verdict == verdict]:
             yield _said(f"claims.{verdict}", n=len(alike))
         for claim in alike[:room]:
-            reason = claim.reason and _said("evidence", evidence=claim.reason)
-            yield _said("claim", text=claim.text, reason=reason)
-            yield from map(_citation, claim.citations)
+            yield _said("claim", text=claim.text)
+            yield from (_said("ground", ground=ground) for ground in grounds(claim))
         if left_out := alike[room:]:
             yield _said("more_claims", n=len(left_out))
         room = max(0, room - len(alike))
-
-
-def _citation(cited: Citation) -> Message:
-    source = _said("page", source=cited.source, page=cited.page) if cited.page else cited.source
-    return _said("citation", source=source, quote=cited.quote)
 
 
 def _said(code: str, **arguments: object) -> Message:

@@ -1,4 +1,4 @@
-"""The MCP server: `write`, `improve` and `check` as tools for agents."""
+"""The MCP server: Redraft as tools for agents."""
 
 import asyncio
 import sys
@@ -15,10 +15,11 @@ from mcp.server.stdio import stdio_server
 from redraft.api.checking import check, language_for
 from redraft.api.history import show
 from redraft.api.model_pool import ModelPool
-from redraft.api.models import with_open_models
+from redraft.api.models import with_default_models, with_open_models
 from redraft.api.options import CheckOptions, Options, validated
 from redraft.api.running import new_run_id
 from redraft.api.tasks import Setup
+from redraft.api.verifying import VerifyOptions, averify
 from redraft.api.writing import stream
 from redraft.errors import InputError, RedraftError
 from redraft.files.config import configured_recipe
@@ -36,13 +37,16 @@ from redraft.server.mcp.tools import (
     CheckCall,
     CollectCall,
     ImproveCall,
+    TextCall,
+    VerifyCall,
     WriteCall,
 )
 from redraft.server.settings import MCP_WAIT_SECONDS
 
 _INSTRUCTIONS = (
     "Redraft makes text meet a brief and shows the evidence. Use `check` to measure text that you "
-    "wrote yourself: it is instant and free. `write` and `improve` call a model and can take "
+    "wrote yourself: it is instant and free. `verify` checks a text's facts against sources. "
+    "It, `write` and `improve` call a model and can take "
     "minutes: while a reply has `status` running, call `collect` with its `run_id`. A finished "
     "result with `passed` false is the best attempt, and says what is unmet."
 )
@@ -133,7 +137,7 @@ class _Tools:
         except RedraftError as error:
             return failure(error, language)
 
-    def _options_for(self, call: WriteCall | ImproveCall | CheckCall) -> Any:
+    def _options_for(self, call: TextCall) -> Any:
         return {**self._options, **call.changes(self._options)}
 
     def _check(self, call: CheckCall) -> Report:
@@ -144,11 +148,29 @@ class _Tools:
             raise InputError(Message("server.mcp.nothing_to_check"))
         return report
 
-    def _start(self, call: WriteCall | ImproveCall, progress: Progress) -> Job:
+    def _start(self, call: WriteCall | ImproveCall | VerifyCall, progress: Progress) -> Job:
         run_id = new_run_id(None)  # now, since the call may end while a model is still downloading
         options = self._options_for(call) | {"run_id": run_id, "on_download": progress.downloading}
+        if isinstance(call, VerifyCall):
+            verifying = partial(self._verify, call, options, progress)
+            return self._jobs.start(
+                run_id, progress, verifying, partial(_no_verdicts, progress.language)
+            )
         work = partial(self._run, call, options, progress)
         return self._jobs.start(run_id, progress, work, partial(_so_far, run_id, progress.language))
+
+    async def _verify(self, call: VerifyCall, given: Any, progress: Progress) -> Report:
+        named = with_default_models(given)
+        options: Any = {name: named[name] for name in named.keys() & VerifyOptions.__annotations__}
+        # Only the model that judges is opened, and not for a bad call, since it may be a download.
+        judge = options.get("critic_model", options["model"])
+        options |= {"model": judge, "reviser_model": judge, "summary_model": judge}
+        if call.text.strip() and (options.get("sources") or call.brief.strip()):
+            options = await asyncio.to_thread(with_open_models, self._models, options)
+        else:
+            options["critic_model"] = "none"
+        progress.say("verifying")
+        return await averify(call.text, brief=call.brief, **options)
 
     async def _run(self, call: WriteCall | ImproveCall, options: Any, progress: Progress) -> Result:
         text = call.text if isinstance(call, ImproveCall) else None
@@ -162,6 +184,11 @@ class _Tools:
     def _with_models(self, brief: str, text: str | None, options: Options) -> dict[str, Any]:
         Setup.of(validated(options, Options)).task(brief, text)  # a bad call starts no download
         return with_open_models(self._models, options)
+
+
+def _no_verdicts(language: Language) -> Report:
+    warning = Message("server.verify.unfinished")
+    return plain(Report(passed=False, requirements=(), warnings=(warning,)), language)
 
 
 def _so_far(run_id: str, language: Language) -> Result:

@@ -49,6 +49,10 @@ class _RunReply(Result, _Running):
     stop_reason: StopReason | None  # type: ignore[assignment]
 
 
+class _VerifyReply(Report, _Running):
+    run_id: str | None = None  # only while it is running
+
+
 class _AnyReply(_Running):
     """What the tool that started the run returns."""
 
@@ -158,6 +162,19 @@ class CheckCall(_BriefCall):
     text: str = Field(description="The text itself, not a file's name.")
 
 
+class VerifyCall(_Call):
+    """Check the statements of fact in a text against sources. Returns each claim as supported,
+    unsupported, contradicted or unverified, with the passages that bear on it. It calls a model
+    and does not change the text. A long check answers early, with `status` running: then call
+    `collect`."""
+
+    returns, read_only, calls_a_model = _VerifyReply, True, True
+
+    text: str = Field(description="The text itself, not a file's name.")
+    sources: list[_Source] = Field([], description="What to check it against. Give their text.")
+    brief: str = Field("", description="What the text was written to. Its facts count as a source.")
+
+
 class _LaterCall(_Call):
     returns = _AnyReply
 
@@ -175,10 +192,12 @@ class CancelCall(_LaterCall):
     """Stop a run that is still at work, and get what it has made so far."""
 
 
-TOOLS: dict[str, type[WriteCall | ImproveCall | CheckCall | CollectCall | CancelCall]] = {
+TextCall = WriteCall | ImproveCall | CheckCall | VerifyCall
+TOOLS: dict[str, type[TextCall | CollectCall | CancelCall]] = {
     "write": WriteCall,
     "improve": ImproveCall,
     "check": CheckCall,
+    "verify": VerifyCall,
     "collect": CollectCall,
     "cancel": CancelCall,
 }
