@@ -5,6 +5,7 @@ import json
 import pytest
 from support.chat_server import Say
 from support.command import redraft as command
+from support.fake_server import answers, questions
 from support.serving import call_tool, serving
 
 SCHEMA = {"type": "object", "properties": {"name": {"type": "string"}}, "required": ["name"]}
@@ -68,3 +69,33 @@ def test_cached_tokens_are_counted(fake_server):
     assert completion["usage"]["prompt_tokens_details"] == {"cached_tokens": 64}
     assert "cache: 64" in words
     assert "90 tokens in (64 cached)" in command("write", "Describe tea.", *models.flags).stderr
+
+
+def test_claims_in_doubt_are_told_with_their_citations(fake_server, tmp_path):
+    notes = "The shop opened in 2019. Its owner blends every tea herself."
+    text = "The shop opened in 2018. The owner mixes all the tea on her own."
+    (tmp_path / "notes.md").write_text(notes)
+    models, brief = fake_server(writer=[text]), "Describe the shop."
+    given = {"sources": [{"name": "notes.md", "text": notes}], "max_revisions": 0}
+    results, words = through_every_door(models.options, brief, **given)
+    for result in results:
+        assert [claim["verdict"] for claim in result["claims"]] == ["contradicted", "unverified"]
+    flags = [f"--source={tmp_path / 'notes.md'}", "--max-revisions=0", *models.flags]
+    summary = command("write", brief, *flags).stderr.partition("The sources support 0 of 2")[2]
+    assert "✗ Contradicted: “The shop opened in 2018.”" in summary
+    assert "? Unverified: “The owner mixes" in summary
+    for told in (summary, words):
+        assert "notes.md: “The shop opened in 2019." in told and "Nearest in notes.md" in told
+
+
+def test_an_editors_notes_are_told_and_the_terminal_shows_a_few(fake_server):
+    text = "Tea is old, nice, good, warm and brown."
+    vague = ("old", "nice", "good", "warm")
+    notes = [{"quote": word, "kind": "vague", "fix": "Be exact."} for word in vague]
+    asked = questions(("Describe tea", "Does it describe tea?"))
+    models = fake_server(writer=[text], critic=[asked | answers("yes") | {"notes": notes}])
+    results, words = through_every_door(models.options, "Describe tea.", polish=0)
+    assert [len(result["notes"]) for result in results] == [4, 4]
+    assert "Be exact. At: “warm”" in words
+    summary = command("write", "Describe tea.", "--polish=0", *models.flags).stderr
+    assert "Note on “old”: " in summary and "and 1 more" in summary
