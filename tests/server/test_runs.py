@@ -314,3 +314,12 @@ def test_a_damaged_run_spoils_no_search_and_is_refused_before_its_stream(own_hom
             db.execute("UPDATE events SET event = '{' WHERE run = ?", (damaged,))
         assert [run["run_id"] for run in server.get("/api/runs?q=tea").json()["runs"]] == [sound]
         assert "damaged" in server.get(f"/api/runs/{damaged}/events").json()["error"]["message"]
+
+
+def test_a_damaged_run_that_was_waiting_can_be_deleted(own_home):
+    with serving(alone(HeldModel("Tea is old."))) as server:
+        run_id = server.run(review=True)["run_id"]
+        with closing(sqlite3.connect(own_home / "journal.sqlite3")) as db, db:
+            db.execute("UPDATE events SET event = '{'")
+        assert server.delete(f"/api/runs/{run_id}").status_code == 204
+    assert redraft.list_runs() == []

@@ -129,7 +129,7 @@ class RunQueue:
                 await asyncio.shield(job.ending)
             await asyncio.to_thread(ensure_idle, self.store, run_id, self.name)
             runner = self.settings.options.get("runner")
-            await asyncio.to_thread(cancel_idle, self.store, run_id, runner)
+            await asyncio.to_thread(cancel_idle, self.store, run_id, runner, record=not delete)
             if delete:
                 self.feeds.pop(run_id, None)
                 await asyncio.to_thread(history.delete, run_id)

@@ -37,14 +37,17 @@ def settle(store: QueueStore, run_id: str, error: BaseException | None) -> None:
     store.release(run_id)
 
 
-def cancel_idle(store: QueueStore, run_id: str, runner: Any) -> None:
-    """End a run that is not at work here: it may wait for a person, or be a dead server's."""
+def cancel_idle(store: QueueStore, run_id: str, runner: Any, *, record: bool) -> None:
+    """End a run that is not at work here: it may wait for a person, or be a dead server's.
+
+    A run that is about to be deleted needs no `record` of its end, and may be too damaged for one.
+    """
     if RemoteMarker(run_id).address:
         runner_for(run_id, {"runner": runner})  # refuses unless this server can reach it
         runner.terminate(run_id)
         runner.catch_up(run_id)
     entry = store.entry(run_id)
-    if entry and entry.stop_reason in (None, "needs_input"):
+    if record and entry and entry.stop_reason in (None, "needs_input"):
         _record_stop(store, run_id, None)
     store.release(run_id)
 
