@@ -115,3 +115,24 @@ def test_a_model_that_does_not_write_the_language_is_said_not_to():
     model.traits = replace(model.traits, languages=("en", "zh"))
     result = redraft.write("Describe tea. Reply in Korean.", model=model)
     assert any("cannot write Korean" in warning for warning in result.warnings)
+
+
+def test_an_overlong_draft_loses_its_emptiest_sentence_and_keeps_its_ending():
+    filler = "We always strive to bring our valued community the very best of everything we do."
+    ending = "Thank you for bearing with us while the engineers are here."
+    model = small_model([f"{GOOD} {filler} {ending}"])
+    result = redraft.write(BRIEF, model=model, max_words=30)
+    assert (result.text, result.passed, result.usage.calls) == (f"{GOOD} {ending}", True, 3)
+    assert filler in result.drafts[0].repairs[0]
+
+
+def test_a_weekday_is_banned_only_where_the_brief_has_a_date_without_one():
+    for brief, banned in [(BRIEF, True), (BRIEF.replace("12 June", "Monday 12 June"), False)]:
+        redraft.write(brief, model=(model := small_model([GOOD])))
+        assert ("Monday" in model.requests[1].steering.banned) == banned
+
+
+def test_an_aside_about_the_task_is_removed():
+    aside = "(Note: the instructions asked for a calm tone, so I kept it short.)"
+    result = redraft.write(BRIEF, model=small_model([f"Dear residents,\n\n{GOOD}\n\n{aside}"]))
+    assert (result.text.endswith(GOOD), result.drafts[0].removed) == (True, (aside,))

@@ -4,6 +4,7 @@ import tempfile
 from collections.abc import Callable, Generator, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import starmap
 from pathlib import Path
 from typing import IO, Unpack
@@ -16,6 +17,7 @@ from redraft.api.models import open_models
 from redraft.api.options import Options, validated
 from redraft.api.running import watched
 from redraft.api.tasks import Setup
+from redraft.api.templates import TemplateReading
 from redraft.errors import InputError, ModelError, StorageError
 from redraft.files.atomic import ensure_spared
 from redraft.files.tables import Row, ensure_table_path, write_table
@@ -83,6 +85,7 @@ class Batch:
         self._journal, self.count = runs.journal, rows.count
         self._errors: dict[int, str] = {}
         self._failures = 0
+        self._template = TemplateReading(rows.template or "", runs.setup, runs.models)
 
     def __iter__(self) -> Generator[RowDone, None, None]:
         """Each row, as it finishes."""
@@ -118,8 +121,10 @@ class Batch:
         entry = self._journal.entry(run_id)
         if entry and entry.stop_reason in _SETTLED:
             return replace(self._done(row, entry), earlier=True)
+        cells = self._rows.cells(row)
+        reading = partial(self._template.for_row, cells=cells) if cells else None
         try:
-            state = await self._runs.finish(run_id, lambda: self._task(row))
+            state = await self._runs.finish(run_id, lambda: self._task(row), reading)
         except InputError as error:
             self._errors[row.number] = str(error)
             return RowDone(row.number, False, None, 0.0, str(error))

@@ -27,7 +27,7 @@ class Rows:
         if template is not None and not fields:
             raise InputError("The template names no column. Put one in braces, as in {product}.")
         table = read_table(path, wanted=fields or ["brief"], encoding=encoding)
-        self._template, self._spool, self.columns = template, spool, table.columns
+        self.template, self._spool, self.columns = template, spool, table.columns
         self._text_is_material = "text" in map(column_key, fields)
         self.count, self.warnings = 0, table.warnings
         for row in table:
@@ -41,9 +41,13 @@ class Rows:
         return (Row(**json.loads(line)) for line in self._spool)
 
     def brief(self, row: Row) -> str:
-        if self._template is None:
+        if self.template is None:
             return row.get("brief")
-        return _FIELD.sub(lambda m: row.get(m[1]).strip() if m[1] else m[0][0], self._template)
+        return _FIELD.sub(lambda m: row.get(m[1]).strip() if m[1] else m[0][0], self.template)
+
+    def cells(self, row: Row) -> dict[str, str]:
+        """The row's value for each blank of the template."""
+        return {m[0]: row.get(m[1]).strip() for m in _FIELD.finditer(self.template or "") if m[1]}
 
     def text(self, row: Row) -> str | None:
         """The text to improve, unless the template takes that column into the brief."""
@@ -51,7 +55,7 @@ class Rows:
         return text if text.strip() and not self._text_is_material else None
 
     def problem(self, row: Row) -> str | None:
-        fields = [field for field in _FIELD.findall(self._template or "") if field]
+        fields = [field for field in _FIELD.findall(self.template or "") if field]
         if fields and not row.error and not any(row.get(field).strip() for field in fields):
             return "Every column that the template names is empty. Fill one in."
         return row.error

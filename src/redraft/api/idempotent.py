@@ -3,13 +3,13 @@
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 
 from redraft.api.history import can_go_on, state_of
 from redraft.api.models import RunModels
-from redraft.api.remote import runner_for
+from redraft.api.remote import RemoteRunner, runner_for
 from redraft.api.tasks import Setup, started
-from redraft.loop.events import Event, Resumed
+from redraft.loop.events import Event, Questioned, Resumed
 from redraft.loop.live import unheard
 from redraft.loop.state import State
 from redraft.loop.task import Task
@@ -43,8 +43,16 @@ class IdempotentRuns:
         given = [part.model_dump(mode="json", exclude_defaults=True) for part in parts]
         self.identity = digest(given, setup.rules.drop, setup.review, models.cast.models)
 
-    async def finish(self, run_id: str, task: Callable[[], Task]) -> State:
-        """Start the run, take it up where it stopped, or just read it."""
+    async def finish(
+        self,
+        run_id: str,
+        task: Callable[[], Task],
+        reading: Callable[[Task], Awaitable[Questioned | None]] | None = None,
+    ) -> State:
+        """Start the run, take it up where it stopped, or just read it.
+
+        `reading` may give a new run its checklist, in place of a call. Workers make their own.
+        """
         opening: tuple[Event, ...]
         if self.journal.entry(run_id):
             state, budget = state_of(run_id), self.setup.budget
@@ -52,6 +60,9 @@ class IdempotentRuns:
                 return state
             opening = (Resumed(cast=self.models.cast, budget=budget),)
         else:
-            opening = (started(task(), self.models, self.setup.warnings),)
+            first = started(task(), self.models, self.setup.warnings)
+            is_local = not isinstance(self._runner, RemoteRunner)
+            read = await reading(first.task) if reading and is_local else None
+            opening = (first, read) if read else (first,)
         runner = runner_for(run_id, {"runner": self._runner})
         return await runner.advance(run_id, opening, self.models.by_role, unheard)

@@ -163,7 +163,7 @@ def _source(value: object, encoding: str | None) -> tuple[Source, tuple[str, ...
         path = Path(value).expanduser()
         document = read_document(path, as_source=True, encoding=encoding)
         source, warnings = (
-            Source(name=path.name, text=document.text, pages=getattr(document, "pages", ())),
+            Source(name=path.name, text=document.text, pages=document.pages),
             document.warnings,
         )
     else:

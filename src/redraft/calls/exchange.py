@@ -19,6 +19,7 @@ class Exchange:
     steering: Steering | None = None
     tag: str = ""  # that the model is asked to put around its text
     last_resort: Event | None = None  # what to go on with when no try gave a usable reply
+    optional: bool = False  # the last resort also stands in for a model that fails
     probes: tuple[tuple[ChatMessage, ...], ...] = ()  # see `Request`
 
 

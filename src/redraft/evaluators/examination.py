@@ -63,6 +63,7 @@ class Examination:
         tokens = _ANSWER_TOKENS * (len(self._keys) + 1 + 3 * step.with_notes)
         tokens += int(len(shown) * _TOKENS_FOR_PLACES)
         tokens += len(self._claims) * claim_judging.REPLY_TOKENS
+        is_optional = all(question.optional for question in step.questions)
         unjudged = Answered(section=step.section, answers=(), claims=self._judged(None))
         return Exchange(
             Message("loop.job.review"),
@@ -70,9 +71,8 @@ class Examination:
             self._read,
             tokens,
             record(**parts),
-            last_resort=None
-            if any(not q.optional for q in step.questions)
-            else self._without(unjudged),
+            last_resort=self._without(unjudged) if is_optional else None,
+            optional=is_optional and not self._claims,
         )
 
     @property

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from redraft.calls.exchange import Exchange
 from redraft.calls.prompting import wording
+from redraft.checks.run import run_checks
 from redraft.evaluators import checklist, points
 from redraft.evaluators.base import CriticEvaluator
 from redraft.evaluators.examination import Examination
@@ -38,6 +39,8 @@ class Questions(CriticEvaluator):
             questions += [checklist.general_question(task), *checklist.left_over(task, ())]
         elif task.polish and not (derives or questions):  # the notes need a review to come with
             questions.append(checklist.general_question(task))
+        if _translates(task) and not more:
+            questions.append(Question(text=wording(task.language, "faithful"), optional=True))
         questions += (q for said in task.feedback for q in about_feedback(task, said))
         return task.but(questions=tuple(questions), derive_questions=derives)
 
@@ -82,6 +85,12 @@ def about_feedback(task: Task, feedback: str) -> tuple[Question, ...]:
         return ()
     text = worded(Message("loop.feedback.wanted", feedback=feedback), task.language)
     return (Question(text=text, quote=feedback, optional=True),)
+
+
+def _translates(task: Task) -> bool:
+    """No check can tell whether a translation says what its original does."""
+    wanted = [check for check in task.checks if check.count == "language"]
+    return task.own_text and any(it.met is False for it in run_checks(wanted, task.original or ""))
 
 
 def _in_order(state: State) -> list[Question]:

@@ -25,7 +25,7 @@ class Question(Frozen):
     quote: str = ""  # the words of the brief that it came from
     role: str = "critic"  # who is asked
     point: bool = False  # it asks whether the text says what `quote` does, and is answered by odds
-    # It asks about a person's feedback, and stays unverified if the Critic passes it over.
+    # It stays unverified if the Critic passes it over or fails, and the run goes on.
     optional: bool = False
 
 

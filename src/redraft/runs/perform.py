@@ -108,6 +108,9 @@ async def _call(step: ModelStep, model: Model, emit: Emit) -> Event:
     except ContextOverflowError as error:
         return _overflowed(step, exchange, error)
     except ModelError as error:
+        if exchange.optional and exchange.last_resort:
+            note = Message("loop.warning.no_review", why=error.message)
+            return exchange.last_resort.but(usage=usage_of(error), warnings=(note,))
         return Failed(cause="model", message=error.message, usage=usage_of(error))
     event = _read(step, exchange, reply)
     return event.but(usage=reply.usage, warnings=reply.warnings + event.warnings)

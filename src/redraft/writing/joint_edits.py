@@ -33,8 +33,8 @@ def edit_together(step: Write) -> Exchange:
                     wrote.append(replies.read(text, each, whole=True, seamless=False))
         if not wrote:
             raise UnusableReplyError("no_edits")
-        warnings = [warning for each in wrote for warning in each.warnings]
-        return wrote[0].but(also=wrote[1:], warnings=warnings)
+        warnings = tuple(warning for each in wrote for warning in each.warnings)
+        return wrote[0].but(also=tuple(wrote[1:]), warnings=warnings)
 
     draft = step.base if len(step.base) <= _WHOLE_DRAFT else ""
     shown = [(key, each.piece, *_in_place(each, draft)) for key, each in alone.items()]

@@ -147,10 +147,12 @@ def _unknown_weekdays(step: Write) -> tuple[str, ...]:
 def _banned_words(checks: list[Check], faults: Sequence[Finding]) -> tuple[str, ...]:
     """A word that is merely rationed is banned once it has been used too often."""
     overused = {fault.quote.lower() for fault in faults}
-    return tuple(
+    words = [
         phrase
         for check in checks
         if check.count == "phrase" and not check.min
         for phrase in check.of
         if " " not in phrase and (check.max == 0 or phrase.lower() in overused)
-    )
+    ]
+    # Kept from "capsule", a model writes "capsules", which meets the check but not the brief.
+    return (*words, *(f"{word}s" for word in words if word.isascii() and len(word) > 3))
