@@ -181,7 +181,7 @@ def checklist(
         raise InputError("The brief is empty. Say what to write.")
     checks = checking.checklist(stated, **{k: v for k, v in given.items() if k in flags.CHECKS})
     conflicts, unread = contradictions(checks), checking.unread_rules(stated)
-    rest = [
+    rest: list[dict[str, Any]] = [
         {"description": said(it.description), "by": "critic", "quote": it.quote} for it in unread
     ]
     if questions and not conflicts:

@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from math import ceil, floor
 from typing import Any
 
+from redraft.brief import implied_lengths as implied
 from redraft.calls.exchange import TEXT, list_of, one_of, record
 from redraft.calls.reading import texts
 from redraft.checks.check import Check, Part
 from redraft.errors import InputError
-from redraft.text.counting import count_words
 from redraft.text.fields import field_name
 from redraft.text.language import is_chinese
 from redraft.text.numbers import IN_CHINESE, value_of
@@ -40,9 +40,8 @@ ITEM = record(
 )
 
 _SLACK = 0.1  # of "about"
-_PLATFORM_LIMITS = {70, 160, 280}  # characters in a Chinese SMS, an SMS and a tweet
+_PLATFORM_LIMITS = {check.max or 0 for check in (implied.TWEET, implied.SMS, implied.CHINESE_SMS)}
 _NAMED_SHARES = {25, 33, 50, 66, 67, 75, 100, 200, 300}  # a quarter, half, the same, double
-_WORDS_A_SECOND, _HAN_A_SECOND, _SPEAKING_SLACK = 2.4, 4.2, 0.25
 _NUMBER = re.compile(rf"\d+(?:[,.]\d{{3}})*(?:\.\d+)?k?|{IN_CHINESE}")
 _SPELT_IN = ("en", "de", "es", "fr", "it", "nl", "pt")
 _TIMES = {"twice": 2, "thrice": 3, "zweimal": 2}
@@ -63,10 +62,10 @@ def check_from(item: object, text: str, original: str | None = None) -> Check | 
         low, high = _bounds(item, quote, text, original)
         if kind in _OF_WORDS and not all(_is_given(each, text) for each in of):
             return None
-        if item.get("bounds") == "percent":
+        if is_relative := kind in _SIZES and item.get("bounds") == "percent":
             of = ()
         return Check(
-            count="words" if kind == "seconds" else kind,
+            count="words" if kind == "seconds" or is_relative else kind,
             of=tuple(map(field_name, of)) if kind == "fields" else of,
             within=_part(" ".join(texts(item.get("within")))),
             min=low,
@@ -103,25 +102,42 @@ def _bounds(
     allowed = set(_allowed(kind, manner, quote))
     if any(bound is not None and bound not in allowed for bound in (low, high)):
         raise ValueError
-    scale, slack = 1.0, _SLACK if manner == "about" else 0.0
-    if manner == "percent":
-        scale = _size(kind, original or _pasted(item, text)) / 100
-        slack = 1.5 * _SLACK if low == high else 0.0
-    elif kind == "seconds":
-        scale, slack = _HAN_A_SECOND if is_chinese(quote) else _WORDS_A_SECOND, _SPEAKING_SLACK
-    elif manner == "about":
+    if manner == "percent" and kind in _SIZES:
+        return _range(_relative(low, high, original or _pasted(item, text)))
+    if manner == "about":
         low, high = low or high, high or low
-    if low == high and kind in _SIZES and not slack and "exact" not in quote.lower():
-        slack = _SLACK  # "a 100-word story" is not meant to the word
+    if kind == "seconds":
+        return _range(implied.speaking_length(low, high, "zh" if is_chinese(quote) else "en"))
+    # "A 100-word story" is not meant to the word.
+    is_loose = manner == "about" or (
+        low == high and kind in _SIZES and "exact" not in quote.lower()
+    )
+    slack = _SLACK if is_loose else 0
     return (
-        None if low is None else ceil(round(low * scale * (1 - slack), 6)),
-        None if high is None else floor(round(high * scale * (1 + slack), 6)),
+        None if low is None else ceil(round(low * (1 - slack), 6)),
+        None if high is None else floor(round(high * (1 + slack), 6)),
     )
 
 
+def _relative(low: float | None, high: float | None, original: str) -> Check | None:
+    if low and high:
+        middle = (low + high) / 2
+        margin = (high - middle) / middle or None
+        return implied.relative_length(original, middle / 100, "about", margin)
+    return implied.relative_length(
+        original, (low or high or 0) / 100, "at_least" if low else "at_most"
+    )
+
+
+def _range(check: Check | None) -> tuple[int | None, int | None]:
+    if check is None:
+        raise ValueError
+    return check.min, check.max
+
+
 def _allowed(kind: str, manner: object, quote: str) -> Iterator[float]:
-    stated = list(_numbers(quote))
-    if manner == "percent":
+    stated = numbers(quote)
+    if manner == "percent" and kind in _SIZES:
         yield from _NAMED_SHARES
         for n in (*stated, *(10 * n for n in stated)):  # 三成 is three tenths
             yield from (n, 100 - n, 100 + n, 10 * n)
@@ -133,15 +149,16 @@ def _allowed(kind: str, manner: object, quote: str) -> Iterator[float]:
     yield from {"characters": _PLATFORM_LIMITS, "seconds": (30, 60)}.get(kind, ())
 
 
-def _numbers(quote: str) -> Iterator[float]:
+def numbers(quote: str) -> set[float]:
+    """Those that the words state, in digits or spelt out."""
     from text_to_num import alpha2digit  # type: ignore[import-untyped]
 
     words = quote.lower()
     in_digits = " ".join(alpha2digit(words, language, threshold=0) for language in _SPELT_IN)
-    for number in set(_NUMBER.findall(in_digits)):
-        forms = {number, number.replace(".", "")}  # 1.200 may be German
-        yield from (float(value) for form in forms if (value := value_of(form)) is not None)
-    yield from (n for word, n in _TIMES.items() if word in words)
+    # 1.200 is a German thousand, and no limit has three decimals.
+    written = (re.sub(r"\.(?=\d{3})", "", number) for number in _NUMBER.findall(in_digits))
+    stated = {float(value) for number in written if (value := value_of(number)) is not None}
+    return stated | {n for word, n in _TIMES.items() if word in words}
 
 
 def _pasted(item: dict[str, Any], text: str) -> str:
@@ -152,9 +169,3 @@ def _pasted(item: dict[str, Any], text: str) -> str:
     if not (first and last):
         raise ValueError
     return text[first.start : first.start + last.end]
-
-
-def _size(kind: str, text: str) -> int:
-    if kind not in ("words", "characters"):
-        raise ValueError
-    return count_words(text) if kind == "words" else len(text)

@@ -33,7 +33,7 @@ def trimmed(text: str, task: Task) -> tuple[str, tuple[Message, ...]]:
     least, most = sizes.word_range(task.checks, text)
     if most is None or not most < count_words(text) <= min(2 * most, _LONGEST):
         return text, ()
-    shorter, cuts = text, []
+    shorter, cuts = text, list[Message]()
     while len(cuts) < _MOST_CUTS and (span := _emptiest(shorter, task, least, most)):
         cuts.append(Message("loop.cut.sentence", words=excerpt(span.of(shorter), 1000)))
         shorter = _without(shorter, span)

@@ -30,7 +30,9 @@ def in_part(before: str, after: str) -> Revision | None:
         return None
     were, are = _sentences(before), _sentences(after)
     pairs = list(matches([it.of(before) for it in were], [it.of(after) for it in are]))
-    old, new, kept = [], [], []
+    old: list[Span] = []
+    new: list[Span] = []
+    kept: list[tuple[Span, Span]] = []
     i = j = 0
     for next_i, next_j in [*pairs, (len(were), len(are))]:
         if (i, j) != (next_i, next_j):
