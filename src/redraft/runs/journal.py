@@ -36,6 +36,23 @@ _MIGRATIONS = (
             run TEXT PRIMARY KEY REFERENCES runs ON DELETE CASCADE, server TEXT,
             since INTEGER NOT NULL, lasting INTEGER NOT NULL, key TEXT UNIQUE, digest TEXT)""",
     ),
+    (
+        # A run and the forks that were made of it are one piece of work, and share its number.
+        "ALTER TABLE runs ADD COLUMN work INTEGER",
+        """WITH RECURSIVE
+            forks AS MATERIALIZED (
+                SELECT run, json_extract(event, '$.task.forked_from') AS parent
+                FROM events WHERE position = 0 AND json_valid(event)),
+            lineage (number, id, work) AS (
+                SELECT rowid, id, rowid FROM runs UNION ALL
+                SELECT runs.rowid, runs.id, lineage.work FROM lineage
+                JOIN forks ON parent = lineage.id
+                JOIN runs ON runs.id = forks.run AND runs.rowid > lineage.number)
+        UPDATE runs SET work = first.work
+        FROM (SELECT id, min(work) AS work FROM lineage GROUP BY id) AS first
+        WHERE first.id = runs.id""",
+        "CREATE INDEX runs_by_work ON runs (work)",
+    ),
 )
 SCHEMA_VERSION = len(_MIGRATIONS)
 
@@ -107,6 +124,26 @@ class Journal:
     def latest(self, limit: int) -> list[RunEntry]:
         return self._entries("ORDER BY rowid DESC LIMIT ?", limit)
 
+    def runs_of_work(self, run_id: str) -> list[RunEntry]:
+        """The piece of work that a run belongs to: a first run and its forks, oldest first."""
+        same_work = "id = ?1 OR work = (SELECT work FROM runs WHERE id = ?1)"
+        return self._entries(f"WHERE {same_work} ORDER BY rowid", run_id)
+
+    def works(self) -> list[str]:
+        """The latest run of each piece of work, newest first."""
+        query = "SELECT id, max(rowid) FROM runs GROUP BY coalesce(work, id) ORDER BY 2 DESC"
+        with self._explained():
+            return [run_id for run_id, _ in self._db.execute(query)]
+
+    def texts(self, run_id: str) -> list[str]:
+        """A run's brief, feedback and drafts, for a search. A damaged event gives none."""
+        query = """
+            SELECT DISTINCT atom FROM events, json_tree(iif(json_valid(event), event, '{}'))
+            WHERE run = ? AND type = 'text'
+            AND (fullkey IN ('$.text', '$.task.brief') OR path = '$.task.feedback')"""
+        with self._explained():
+            return [text for (text,) in self._db.execute(query, (run_id,))]
+
     def delete(self, run_id: str) -> None:
         with self.owning(f"run {run_id}"):
             with self._transaction(durable=True):
@@ -161,8 +198,9 @@ class Journal:
         if isinstance(event, Started):
             now, task = datetime.now(UTC).isoformat(timespec="seconds"), event.task
             self._db.execute(
-                "INSERT INTO runs (id, started, recipe, brief) VALUES (?, ?, ?, ?)",
-                (run_id, now, task.recipe.name, task.brief[:_BRIEF_SHOWN]),
+                """INSERT INTO runs (id, started, recipe, brief, work) VALUES (?, ?, ?, ?, coalesce(
+                    (SELECT work FROM runs WHERE id = ?), (SELECT max(work) + 1 FROM runs), 1))""",
+                (run_id, now, task.recipe.name, task.brief[:_BRIEF_SHOWN], task.forked_from),
             )
         elif isinstance(event, Stopped | Resumed | Heard):
             stop = (event.reason, event.passed) if isinstance(event, Stopped) else (None, False)
