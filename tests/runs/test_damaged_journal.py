@@ -49,6 +49,8 @@ def test_a_damaged_run_gives_its_cause_and_hides_no_other(cause, damage):
         for path in ("/api/runs/bad", "/api/runs/bad/export", "/page/runs/bad"):
             assert cause in server.get(path).json()["error"]["message"]
         assert len(server.get("/api/runs").json()["runs"]) == 2
+        rows = server.get("/page/runs?q=tea").json()["rows"]
+        assert [row["run_id"] for row in rows if not row["error"]] == ["good"]
         assert server.delete("/api/runs/bad").status_code == 204
     assert redraft.show("good").text == "Tea is old."
 

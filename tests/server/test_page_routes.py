@@ -1,7 +1,11 @@
 """What the page asks the server, without a browser."""
 
 import io
+import json
 import re
+import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 from typing import get_args
 
@@ -10,15 +14,22 @@ import pytest
 from bs4 import BeautifulSoup
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from support.chat_server import Fail
 from support.fake_server import answers, questions, verdict
 from support.serving import serving
 
 from redraft.loop.plan import Remedy
 from redraft.loop.result import StopReason
+from redraft.messages import Message, worded
+from redraft.messages.catalogue import catalogue
+from redraft.runs.journal import open_journal
 from redraft.server import page
 from redraft.server.page.rendering import rendered
+from redraft.server.page.wording import for_editor
 from redraft.text.spans import Span
 
+EDITOR = {"Redraft-Reader": "editor"}
+FIXTURES = Path(__file__).parents[1] / "fixtures"
 ASSETS = Path(page.__file__).parent / "assets"
 MARKDOWN = [
     "tea",
@@ -221,3 +232,145 @@ def test_only_a_word_file_within_the_limit_is_kept_and_only_for_a_users_text(fak
         assert server.get(improved).status_code == 404
         assert server.put(improved, content=word.getvalue()).status_code == 204
         assert server.get(improved).content == word.getvalue()
+
+
+def go_on(server, run_id, **answer):
+    """Answer as the page does, and give the timeline once the work has stopped."""
+    seen = server.get(f"/page/runs/{run_id}").json()
+    place = f"/page/runs/{seen['run_id']}"
+    response = server.post(f"{place}/feedback", json={"seen": seen["stamp"], **answer})
+    assert response.status_code == 200, response.text
+    server.ended(response.json())
+    return server.get(place).json()
+
+
+def found(server, words=""):
+    return [row["brief"] for row in server.get("/page/runs", params={"q": words}).json()["rows"]]
+
+
+def test_a_piece_of_work_has_one_row_one_timeline_one_export_and_one_delete(fake_server):
+    models = fake_server(
+        writer=["The café sells walnut cakes."], reviser=["It sells walnut cakes."]
+    )
+    with serving(models.options) as server:
+        first = server.run("Describe the shop.")["run_id"]
+        other = server.run("Cakes, walnut.", text="Rice is old.")["run_id"]
+        go_on(server, first, feedback="Be pithier.")
+        go_on(server, first, feedback="Be pithier.")
+        timeline = go_on(server, first, text="It sells walnut buns.")
+        origins = [entry["origin"] for entry in timeline["entries"]]
+        assert (origins[0], origins[-1]) == ("draft", "person") and "original" not in origins
+        said = [text for entry in timeline["entries"] for text in entry["feedback"]]
+        assert said == ["Be pithier."] * 2
+
+        assert found(server) == ["Describe the shop.", "Cakes, walnut."]
+        for words in ('"walnut cakes"', "“WALNUT  cakes”", "cafe", "pithier", "shop buns"):
+            assert found(server, words) == ["Describe the shop."]
+        assert len(found(server, "walnut cakes")) == 2 and not found(server, "*")
+
+        place = f"/page/runs/{first}/drafts/{timeline['best']}/export"
+        for format in ("md", "html", "docx", "json"):
+            export = server.post(place, params={"format": format}, json={"text": "It sells buns."})
+            assert export.status_code == 200
+        texts = [draft["text"] for draft in json.loads(export.content)["drafts"]]
+        assert (texts[0], texts[-1]) == ("The café sells walnut cakes.", "It sells buns.")
+
+        assert server.delete(f"/page/runs/{timeline['run_id']}").status_code == 204
+        assert [run["run_id"] for run in server.get("/api/runs").json()["runs"]] == [other]
+
+
+def test_forks_from_before_the_upgrade_join_their_piece_of_work(own_home):
+    shutil.copy(FIXTURES / "journal-1.sqlite3", own_home / "journal.sqlite3")
+    with closing(sqlite3.connect(own_home / "journal.sqlite3")) as database, database:
+        for fork, parent in (("child", "waiting"), ("grandchild", "child"), ("orphan", "gone")):
+            database.execute("INSERT INTO runs VALUES (?, '', '', '', NULL, 0, 0)", (fork,))
+            database.execute(
+                "INSERT INTO events SELECT ?, 0, json_set(event, '$.task.forked_from', ?) "
+                "FROM events WHERE run = 'waiting' AND position = 0",
+                (fork, parent),
+            )
+    journal = open_journal()
+    work = [run.run_id for run in journal.runs_of_work("child")]
+    assert work == ["waiting", "child", "grandchild"]
+    assert journal.works()[:2] == ["orphan", "grandchild"] and "waiting" not in journal.works()
+
+
+def test_work_goes_on_after_feedback_that_failed_at_its_first_call(fake_server):
+    failing = []
+    asked = questions(("Describe tea", "Is it about tea?"))
+
+    def critic(prompt):
+        return Fail(401) if failing else asked | answers(*["yes"] * 4)
+
+    models = fake_server(writer=["Tea is old."], reviser=["Tea is dear."], critic=critic)
+    with serving(models.options) as server:
+        first = server.run()["run_id"]
+        failing.append(True)
+        failed = go_on(server, first, feedback="Be warm.")
+        assert failed["best"] is not None and "denied access" in failed["error"]
+        assert not re.search("_KEY|http://", failed["error"])
+        failing.clear()
+        timeline = go_on(server, first, text="Tea is new.")
+    assert timeline["entries"][timeline["best"]]["origin"] == "person" and not timeline["error"]
+
+
+def test_an_edit_is_measured_against_its_sources_and_passes_if_approved(fake_server):
+    models = fake_server(
+        writer=["Tea came in 1610."], critic=[verdict(True)], summary=["Tea came in 1610."]
+    )
+    with serving(models.options) as server:
+        run = server.run(recipe="writer-critic")["run_id"]
+        assert go_on(server, run, text="Tea is old.")["headline"] == "Passed"
+    with serving(models.options | {"critic_model": "none"}) as server:
+        run = server.run(sources=[{"name": "notes", "text": "Tea came in 1610."}])["run_id"]
+        typed = server.post(f"/page/runs/{run}/measure", json={"text": "Tea came in 1611."}).json()
+    assert any(each["met"] is False and each["places"] for each in typed["requirements"])
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_an_editor_is_told_of_no_field_flag_or_route(language, fake_server):
+    jargon = re.compile(r"`|--[a-z]|[A-Za-z]+_[A-Za-z]+|/api/")
+    with serving(fake_server().options, max_body_bytes=10_000) as server:
+        server.headers.update(EDITOR)
+        server.params = {"language": language}
+        refusals = [
+            server.get("/api/runs/none"),
+            server.get("/page/nothing"),
+            server.post("/api/runs", json={"brief": "Tea.", "max_revisions": -1}),
+            server.post("/api/runs", json={"brief": "Tea.", "model": "other"}),
+            server.post("/api/runs", json={"brief": "Tea.", "min_words": 9, "max_words": 2}),
+            server.post("/api/runs", json={"checks": [{"count": "phrase", "max": 0}]}),
+            server.post("/api/runs", json={"brief": "Tea. " * 3000}),
+            server.post("/page/document", params={"name": "1"}, content=bytes(range(256))),
+        ]
+    for message in (response.json()["error"]["message"] for response in refusals):
+        assert not jargon.search(message) and bool(re.search("[一-龥]", message)) == (
+            language == "zh"
+        )
+    for area in ("api", "embedded", "files", "models", "runs", "server"):
+        for code in catalogue("en", area):
+            stored = for_editor(Message.saying("", code, {}))
+            said = str(catalogue(language, stored.code.partition(".")[0])[stored.code])
+            assert not re.search("`|--[a-z]|/api/", said), code
+    own = Message("page.no_text", name="my_file --x.txt")
+    assert "my_file --x.txt" in worded(for_editor(own), language)
+
+
+def test_the_checklist_says_who_read_each_item_and_what_nothing_did(fake_server):
+    rule = "The third word must have as many letters as the last line"
+    with serving(fake_server(writer=["Tea."]).options) as server:
+        listed = checklist(server, f"Describe tea. Use at most 9 words. {rule}.").json()
+        assert [item["reader"] for item in listed["items"]] == ["grammar"]
+        assert listed["left"] == [rule]
+        run = server.run()["run_id"]
+        refused = server.post(f"/page/runs/{run}/rules", json={"text": "Be brief."})
+    assert "no house style" in refused.json()["error"]["message"]
+
+
+def test_a_brief_is_reused_with_the_lines_that_were_added_to_it(fake_server):
+    asked = {"brief": "Describe tea.", "recipe": "reflective", "added": ["At most 9 words."]}
+    with serving(fake_server(writer=["Tea."]).options) as server:
+        listed = checklist(server, **asked).json()
+        run = server.run(listed["brief"], checks=listed["checks"], recipe="reflective")
+        reused = server.get(f"/page/runs/{run['run_id']}/inputs").json()["checklist"]
+    assert {name: reused[name] for name in asked} == asked

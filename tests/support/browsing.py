@@ -43,9 +43,9 @@ def visiting(browser, server, place="", **options):
     with browser.new_context(**{"locale": "en-GB"} | options) as context:
         context.set_default_timeout(_PATIENCE_MS)
         context.on("request", note_request)
+        context.on("console", note_message)
+        context.on("weberror", lambda event: faults.append(event.error.stack))
         page = context.new_page()
-        page.on("console", note_message)
-        page.on("pageerror", lambda error: faults.append(error.stack))
         page.goto(f"{server.url}/#/{place}")
         yield page
     assert not faults

@@ -1,6 +1,7 @@
 """Errors as responses. Every route uses OpenAI's shape, so that a client learns only one.
 
 They are in English unless the request has `?language=zh`, which the page adds for its reader.
+The page also sends `Redraft-Reader: editor`, and gets them in an editor's words.
 """
 
 import json
@@ -17,6 +18,7 @@ from redraft.files.settings import NOT_BLANK
 from redraft.messages import Language, Message, worded
 from redraft.runs.journal import RunEntry
 from redraft.runs.queue_store import QueueStore
+from redraft.server.page.wording import for_editor
 
 BUG = Message("page.bug")
 _TYPES = {401: "authentication_error", 403: "permission_error", 429: "rate_limit_error"}
@@ -68,8 +70,10 @@ class _ErrorResponse(Response):
         self._error = error
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        is_chinese = Request(scope).query_params.get("language") == "zh"
-        self.body = self._error.body_in("zh" if is_chinese else "en")
+        request, error = Request(scope), self._error
+        if request.headers.get("Redraft-Reader") == "editor":
+            error = RefusalError(error.status, error.code, for_editor(error.message), error.param)
+        self.body = error.body_in("zh" if request.query_params.get("language") == "zh" else "en")
         self.headers["Content-Length"] = str(len(self.body))
         await super().__call__(scope, receive, send)
 
@@ -112,7 +116,7 @@ def refusal_of(error: Exception, invalid: int) -> RefusalError:
             return RefusalError(503, "storage_failed", error.message)
         case HTTPException():
             code = HTTPStatus(error.status_code).name.lower()
-            return RefusalError(error.status_code, code, str(error.detail))
+            return RefusalError(error.status_code, code, Message("page.http", why=error.detail))
     return RefusalError(500, "internal_error", BUG)
 
 

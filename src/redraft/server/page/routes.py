@@ -1,31 +1,37 @@
 """The page and its assets, and the routes under /page that only the page calls.
 
-Those are no part of the API, and may change with the page. They call no model. Each is a plain
-function, which FastAPI runs in a thread. `language` is the reader's, whatever the run's is.
+Those are no part of the API, and may change with the page. A run's id stands for the whole piece
+of work that the run belongs to. `language` is the reader's, whatever the run's is.
 """
 
+import asyncio
 import json
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
 from fastapi.responses import FileResponse
 
+from redraft.api import history
 from redraft.api.checking import ensure_text
-from redraft.errors import InputError
+from redraft.errors import InputError, StorageError
 from redraft.files.export import export_with_warnings
 from redraft.frozen import Frozen
-from redraft.loop import report
 from redraft.loop.task import Source
 from redraft.messages import Language, Message, plain
+from redraft.runs.journal import RunEntry
 from redraft.runs.originals import keep_original, original_of
-from redraft.server.page import views
-from redraft.server.page.checklist import Checklist, ChecklistRequest, checklist
+from redraft.server.page import house_style, orders, views
+from redraft.server.page.checklist import Checklist, ChecklistRequest, checklist, request_for
+from redraft.server.page.history import Rows, earlier_work
 from redraft.server.page.timeline import Timeline, timeline_of
 from redraft.server.page.uploads import Upload, read_upload
+from redraft.server.page.wording import for_editor
 from redraft.server.refusals import known_run
 from redraft.server.routing import TheQueue
-from redraft.server.schemas import Body
+from redraft.server.runs.views import status_of
+from redraft.server.schemas import Body, Status
 from redraft.text.diff import Change, changes
 
 # Not left to `mimetypes`: on Windows it follows the registry, which often calls scripts plain text.
@@ -42,20 +48,23 @@ _ASSETS = {path.name: path for path in _FOLDER.iterdir() if path.suffix in _MEDI
 router = APIRouter(include_in_schema=False)
 
 
-class Edit(Body):
+class Words(Body):
     text: str
+
+    @property
+    def checked(self) -> str:
+        return ensure_text(self.text, Message("api.name.text"))
 
 
 class Inputs(Frozen):
-    brief: str
-    text: str
+    checklist: ChecklistRequest
     sources: tuple[Source, ...]
     has_original: bool  # whether the text came from a Word file
 
 
 def _timeline(queue: TheQueue, run_id: str) -> Timeline:
     known_run(queue.store, run_id)
-    return timeline_of(run_id, lambda each: list(queue.store.events(each).values()))
+    return timeline_of(queue.store, run_id)
 
 
 async def _bytes(request: Request) -> bytes:
@@ -82,9 +91,8 @@ def asset(name: str) -> FileResponse:
 def read_checklist(
     queue: TheQueue, asked: ChecklistRequest, language: Language = "en"
 ) -> Checklist:
-    if asked.recipe not in queue.allowlist.recipes:
-        raise InputError(Message("page.no_such_recipe"))
-    return plain(checklist(asked, queue.allowlist.recipes[asked.recipe]), language)
+    recipe = house_style.current_recipe(queue.options, asked.recipe)
+    return plain(checklist(asked, recipe), language)
 
 
 @router.post("/page/document")
@@ -94,21 +102,70 @@ def read_document(
     return read_upload(name, data, language)
 
 
+@router.get("/page/runs")
+def list_work(
+    queue: TheQueue,
+    q: Annotated[str, Query(max_length=200)] = "",
+    limit: Annotated[int, Query(ge=1)] = 30,
+    language: Language = "en",
+) -> Rows:
+    def status(entry: RunEntry) -> Status:
+        job = queue.jobs.get(entry.run_id)
+        return job.status if job else status_of(queue, entry)
+
+    return plain(earlier_work(queue.store, q, limit, status, language), language)
+
+
 @router.get("/page/runs/{run_id}")
 def get_timeline(
-    queue: TheQueue, run_id: str, timeline: _TheTimeline, language: Language = "en"
+    queue: TheQueue, timeline: _TheTimeline, language: Language = "en"
 ) -> views.TimelineView:
-    view = views.timeline_view(timeline, language)
-    return plain(view.but(error=view.error or queue.unrecorded.get(run_id)), language)
+    unrecorded = queue.unrecorded.get(timeline.runs[-1])
+    return plain(views.timeline_view(timeline, unrecorded, language), language)
+
+
+@router.delete("/page/runs/{run_id}", status_code=204)
+async def delete_work(queue: TheQueue, run_id: str) -> None:
+    """Newest first: if one run is refused, what is left is still a piece of work."""
+    for entry in reversed(await asyncio.to_thread(queue.store.runs_of_work, run_id)):
+        try:
+            await queue.cancel(entry.run_id, delete=True)
+        except StorageError:  # it is too damaged to record that it was stopped
+            await asyncio.to_thread(history.delete, entry.run_id)
+
+
+@router.post("/page/runs/{run_id}/feedback")
+async def answer(queue: TheQueue, run_id: str, order: orders.Answer) -> str:
+    """The id of the run that takes it up."""
+    return await queue.go_on(run_id, partial(orders.answered, queue, run_id, order))
+
+
+@router.post("/page/runs/{run_id}/resume")
+async def resume(queue: TheQueue, run_id: str, order: orders.Order) -> str:
+    return await queue.go_on(run_id, partial(orders.resumed, queue, run_id, order))
+
+
+@router.post("/page/runs/{run_id}/proposal")
+def propose_rule(
+    queue: TheQueue, timeline: _TheTimeline, feedback: Words, language: Language = "en"
+) -> house_style.Proposal:
+    used = timeline.state.task.recipe.name
+    return plain(house_style.proposal(queue.options, used, feedback.checked), language)
+
+
+@router.post("/page/runs/{run_id}/rules")
+def keep_rule(queue: TheQueue, timeline: _TheTimeline, feedback: Words) -> bool:
+    """Whether the rule was new."""
+    return house_style.keep(queue.options, timeline.state.task.recipe.name, feedback.checked)
 
 
 @router.get("/page/runs/{run_id}/inputs")
-def get_inputs(run_id: str, timeline: _TheTimeline) -> Inputs:
+def get_inputs(timeline: _TheTimeline) -> Inputs:
     task = timeline.first
-    text = task.original if task.own_text else None
-    has_original = original_of(run_id) is not None
     return Inputs(
-        brief=task.brief, text=text or "", sources=task.sources, has_original=has_original
+        checklist=request_for(task),
+        sources=task.sources,
+        has_original=_original(timeline) is not None,
     )
 
 
@@ -123,35 +180,39 @@ def put_original(
 
 
 @router.get("/page/runs/{run_id}/original")
-def get_original(queue: TheQueue, run_id: str) -> Response:
-    known_run(queue.store, run_id)
-    if (original := original_of(run_id)) is None:
+def get_original(timeline: _TheTimeline) -> Response:
+    if (original := _original(timeline)) is None:
         raise HTTPException(404, "The run did not begin with a Word file.")
     return Response(original, media_type=_BYTES)
 
 
-@router.get("/page/runs/{run_id}/export")
-def get_export(
-    run_id: str, timeline: _TheTimeline, format: str, language: Language = "en"
+@router.get("/page/runs/{run_id}/drafts/{number}")
+def get_draft(timeline: _TheTimeline, number: int, language: Language = "en") -> views.TextView:
+    return plain(views.text_view(timeline.version(number), language), language)
+
+
+@router.post("/page/runs/{run_id}/drafts/{number}/changes")
+def get_changes(timeline: _TheTimeline, number: int, edit: Words) -> list[Change]:
+    """What leads from the draft to a text."""
+    return changes(timeline.version(number).text, edit.checked)
+
+
+@router.post("/page/runs/{run_id}/drafts/{number}/export")
+def export(
+    timeline: _TheTimeline, number: int, edit: Words, format: str, language: Language = "en"
 ) -> Response:
-    result = report.result(run_id, timeline.state, language)
-    data, warnings = export_with_warnings(result, format, original_of(run_id))
+    """From the start of the work to the text on show: the draft's, or what was made of it."""
+    result = timeline.result(number, edit.checked, language)
+    data, warnings = export_with_warnings(result, format, _original(timeline))
     # A header holds only ASCII, which JSON's escapes keep to.
-    headers = {"Redraft-Warnings": json.dumps(plain(warnings, language))}
+    headers = {"Redraft-Warnings": json.dumps(plain(list(map(for_editor, warnings)), language))}
     return Response(data, headers=headers, media_type=_BYTES)
 
 
-@router.get("/page/runs/{run_id}/drafts/{number}")
-def get_draft(timeline: _TheTimeline, number: int, language: Language = "en") -> views.TextView:
-    return plain(views.draft_view(timeline.version(number), language), language)
-
-
-@router.get("/page/runs/{run_id}/drafts/{number}/changes")
-def get_changes(timeline: _TheTimeline, number: int, base: int) -> list[Change]:
-    return changes(*(timeline.version(each).round.text for each in (base, number)))
-
-
 @router.post("/page/runs/{run_id}/measure")
-def measure(timeline: _TheTimeline, edit: Edit, language: Language = "en") -> views.TextView:
-    text = ensure_text(edit.text, Message("api.name.text"))
-    return plain(views.edit_view(timeline, text, language), language)
+def measure(timeline: _TheTimeline, edit: Words, language: Language = "en") -> views.TextView:
+    return plain(views.text_view(timeline.edited(edit.checked), language), language)
+
+
+def _original(timeline: Timeline) -> bytes | None:
+    return next(filter(None, map(original_of, timeline.runs)), None)

@@ -9,11 +9,13 @@ from redraft.errors import InputError
 from redraft.files.documents import read_document
 from redraft.frozen import Frozen
 from redraft.messages import Language, Message, worded
+from redraft.server.page.wording import for_editor
 
 
 class Upload(Frozen):
     name: str
     text: str  # as Markdown
+    pages: tuple[int, ...]  # where each page of a PDF starts in the text
     is_word: bool
     warnings: dict[Language, list[str]]  # the page keeps them, and its reader may switch language
 
@@ -26,7 +28,7 @@ def read_upload(name: str, data: bytes, language: Language) -> Upload:
         path.write_bytes(data)
 
         def renamed(message: str, language: Language) -> str:
-            return worded(message, language).replace(str(path), name)
+            return worded(for_editor(message), language).replace(str(path), name)
 
         try:
             document = read_document(path, as_source=True)
@@ -39,4 +41,6 @@ def read_upload(name: str, data: bytes, language: Language) -> Upload:
         for each in get_args(Language)
     }
     is_word = document.format == "Word"
-    return Upload(name=name, text=document.text, is_word=is_word, warnings=warnings)
+    return Upload(
+        name=name, text=document.text, pages=document.pages, is_word=is_word, warnings=warnings
+    )

@@ -1,29 +1,34 @@
-"""What the page shows of a timeline: its summary, one draft, and a text that is being edited.
+"""What the page shows of a timeline: its summary, and one text with all that is known of it.
 
 Views hold messages. The routes word them in the reader's language.
 """
 
-from collections.abc import Sequence
 from typing import Literal, get_args
 
+from redraft.brief import read_brief
 from redraft.calls.prompting import wording
 from redraft.checks.check import Check
 from redraft.checks.kinds import kind_of
 from redraft.checks.kinds.kind import places
-from redraft.checks.run import requirement_of, run_checks
+from redraft.checks.run import run_checks
 from redraft.frozen import Frozen
 from redraft.loop import report
+from redraft.loop.result import Result
+from redraft.loop.state import State
+from redraft.loop.task import Task
 from redraft.loop.usage import Usage
 from redraft.messages import Language, Message, Text
-from redraft.recipes import flow_of
-from redraft.requirements import Verdict, requirement_id
+from redraft.requirements import Citation, Claim, Finding, Verdict, requirement_id
+from redraft.server.page.checklist import Reader, reader_of
 from redraft.server.page.rendering import rendered
 from redraft.server.page.timeline import Timeline, Version
+from redraft.server.page.wording import for_editor
 from redraft.text.counting import count_words
 from redraft.text.language import is_chinese
 from redraft.text.spans import Span
 
 _MOST_PLACES = 200  # for one requirement
+_CONTEXT = 160  # characters of a source on each side of a citation
 
 
 class RequirementView(Frozen):
@@ -33,6 +38,8 @@ class RequirementView(Frozen):
     evidence: Text
     fix: Text
     quote: str  # the words of the brief that it came from
+    reader: Reader | None  # who made it, if it is a check
+    from_feedback: bool
     places: tuple[Span, ...]
 
 
@@ -43,12 +50,17 @@ class DraftSummary(Frozen):
     base: int | None
     feedback: tuple[str, ...]
     met: int
+    failed: int
     of: int
     score: float | None
     usage: Usage
 
 
 class TimelineView(Frozen):
+    work: str  # the id of its first run
+    run_id: str  # of its last
+    stamp: str
+    headline: Text
     entries: tuple[DraftSummary, ...]
     best: int | None
     feedback: tuple[str, ...]
@@ -61,19 +73,54 @@ class TimelineView(Frozen):
     error: Text | None
 
 
+class Passage(Frozen):
+    """A citation, with the words around it in its source."""
+
+    source: str
+    page: int | None
+    before: str
+    quote: str
+    after: str
+
+
+class ClaimView(Frozen):
+    text: str
+    verdict: str
+    reason: Text
+    passages: tuple[Passage, ...]
+
+
+class NoteView(Frozen):
+    message: Text
+    quote: str
+    fix: Text
+    places: tuple[Span, ...]
+
+
 class TextView(Frozen):
     text: str
-    html: str
+    html: str  # its marks are numbered through `requirements`, then `claims`, then `notes`
     words: int
     chinese: bool
+    fields: dict[str, str | list[str]]
     requirements: tuple[RequirementView, ...]
-    notes: tuple[str, ...] = ()  # what a Critic wrote in prose
-    repairs: tuple[Text, ...] = ()
+    claims: tuple[ClaimView, ...]
+    notes: tuple[NoteView, ...]
+    repairs: tuple[Text, ...]
 
 
-def timeline_view(timeline: Timeline, language: Language) -> TimelineView:
-    task, result = timeline.state.task, report.result("", timeline.state, language)
+def timeline_view(timeline: Timeline, unrecorded: str | None, language: Language) -> TimelineView:
+    """`unrecorded` is why the journal could not take the run's end, if it could not."""
+    state, task = timeline.state, timeline.state.task
+    failure = state.failure and state.failure.but(message=for_editor(state.failure.message))
+    warnings = tuple(map(for_editor, state.warnings))
+    result = report.result("", state.but(warnings=warnings, failure=failure), language)
+    error = (state.stopped and state.stopped.error) or unrecorded
     return TimelineView(
+        work=timeline.runs[0],
+        run_id=timeline.runs[-1],
+        stamp=timeline.stamp,
+        headline=result.headline,
         entries=tuple(map(_summary, timeline.versions)),
         best=timeline.best,
         feedback=timeline.feedback,
@@ -81,74 +128,58 @@ def timeline_view(timeline: Timeline, language: Language) -> TimelineView:
         seconds=timeline.seconds,
         sources=tuple(source.name for source in task.sources),
         models=tuple(dict.fromkeys(task.cast.models.values())),
-        requirements=_requirements(_unjudged(timeline, None), task.checks, "", language),
+        requirements=_requirements(state.but(rounds=(), best=None), "", language),
         warnings=result.warnings,
-        error=result.error,
+        error=error and for_editor(error),
     )
 
 
-def draft_view(version: Version, language: Language) -> TextView:
-    round_, review = version.round, version.round.review
-    return _text_view(round_.text, version.verdicts, round_.checks, language).but(
-        notes=(*review.weaknesses, *review.suggestions) if review else (),
-        repairs=round_.checked.repairs if round_.checked else (),
+def text_view(version: Version, language: Language) -> TextView:
+    text, result = version.text, report.result("", version.state, language)
+    requirements, notes = _requirements(version.state, text, language), _notes(version, result)
+    marked = [
+        *(each.places for each in requirements),
+        *([claim.span] for claim in result.claims),
+        *(note.places for note in notes),
+    ]
+    return TextView(
+        text=text,
+        html=rendered(text, dict(enumerate(marked))),
+        words=count_words(text),
+        chinese=is_chinese(text),
+        fields=result.fields,
+        requirements=requirements,
+        claims=tuple(_claim(claim, version.state.task) for claim in result.claims),
+        notes=notes,
+        repairs=version.round.checked.repairs if version.round.checked else (),
     )
-
-
-def edit_view(timeline: Timeline, text: str, language: Language) -> TextView:
-    return _text_view(text, _unjudged(timeline, text), timeline.state.task.checks, language)
 
 
 def _summary(version: Version) -> DraftSummary:
-    origin, ruling = version.round.plan.remedy, version.round.ruling
-    had_rival = version.base is not None and origin not in ("original", "person")
+    ruling, review = version.round.ruling, version.round.review
+    verdicts = report.final_verdicts(version.state)
+    had_rival = version.base is not None and version.round.plan.remedy not in ("original", "person")
     return DraftSummary(
-        origin=origin,
+        origin=version.origin,
         kept=ruling.kept if ruling else None,
         reason=ruling.reason if ruling and had_rival else "",
         base=version.base,
         feedback=version.feedback,
-        met=sum(bool(verdict.met) for verdict in version.verdicts),
-        of=len(version.verdicts),
-        score=version.round.review.score if version.round.review else None,
+        met=sum(bool(verdict.met) for verdict in verdicts),
+        failed=sum(verdict.met is False for verdict in verdicts),
+        of=len(verdicts),
+        score=review.score if review else None,
         usage=version.usage,
     )
 
 
-def _text_view(
-    text: str, decided: Sequence[Verdict], checks: Sequence[Check], language: Language
-) -> TextView:
-    requirements = _requirements(decided, checks, text, language)
-    return TextView(
-        text=text,
-        html=rendered(text, {number: each.places for number, each in enumerate(requirements)}),
-        words=count_words(text),
-        chinese=is_chinese(text),
-        requirements=requirements,
-    )
-
-
-def _unjudged(timeline: Timeline, text: str | None) -> list[Verdict]:
-    """The verdicts that cost nothing: no Critic is asked, and no user's code is run."""
-    state = timeline.state
-    measured = [
-        requirement_of(check, chinese=state.task.language == "zh").decided(None)
-        if text is None or kind_of(check).runs_user_code
-        else run_checks([check], text)[0]
-        for check in state.task.checks
-    ]
-    evaluators = flow_of(state.task.recipe).by_model
-    asked = (each for evaluator in evaluators for each in evaluator.requirements(state))
-    return [*measured, *(each.decided(None) for each in asked)]
-
-
-def _requirements(
-    decided: Sequence[Verdict], checks: Sequence[Check], text: str, language: Language
-) -> tuple[RequirementView, ...]:
-    by_id, questions = {check.id: check for check in checks}, _built_in_questions(language)
+def _requirements(state: State, text: str, language: Language) -> tuple[RequirementView, ...]:
+    task, questions = state.task, _built_in_questions(language)
+    by_id = {check.id: check for check in task.checks}
     views = []
-    for verdict in decided:
-        spans = _proofs(verdict, by_id.get(verdict.id), text) if verdict.met else places(verdict)
+    for verdict in report.final_verdicts(state):
+        check = by_id.get(verdict.id)
+        spans = _proofs(verdict, check, text) if verdict.met else places(verdict)
         fix = verdict.findings[0].fix if verdict.findings else ""
         views.append(
             RequirementView(
@@ -158,10 +189,54 @@ def _requirements(
                 evidence=verdict.evidence,
                 fix="" if fix == verdict.evidence else fix,
                 quote=verdict.quote,
+                reader=_reader(check, task) if check else None,
+                from_feedback=_is_from_feedback(verdict.quote, task),
                 places=tuple(spans[:_MOST_PLACES]),
             )
         )
     return tuple(views)
+
+
+def _reader(check: Check, task: Task) -> Reader:
+    """A check that a person changed keeps the words of the one that it replaced."""
+    is_changed = check.quote in task.withdrawn and check not in read_brief(task.brief)
+    return "person" if is_changed else reader_of(check, task.recipe)
+
+
+def _is_from_feedback(quote: str, task: Task) -> bool:
+    return quote not in task.brief and any(quote in said for said in task.feedback)
+
+
+def _notes(version: Version, result: Result) -> tuple[NoteView, ...]:
+    """An editor's notes, or else what a Critic wrote beside its score."""
+    review = version.round.review
+    remarks = (*review.weaknesses, *review.suggestions) if review else ()
+    notes = result.notes or [Finding(requirement="", message=remark) for remark in remarks]
+    return tuple(
+        NoteView(message=n.message, quote=n.quote, fix=n.fix, places=[n.span] if n.span else [])
+        for n in notes
+    )
+
+
+def _claim(claim: Claim, task: Task) -> ClaimView:
+    passages = tuple(_passage(citation, task) for citation in claim.citations)
+    return ClaimView(text=claim.text, verdict=claim.verdict, reason=claim.reason, passages=passages)
+
+
+def _passage(citation: Citation, task: Task) -> Passage:
+    # Two sources may share a name, and the brief is a source too.
+    named = [source.text for source in task.sources if source.name == citation.source]
+    holding = (text for text in (*named, task.brief) if citation.span.of(text) == citation.quote)
+    text, (start, end) = next(holding, ""), citation.span
+    before = text[max(start - _CONTEXT, 0) : start].rpartition("\n\n")[2]
+    after = text[end : end + _CONTEXT].partition("\n\n")[0]
+    return Passage(
+        source=citation.source,
+        page=citation.page,
+        before="…" + before.split(" ", 1)[-1] if len(before) == _CONTEXT else before,
+        quote=citation.quote,
+        after=after.rsplit(" ", 1)[0] + "…" if len(after) == _CONTEXT else after,
+    )
 
 
 def _built_in_questions(language: Language) -> dict[str, str]:

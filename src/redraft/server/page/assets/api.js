@@ -1,19 +1,21 @@
 // Talking to the server. Everything goes through `fetch`, since only that can carry a token.
 
-import { h } from "./dom.js";
+import { h, withdrawProblem } from "./dom.js";
 import { language, t } from "./language.js";
 
 const TOKEN = "redraft:token";
 let asking = null; // requests that are refused together share one question
 
-/** The server words its answers and errors in English, unless a request names another language. */
+/** The server words its errors in English and for a programmer, unless a request says otherwise. */
 export async function request(path, { query, headers, ...options } = {}) {
   const search = new URLSearchParams({ ...query, ...(language !== "en" && { language }) });
   const address = search.size ? `${path}?${search}` : path;
   for (;;) {
     const token = sessionStorage.getItem(TOKEN);
-    const all = token ? { ...headers, Authorization: `Bearer ${token}` } : headers;
+    const all = { ...headers, "Redraft-Reader": "editor" };
+    if (token) all.Authorization = `Bearer ${token}`;
     const response = await fetch(address, { ...options, headers: all }).catch(disconnected);
+    withdrawProblem(t("offline"));
     if (response.ok) return response;
     if (response.status !== 401) throw await refusal(response);
     if (token === sessionStorage.getItem(TOKEN)) await (asking ??= askForToken(token !== null));
@@ -25,23 +27,26 @@ export async function get(path, query, signal) {
 }
 
 /** A file, and the server's warnings about what it could not put in it. */
-export async function download(path, query) {
-  const response = await request(path, { query });
+export async function download(path, query, body) {
+  const response = await (body ? send(path, body, { query }) : request(path, { query }));
   const warnings = JSON.parse(response.headers.get("Redraft-Warnings") ?? "[]");
   return { blob: await response.blob().catch(disconnected), warnings };
 }
 
+export async function post(path, body = {}, options = {}) {
+  return (await send(path, body, options)).json().catch(disconnected);
+}
+
 /** `body` is a file, or a value to send as JSON. */
-export async function post(path, body = {}, { query, headers, signal } = {}) {
+function send(path, body, { query, headers, signal }) {
   const isFile = body instanceof Blob;
-  const response = await request(path, {
+  return request(path, {
     method: "POST",
     query,
     headers: { "Content-Type": `application/${isFile ? "octet-stream" : "json"}`, ...headers },
     body: isFile ? body : JSON.stringify(body),
     signal,
   });
-  return response.json().catch(disconnected);
 }
 
 /** The server-sent events at `path` that follow `lastId`, each as `[id, value]`. */
@@ -75,7 +80,7 @@ function disconnected(error) {
 async function refusal(response) {
   const { error } = await response.json().catch(() => ({}));
   const message = error?.message ?? t("badStatus", { status: response.status });
-  return Object.assign(new Error(message), { status: response.status });
+  return Object.assign(new Error(message), { status: response.status, code: error?.code });
 }
 
 function askForToken(wasRefused) {

@@ -54,6 +54,7 @@ export function button(label, action, attributes = {}) {
   element.addEventListener("click", async () => {
     if (element.ariaBusy) return;
     element.ariaBusy = "true";
+    clearProblems();
     await reporting(action);
     element.ariaBusy = null;
   });
@@ -67,6 +68,28 @@ export function textArea(attributes, submit) {
     if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) submit()?.click();
   });
   return area;
+}
+
+export function closingOnEscape(element, close) {
+  element.addEventListener("keydown", (event) => {
+    if (event.key === "Escape") close();
+  });
+  return element;
+}
+
+/** Asks in a dialog, and says whether the reader pressed `yes`. */
+export function agreed(title, content, yes) {
+  const choices = [h("button.primary", { value: "yes" }, yes), h("button", t("cancel"))];
+  const form = h("form", { method: "dialog" }, h("h2", title), content, h("p.inline", choices));
+  const dialog = h("dialog", { "aria-label": title }, form);
+  document.body.append(dialog);
+  dialog.showModal();
+  return new Promise((resolve) => {
+    dialog.onclose = () => {
+      dialog.remove();
+      resolve(dialog.returnValue === "yes");
+    };
+  });
 }
 
 export function onlyForScreenReaders(text) {
@@ -83,10 +106,23 @@ export function announce(text, { shown = true } = {}) {
   newsTimer = setTimeout(() => fill(news), 4000);
 }
 
-export function showProblem(message) {
-  const problem = document.getElementById("problem");
-  const dismiss = button("×", () => fill(problem), { "aria-label": t("dismiss") });
-  fill(problem, message && h("p", message, dismiss));
+const problems = document.getElementById("problem");
+
+/** It stays until the reader does something more. Typing is not enough if it is `lasting`. */
+export function showProblem(message, { lasting = false } = {}) {
+  withdrawProblem(message);
+  const dismiss = { type: "button", "aria-label": t("dismiss"), onclick: () => problem.remove() };
+  const problem = h(lasting ? "p.lasting" : "p", h("span", message), h("button", dismiss, "×"));
+  problems.append(problem);
+}
+
+export function withdrawProblem(message) {
+  for (const each of [...problems.children])
+    if (each.firstChild.textContent === message) each.remove();
+}
+
+export function clearProblems(selector = "p") {
+  for (const problem of problems.querySelectorAll(selector)) problem.remove();
 }
 
 export async function reporting(action) {

@@ -1,11 +1,12 @@
-// The top of a run's view: its brief, how it stands, and what can be done with it.
+// The top of the view: its brief, how it stands, and what can be done with it.
 
 import { download, get } from "./api.js";
-import { announce, button, fill, h, refill, showProblem } from "./dom.js";
+import { copy } from "./clipboard.js";
+import { button, closingOnEscape, fill, h, refill, showProblem } from "./dom.js";
 import { saveAs } from "./files.js";
-import { isBlank, startAfresh } from "./form.js";
-import { badge, isActive, why } from "./status.js";
+import { isBlank, options, startAfresh } from "./form.js";
 import { t } from "./language.js";
+import { badge, isActive, why } from "./status.js";
 
 const RESUMABLE = ["cancelled", "model_failed", "critic_failed"];
 const FORMATS = ["docx", "html", "md", "json"];
@@ -15,24 +16,26 @@ export function header(view) {
   const [orders, warnings] = [h("span.orders"), h("div.warnings")];
   const takeAway = h(
     "span.orders",
-    button(t("copy"), () => copy(view)),
+    button(t("copy"), async () => copy(await view.draftPanel.formatted())),
     exportMenu(view),
   );
-  const statusBar = h("div.status", h("p", verdict, progress), orders, takeAway);
+  const status = h("p", { tabindex: -1 }, verdict, progress);
 
   function showProgress() {
-    const { run, live, isOffline, timeline } = view;
-    const role = live.call?.role.split(":")[0] ?? (timeline.entries.length > 0 && "checks");
-    const doing = run.status === "running" && role ? t(`doing_${role}`) : why(run);
+    const { run, activity, isOffline, timeline } = view;
+    const between = timeline.entries.length ? t("doing_checks") : why(run, timeline);
+    const doing = run.status === "running" ? (activity.describe() ?? between) : why(run, timeline);
     progress.textContent = isOffline && isActive(run) ? t("reconnecting") : doing;
   }
 
-  function nextOrder({ status, stop_reason }) {
-    const order = (name, action, body, style = "primary") =>
-      button(t(name), () => view.order(action, body), { id: "order", class: style });
-    if (isActive({ status })) return order("stop", "cancel", {}, null);
-    if (status === "waiting") return order("accept", "feedback", { accept: true });
-    return RESUMABLE.includes(stop_reason) && order("resume", "resume", {});
+  // Each has an id of its own, so that a key meant for Stop never falls on Accept.
+  function nextOrder({ status, stop_reason }, { best }) {
+    const order = (id, act, style = "primary") => button(t(id), act, { id, class: style });
+    const resume = () => view.order("resume");
+    if (isActive({ status })) return order("stop", () => view.stop(), null);
+    if (status === "waiting") return order("accept", () => view.answer({ accept: true }));
+    if (stop_reason === "budget") return best !== null && order("goOn", resume);
+    return RESUMABLE.includes(stop_reason) && order("resume", resume);
   }
 
   function show() {
@@ -40,14 +43,15 @@ export function header(view) {
     const error = !isActive(run) && timeline.error;
     const notes = timeline.warnings.map((text) => h("p.note", text));
     if (!brief.hasChildNodes()) fill(brief, briefOf(view));
-    refill(verdict, badge(run));
-    refill(orders, nextOrder(run));
+    refill(verdict, badge(run, timeline.headline));
+    refill(orders, nextOrder(run, timeline));
     refill(warnings, error && h("p.warning", error), notes);
     takeAway.hidden = view.shown === null;
     showProgress();
   }
 
-  return { element: h("div.header", brief, statusBar, warnings), show, showProgress };
+  const element = h("div.header", brief, h("div.status", status, orders, takeAway), warnings);
+  return { element, show, showProgress, focus: () => status.focus({ preventScroll: true }) };
 }
 
 function briefOf(view) {
@@ -61,9 +65,11 @@ function briefOf(view) {
   new ResizeObserver(offerIfCut).observe(title);
   const reuse = async () => {
     if (!isBlank() && !confirm(t("replaceTyped"))) return;
-    const { has_original, ...inputs } = await get(`${view.page}/inputs`);
+    const { checklist, sources, has_original } = await get(`${view.page}/inputs`);
     const original = has_original && (await download(`${view.page}/original`)).blob;
-    await startAfresh(inputs, original ? { text: inputs.text, original } : null);
+    const { recipe, text, ...brief } = checklist;
+    options.recipe = recipe;
+    startAfresh({ ...brief, text, sources, files: original ? { text: { text, original } } : {} });
     location.hash = "#/";
   };
   const names = timeline.sources.join(", ");
@@ -78,54 +84,30 @@ function briefOf(view) {
   ];
 }
 
-/** Markdown for plain editors, and formatted text for word processors and mail. */
-async function copy(view) {
-  const { text, html } = await view.draftPanel.current();
-  const kinds = { "text/plain": text, "text/html": html.replace(/<\/?mark[^>]*>/g, "") };
-  const refused = () => Promise.reject(new Error(t("copyRefused")));
-  if (navigator.clipboard)
-    await navigator.clipboard.write([new ClipboardItem(kinds)]).catch(refused);
-  else copyWithoutClipboard(kinds);
-  announce(t("copied"));
-}
-
-/** Browsers offer `navigator.clipboard` only over HTTPS and on loopback. */
-function copyWithoutClipboard(kinds) {
-  const supply = (event) => {
-    event.preventDefault();
-    for (const [kind, data] of Object.entries(kinds)) event.clipboardData.setData(kind, data);
-  };
-  document.addEventListener("copy", supply, { once: true });
-  document.execCommand("copy");
-}
-
 function exportMenu(view) {
   const summary = h("summary", t("export"));
   const close = () => {
     menu.open = false;
     summary.focus();
   };
-  const choice = (format, name, content) =>
+  const choice = (format, suffix, content) =>
     button(t(`export_${format}`), async () => {
-      saveAs(name, await content());
+      saveAs(view.id + suffix, await content());
       close();
     });
   const report = (format) =>
-    choice(format, `${view.id}-report.${format}`, async () => {
-      const { blob, warnings } = await download(`${view.page}/export`, { format });
-      if (warnings.length) showProblem(warnings.join(" "));
+    choice(format, format === "docx" ? ".docx" : `-report.${format}`, async () => {
+      const { number, text } = view.draftPanel.onShow;
+      const path = `${view.page}/drafts/${number}/export`;
+      const { blob, warnings } = await download(path, { format }, { text });
+      for (const warning of warnings) showProblem(warning, { lasting: true });
       return blob;
     });
-  const draft = choice(
-    "text",
-    `${view.id}.md`,
-    async () => new Blob([(await view.draftPanel.current()).text, "\n"]),
-  );
+  const draft = choice("text", ".md", () => new Blob([view.draftPanel.onShow.text, "\n"]));
   const menu = h("details.menu", summary, h("div", draft, FORMATS.map(report)));
-  menu.onkeydown = (event) => event.key === "Escape" && close();
   const closeIfOutside = ({ target }) => (menu.open &&= menu.contains(target));
   for (const kind of ["click", "focusin"]) {
     addEventListener(kind, closeIfOutside, { signal: view.signal });
   }
-  return menu;
+  return closingOnEscape(menu, close);
 }

@@ -9,18 +9,15 @@ export class LiveDraft {
   #plan = null; // of the round that is being written
   #settled = []; // by piece: what finished calls wrote
   #pieces = []; // the same, with the tokens of the calls in flight
-  call = null; // the latest call to a model, while it lasts
 
   take(event) {
     const piece = event.step?.match(WRITING_STEP)?.[1];
     const index = Number(piece);
-    if (event.usage && event.step === this.call?.step) this.call = null;
     switch (event.kind) {
       case "planned":
         [this.#plan, this.#settled, this.#pieces] = [event.plan, [], []];
         break;
       case "calling":
-        this.call = event;
         if (piece) this.#pieces[index] = this.#settled[index];
         break;
       case "token":
@@ -31,7 +28,9 @@ export class LiveDraft {
         if (piece) this.#pieces[index] = this.#settled[index];
         break;
       case "wrote":
-        this.#pieces[event.piece] = this.#settled[event.piece] = event.text;
+        for (const { piece, text } of [event, ...(event.also ?? [])]) {
+          this.#pieces[piece] = this.#settled[piece] = text;
+        }
         break;
       case "checked":
         this.#texts.set(parseInt(event.step, 10), event.text);
@@ -39,9 +38,6 @@ export class LiveDraft {
         break;
       case "ruled":
         this.#plan = null;
-        break;
-      case "stopped":
-        this.call = null;
     }
   }
 

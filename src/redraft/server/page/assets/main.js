@@ -1,7 +1,7 @@
 // The masthead, and which view the address names.
 
 import { composeView } from "./compose.js";
-import { button, fill, h, showProblem } from "./dom.js";
+import { button, clearProblems, fill, h, showProblem } from "./dom.js";
 import { historyView } from "./history.js";
 import { runView } from "./run.js";
 import { recall, remember } from "./store.js";
@@ -18,7 +18,7 @@ async function route() {
   const [, section, id] = location.hash.split("/");
   root.lang = language === "zh" ? "zh-Hans" : "en";
   showMasthead();
-  showProblem(null);
+  clearProblems();
   try {
     const open = section !== "runs" ? composeView : id ? runView : historyView;
     const element = await open(signal, id && decodeURIComponent(id));
@@ -66,6 +66,15 @@ function showMasthead() {
 
 const prefersDark = matchMedia("(prefers-color-scheme: dark)");
 prefersDark.addEventListener("change", showMasthead);
-addEventListener("storagefull", () => showProblem(t("noRoom")));
+addEventListener("storagefull", () => showProblem(t("noRoom"), { lasting: true }));
+addEventListener("input", () => clearProblems("p:not(.lasting)"), { capture: true });
+// A file that no view takes would be opened by the browser, in place of the page.
+for (const kind of ["dragover", "drop"]) {
+  addEventListener(kind, (event) => {
+    if (!event.dataTransfer.types.includes("Files")) return;
+    event.preventDefault();
+    if (kind === "drop") showProblem(t("dropElsewhere"));
+  });
+}
 addEventListener("hashchange", () => route().then(() => scrollTo(0, 0)));
 route();

@@ -1,82 +1,101 @@
-// The right margin: how a text stands against each requirement, tied to the marks in the text.
+// The right margin: how a text stands against its requirements and sources, and an editor's notes.
 
 import { button, h, onlyForScreenReaders } from "./dom.js";
 import { t } from "./language.js";
+import { marksOf, statusOf } from "./marks.js";
 
-const statusOf = ({ met }) => ({ true: "met", false: "failed", null: "unverified" })[met];
-const marksOf = (index) => [...document.querySelectorAll(`mark[data-for~="${index}"]`)];
+const STATUSES = ["met", "failed", "unverified"];
+const VERDICTS = ["supported", "contradicted", "unsupported", "unverified"];
 
-/** `reveal(index)` is called for a requirement whose places the reader wants to see. */
-export function requirementsPanel({ requirements, notes = [], repairs = [] }, reveal) {
-  const count = (status) => requirements.filter((each) => statusOf(each) === status).length;
-  const tally = ["met", "failed", "unverified"].filter(count);
-  const prose = (title, lines) =>
-    lines.length > 0 && [
-      h("h2", t(title)),
-      h(
-        "ul.notes",
-        lines.map((line) => h("li", line)),
-      ),
-    ];
+/** `reveal(index)` is called with the number of the marks that the reader wants to see. */
+export function marginPanel({ requirements, claims = [], notes = [], repairs = [] }, reveal) {
+  const entry = (look, content, index, { marked, title = null }) => {
+    const light = (on) => () => marksOf(index).forEach((mark) => mark.classList.toggle("lit", on));
+    const [on, off] = [light(true), light(false)];
+    return h(
+      `li.${look}`,
+      { title, onpointerenter: on, onpointerleave: off, onfocusin: on, onfocusout: off },
+      marked ? button(content, () => reveal(index), { id: `margin-${index}` }) : h("div", content),
+    );
+  };
+  const requirement = (each, index) =>
+    entry(statusOf(each), aboutRequirement(each), index, {
+      marked: each.places.length,
+      title: each.quote ? t("fromWords", each) : null,
+    });
+  // Supported claims are many, and are found in the text.
+  const claim = (each, n) =>
+    each.verdict !== "supported" &&
+    entry(each.verdict, aboutClaim(each), requirements.length + n, { marked: true });
+  const note = (each, n) =>
+    entry("noted", aboutNote(each), requirements.length + claims.length + n, {
+      marked: each.places.length,
+    });
   return [
     h("h2", t("requirements")),
-    h(
-      "p.tally",
-      tally.map((status) => h(`span.${status}`, t(`n_${status}`, { n: count(status) }))),
-    ),
+    tally(STATUSES, requirements.map(statusOf)),
     requirements.length === 0 && h("p.quiet", t("noRequirements")),
-    h(
-      "ul.requirements",
-      requirements.map((each, index) => item(each, index, reveal)),
-    ),
-    prose("criticNotes", notes),
-    prose("repairs", repairs),
+    h("ul.entries.requirements", requirements.map(requirement)),
+    claims.length > 0 && [
+      h("h2", t("claims")),
+      tally(
+        VERDICTS,
+        claims.map(({ verdict }) => verdict),
+      ),
+      h("p.hint", t("claimsHint")),
+      h("ul.entries.claims", claims.map(claim)),
+    ],
+    notes.length > 0 && [
+      h("h2", t("editorsNotes")),
+      h("p.hint", t("notesHint")),
+      h("ul.entries.notes", notes.map(note)),
+    ],
+    repairs.length > 0 && [
+      h("h2", t("repairs")),
+      h(
+        "ul.repairs",
+        repairs.map((line) => h("li", line)),
+      ),
+    ],
   ];
 }
 
-function item(requirement, index, reveal) {
-  const { description, by, evidence, fix, quote, places } = requirement;
-  const status = statusOf(requirement);
-  const isQuotation = by === "critic" && places.length > 0;
-  const content = [
-    h("span.what", onlyForScreenReaders(`${t(status)}: `), description),
-    evidence && h("span.evidence", isQuotation ? h("q", evidence) : evidence),
-    fix && h("span.fix", fix),
-    by === "critic" && h("span.by", t(status === "unverified" ? "notAsked" : "byCritic")),
-  ];
-  const light = (on) => () => marksOf(index).forEach((mark) => mark.classList.toggle("lit", on));
+function tally(kinds, found) {
+  const count = (kind) => found.filter((each) => each === kind).length;
   return h(
-    `li.${status}`,
-    {
-      title: quote ? t("fromBrief", { quote }) : null,
-      onpointerenter: light(true),
-      onpointerleave: light(false),
-      onfocusin: light(true),
-      onfocusout: light(false),
-    },
-    places.length
-      ? button(content, () => reveal(index), { id: `requirement-${index}` })
-      : h("div", content),
+    "p.tally",
+    kinds.filter(count).map((kind) => h(`span.${kind}`, t(`n_${kind}`, { n: count(kind) }))),
   );
 }
 
-/** Colours the marks that the server put in a text, and leads from each to its requirement. */
-export function explainMarks(text, requirements) {
-  for (const mark of text.querySelectorAll("mark")) {
-    const indexes = mark.dataset.for.split(" ");
-    const failed = indexes.filter((index) => requirements[index].met === false);
-    const about = failed.length ? failed : indexes;
-    mark.className = failed.length ? "failed" : "met";
-    mark.title = about.map((index) => requirements[index].description).join("\n");
-    mark.onclick = () => {
-      if (!getSelection().isCollapsed) return;
-      document.getElementById(`requirement-${about[0]}`)?.focus({ focusVisible: true });
-    };
-  }
+function aboutRequirement(requirement) {
+  const { description, by, evidence, fix, places, reader, from_feedback } = requirement;
+  const status = statusOf(requirement);
+  const isQuotation = by === "critic" && places.length > 0;
+  const origin = [
+    from_feedback ? t("fromFeedback") : reader && t(`reader_${reader}`),
+    by === "critic" && t(status === "unverified" ? "notAsked" : "byCritic"),
+  ].filter(Boolean);
+  return [
+    h("span.what", onlyForScreenReaders(`${t(status)}: `), description),
+    evidence && h("span.evidence", isQuotation ? h("q", evidence) : evidence),
+    fix && h("span.fix", fix),
+    origin.length > 0 && h("span.by", origin.join(" · ")),
+  ];
 }
 
-export function scrollToMarks(index) {
-  const marks = marksOf(index);
-  marks.forEach((mark) => mark.classList.add("lit"));
-  marks[0]?.scrollIntoView({ block: "center" });
+function aboutClaim({ text, verdict, reason }) {
+  return [
+    h("span.what", t(`claim_${verdict}`)),
+    h("span.evidence", h("q", text)),
+    reason && h("span.fix", reason),
+  ];
+}
+
+function aboutNote({ message, quote, fix }) {
+  return [
+    h("span.what", message),
+    quote && h("span.evidence", h("q", quote)),
+    fix && fix !== message && h("span.fix", fix),
+  ];
 }

@@ -1,80 +1,113 @@
-// The view of a run: it follows the run's events, and keeps its panels up to date.
+// The view of a piece of work: it follows the latest run's events, and keeps its panels up to date.
 
+import { Activity } from "./activity.js";
 import { events, get, post } from "./api.js";
-import { announce, button, coalesced, h, refill, reporting, sleep, textArea } from "./dom.js";
-import { header } from "./header.js";
-import { LiveDraft } from "./live.js";
+import { announce, button, coalesced, fill, h, refill, reporting, sleep, textArea } from "./dom.js";
 import { DraftPanel } from "./draft.js";
-import { remember, remembered } from "./store.js";
-import { timelinePanel } from "./timeline.js";
-import { isActive, statusOfRun, why } from "./status.js";
+import { header } from "./header.js";
 import { t } from "./language.js";
+import { LiveDraft } from "./live.js";
+import { isActive, statusOfRun, why } from "./status.js";
+import { unsent } from "./store.js";
+import { duration, timelinePanel } from "./timeline.js";
 
-// Events after which the timeline or the requirements may read differently.
-const NEWS = ["started", "questioned", "checked", "reviewed", "answered", "ruled", "resumed"];
+// Events after which nothing that the server shows has changed.
+const PASSING = ["opened", "calling", "token", "reset", "planned", "wrote", "finished"];
 const RETRY_PAUSE = 1500;
+const UNSENT = {
+  chosen: null, // the draft that the reader picked; null follows the run
+  mode: "text",
+  base: null, // the draft to compare with, if not the one that this was made from
+  own: {}, // what the reader has made of each draft and not saved: see draft.js
+  feedback: "",
+};
 
 export async function runView(signal, id) {
-  const view = new RunView(id, signal);
-  await view.refresh();
-  reporting(() => view.follow());
+  const { work, run_id } = await get(`page/runs/${encodeURIComponent(id)}`, {}, signal);
+  const view = new RunView(run_id, await unsent(`work:${work}`, UNSENT), signal);
+  await view.catchUp();
   return view.element;
 }
 
 class RunView {
   live = new LiveDraft();
+  activity = new Activity();
   isOffline = false;
-  #isFollowing = false;
-  #lastEventId = null;
+  #following = null;
+  #stream = {}; // the run that is listened to, and the last event that was heard of it
+  #seen = null; // the stamp of the timeline on show
 
-  constructor(id, signal) {
-    this.id = id;
-    this.signal = signal;
-    this.api = `api/runs/${encodeURIComponent(id)}`;
-    this.page = `page/runs/${encodeURIComponent(id)}`;
-    this.saved = remembered(`run:${id}`, {
-      chosen: null, // the draft that the reader picked; null follows the run
-      mode: "text",
-      base: null, // the draft to compare with, if not the one that this was made from
-      rejected: {}, // changes, by pair of drafts
-      edit: null,
-      feedback: "",
-    });
+  constructor(id, saved, signal) {
+    Object.assign(this, { id, saved, signal });
     this.head = header(this);
     this.draftPanel = new DraftPanel(this);
     this.drafts = h("section.drafts", { "aria-label": t("drafts") });
     this.feedback = this.#feedbackForm();
     const middle = h("div.middle", this.draftPanel.element, this.feedback);
     this.element = h("div.run", this.head.element, middle, this.draftPanel.margin, this.drafts);
+    const ticking = setInterval(() => this.run && isActive(this.run) && this.#showProgress(), 1000);
+    signal.addEventListener("abort", () => clearInterval(ticking));
+    // Another tab may have gone on with it meanwhile.
+    const onReturn = () => document.hidden || reporting(() => this.catchUp());
+    document.addEventListener("visibilitychange", onReturn, { signal });
   }
 
-  /** The number of the draft on show, or null if there is none. */
+  get api() {
+    return `api/runs/${encodeURIComponent(this.id)}`;
+  }
+
+  get page() {
+    return `page/runs/${encodeURIComponent(this.id)}`;
+  }
+
+  /** The number of the draft to show, or null if there is none. */
   get shown() {
     const { entries, best } = this.timeline;
     if (entries[this.saved.chosen]) return this.saved.chosen;
     const latest = entries.length ? entries.length - 1 : null;
-    return isActive(this.run) ? latest : (best ?? latest);
+    return isActive(this.run) && entries[latest]?.kept === null ? latest : (best ?? latest);
   }
 
-  refresh = coalesced(async () => {
+  async catchUp() {
+    await this.#refresh();
+    this.#following ??= reporting(() => this.#follow()).finally(() => (this.#following = null));
+  }
+
+  #refresh = coalesced(async () => {
     const before = this.run && statusOfRun(this.run);
-    // In this order, so that a run is never shown as finished beside an unfinished timeline.
-    const run = await get(this.api, {}, this.signal);
-    const timeline = await get(this.page, {}, this.signal);
+    let run, timeline;
+    do {
+      // In this order, so that a run is never shown as finished beside an unfinished timeline.
+      run = await get(this.api, {}, this.signal);
+      timeline = await get(this.page, {}, this.signal);
+      this.id = timeline.run_id;
+    } while (run.run_id !== this.id);
     Object.assign(this, { run, timeline });
+    this.activity.setClock(timeline.seconds, run.status === "running");
     await this.show();
+    this.#seen = timeline.stamp;
+    if (this.signal.aborted) return;
+    history.replaceState(null, "", `#/runs/${encodeURIComponent(this.id)}`);
     if (before && before !== statusOfRun(run)) {
-      announce(`${t(statusOfRun(run))}. ${why(run)}`, { shown: false });
+      const status = run.passed ? timeline.headline : t(statusOfRun(run));
+      announce(`${status}. ${why(run, timeline)}`, { shown: false });
     }
   });
 
   async show() {
+    const hadFocus = this.element.contains(document.activeElement);
     await this.draftPanel.show();
     this.head.show();
-    const panel = timelinePanel(this.timeline, this.shown, (index) => this.choose(index));
-    refill(this.drafts, panel);
+    this.showDrafts();
     this.feedback.hidden = isActive(this.run) || this.timeline.best === null;
-    this.feedback.firstChild.placeholder = t("feedbackHint", { n: this.timeline.best });
+    this.feedback.firstChild.placeholder = t("feedbackHint", { n: this.shown ?? 0 });
+    const { activeElement } = document;
+    const isLost = activeElement === document.body || !activeElement.checkVisibility();
+    if (hadFocus && isLost) this.head.focus();
+  }
+
+  showDrafts() {
+    refill(this.drafts, timelinePanel(this));
   }
 
   async choose(index) {
@@ -84,65 +117,86 @@ class RunView {
     this.draftPanel.element.scrollIntoView({ block: "nearest" });
   }
 
-  async follow() {
-    if (this.#isFollowing) return;
-    this.#isFollowing = true;
+  async #follow() {
     while (isActive(this.run) && !this.signal.aborted) {
       try {
         await this.#listen();
-        await this.refresh();
+        await this.#refresh();
       } catch (error) {
-        if (error.status === 404) throw error;
+        if (error.status === 404 || error.code === "storage_failed") throw error;
         this.isOffline = true;
         this.head.show();
       }
       if (isActive(this.run)) await sleep(RETRY_PAUSE);
     }
-    this.#isFollowing = false;
   }
 
   async #listen() {
-    for await (const [id, event] of events(`${this.api}/events`, this.#lastEventId, this.signal)) {
-      this.#lastEventId = id ?? this.#lastEventId;
+    if (this.#stream.id !== this.id) [this.#stream, this.live] = [{ id: this.id }, new LiveDraft()];
+    for await (const [id, event] of events(`${this.api}/events`, this.#stream.last, this.signal)) {
+      this.#stream.last = id ?? this.#stream.last;
       this.isOffline = false;
       this.live.take(event);
+      this.activity.take(event);
       const hasStarted = this.run.status === "queued" && event.kind === "calling";
-      if (NEWS.includes(event.kind) || hasStarted) this.#refreshSoon();
+      // A failure here is the stream's too, and `#follow` reports it.
+      if (!PASSING.includes(event.kind) || hasStarted) this.#refresh().catch(() => {});
       this.#paintSoon();
     }
   }
 
-  // A failure here is the stream's too, and `follow` reports it.
-  #refreshSoon = () => this.refresh().catch(() => {});
-
   #paintSoon = coalesced(() => {
-    this.head.showProgress();
+    this.#showProgress();
     this.draftPanel.showLive();
   }, 40);
 
-  /**
-   * Sends an order to the run, and follows the run that takes it up: this one or a new one.
-   * `spent` has new values for what was saved, to be set once the server has taken the order.
-   */
-  async order(action, body, spent = {}) {
-    const passesOverEdit = action === "feedback" && this.saved.edit !== null && !("edit" in spent);
-    if (passesOverEdit) throw new Error(t("editPending"));
-    const next = await post(`${this.api}/${action}`, body);
-    Object.assign(this.saved, spent);
-    if (this.signal.aborted) return;
-    if (next.run_id !== this.id) {
-      // Feedback that is typed but not yet sent goes along.
-      remember(`run:${next.run_id}:feedback`, this.saved.feedback || null);
-      this.saved.feedback = "";
-      location.hash = `#/runs/${encodeURIComponent(next.run_id)}`;
-      return;
-    }
-    await this.refresh();
-    reporting(() => this.follow());
+  #showProgress() {
+    this.head.showProgress();
+    const clock = this.drafts.querySelector(".time");
+    if (clock) fill(clock, duration(this));
   }
 
-  saveText(text, spent) {
-    return this.order("feedback", { text }, { chosen: null, mode: "text", ...spent });
+  async stop() {
+    await post(`${this.api}/cancel`);
+    await this.catchUp();
+  }
+
+  /**
+   * The server refuses an order if anything has happened since what is on show.
+   * `spent` has new values for what was unsent, to be set once it has taken the order.
+   */
+  async order(action, body = {}, spent = {}) {
+    try {
+      this.id = await post(`${this.page}/${action}`, { ...body, seen: this.#seen });
+    } catch (error) {
+      if (error.status === 409) await this.catchUp();
+      throw error;
+    }
+    Object.assign(this.saved, spent);
+    await this.catchUp();
+  }
+
+  /** Makes the text on show the best draft. */
+  saveShown() {
+    const { number, text } = this.draftPanel.onShow;
+    const { [number]: _, ...own } = this.saved.own;
+    return this.order("feedback", { text }, { own, chosen: null, base: null, mode: "text" });
+  }
+
+  /** Accepts or revises the text on show. The server acts on the best draft, so it becomes that. */
+  async answer(body, spent) {
+    const { number, text, isOwn } = this.draftPanel.onShow;
+    for (const [other, { edit }] of Object.entries(this.saved.own)) {
+      if (Number(other) !== number) throw new Error(t("unsavedElsewhere", { n: other }));
+      if (edit !== null) throw new Error(t("editPending"));
+    }
+    if (isOwn || number !== this.timeline.best) {
+      await this.saveShown();
+      await this.#following;
+      const isAsLeft = this.draftPanel.onShow.text === text && this.shown === this.timeline.best;
+      if (!isAsLeft || this.run.stop_reason === "cancelled") throw new Error(t("notSent"));
+    }
+    await this.order("feedback", body, { chosen: null, base: null, mode: "text", ...spent });
   }
 
   #feedbackForm() {
@@ -156,9 +210,11 @@ class RunView {
     const area = textArea(attributes, () => sender);
     const send = async () => {
       if (!area.value.trim()) return area.focus();
-      const spent = { feedback: "", chosen: null, mode: "text" };
-      await this.order("feedback", { feedback: area.value }, spent);
-      area.value = "";
+      try {
+        await this.answer({ feedback: area.value }, { feedback: "" });
+      } finally {
+        area.value = this.saved.feedback;
+      }
     };
     const sender = button(t("revise"), send, { class: "primary" });
     return h("div.feedback", area, sender);

@@ -1,23 +1,30 @@
 // The left margin: every draft with its fate, the plot, and what was spent.
 
-import { button, h, svg } from "./dom.js";
+import { post } from "./api.js";
+import { agreed, announce, button, h, svg } from "./dom.js";
 import { dollars, number, t } from "./language.js";
 
 const [WIDTH, LEFT, TOP, BOTTOM] = [240, 24, 10, 78];
 const MOST_LABELS = 10;
 
-export function timelinePanel(timeline, shown, show) {
+export function timelinePanel(view) {
+  const { timeline, shown, saved } = view;
   const { entries, best, feedback } = timeline;
+  const said = (text) => feedbackItem(view, text);
   const item = (entry, index) => {
     const fate = { true: "kept", false: "rejected", null: "undecided" }[entry.kept];
     const content = [
       h("span.name", t("draftNumber", { n: index }), h("span.origin", t(`by_${entry.origin}`))),
       h("span.fate", t(index === best ? "best" : fate)),
       entry.reason && h("span.reason", entry.reason),
-      h("span.figures", figures(entry).join(" · ")),
+      h(
+        "span.figures",
+        figures(entry).join(" · "),
+        index in saved.own && h("span.unsaved", t("unsaved")),
+      ),
     ];
-    const attributes = { id: `draft-${index}`, "aria-current": index === shown };
-    const choice = button(content, () => show(index), attributes);
+    const attributes = { id: `draft-${index}`, class: "draft", "aria-current": index === shown };
+    const choice = button(content, () => view.choose(index), attributes);
     return [entry.feedback.map(said), h(`li.${fate}`, choice)];
   };
   return [
@@ -26,12 +33,23 @@ export function timelinePanel(timeline, shown, show) {
       ? h("ol.timeline", entries.map(item), feedback.map(said))
       : h("p.quiet", t("noDrafts")),
     plot(entries, shown),
-    spending(timeline),
+    spending(view),
   ];
 }
 
-function said(text) {
-  return h("li.said", h("span.origin", t("yourFeedback")), h("q", text));
+function feedbackItem(view, text) {
+  const remember = async () => {
+    const { recipe, rule } = await post(`${view.page}/proposal`, { text });
+    const content = [h("p", t("ruleApplies", { recipe })), h("blockquote", { dir: "auto" }, rule)];
+    if (!(await agreed(t("remember"), content, t("addRule")))) return;
+    const isNew = await post(`${view.page}/rules`, { text });
+    announce(t(isNew ? "ruleKept" : "ruleKnown", { recipe }));
+  };
+  const offer = button(t("remember"), remember, {
+    class: "link",
+    "aria-label": `${t("remember")}: ${text}`,
+  });
+  return h("li.said", h("span.origin", t("yourFeedback")), h("q", text), offer);
 }
 
 function figures({ met, of, score, usage }) {
@@ -43,19 +61,28 @@ function figures({ met, of, score, usage }) {
   ].filter(Boolean);
 }
 
-function spending({ usage, seconds, models }) {
+export function duration({ activity, run }) {
+  const { seconds } = activity;
+  return t("seconds", {
+    n: run.status === "running" ? Math.floor(seconds) : Math.round(seconds * 10) / 10,
+  });
+}
+
+function spending(view) {
+  const { usage, models } = view.timeline;
   const tokens = (count) => (usage.estimated ? t("unknown") : number(count));
   const rows = {
     calls: number(usage.calls),
     tokensIn: tokens(usage.input_tokens),
+    ...(usage.cached_tokens > 0 && { tokensCached: number(usage.cached_tokens) }),
     tokensOut: tokens(usage.output_tokens),
     cost: usage.cost === null ? t("unknown") : dollars(usage.cost),
-    time: t("seconds", { n: Math.round(seconds * 10) / 10 }),
+    time: duration(view),
   };
   return [
     h(
       "dl.spent",
-      Object.entries(rows).map(([name, value]) => [h("dt", t(name)), h("dd", value)]),
+      Object.entries(rows).map(([name, value]) => [h("dt", t(name)), h(`dd.${name}`, value)]),
     ),
     h("p.models", models.join(", ")),
   ];
