@@ -357,7 +357,7 @@ def test_an_editor_is_told_of_no_field_flag_or_route(language, fake_server):
 
 
 def test_the_checklist_says_who_read_each_item_and_what_nothing_did(fake_server):
-    rule = "The third word must have as many letters as the last line"
+    rule = "Sound warm"
     with serving(fake_server(writer=["Tea."]).options) as server:
         listed = checklist(server, f"Describe tea. Use at most 9 words. {rule}.").json()
         assert [item["reader"] for item in listed["items"]] == ["grammar"]

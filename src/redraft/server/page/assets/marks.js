@@ -11,6 +11,7 @@ export const marksOf = (index, within = document) => [
 
 // Where marks overlap, the first of these is what shows.
 const LOOKS = ["contradicted", "unsupported", "failed", "noted", "unverified", "met", "supported"];
+const NEAREST = ["unsupported", "unverified"]; // their passages prove nothing
 
 export function explainMarks(prose, { requirements, claims, notes }) {
   const meanings = [
@@ -52,13 +53,11 @@ export function scrollToMarks(index) {
 
 /** A card beside the claim's sentence or, on a narrow screen, under its paragraph. */
 export function showSources(index, { verdict, reason, passages }) {
-  document.querySelector(".citation")?.remove();
-  document.querySelectorAll("mark.open").forEach((mark) => mark.classList.remove("open"));
+  hideSources();
   const marks = marksOf(index);
   if (!marks.length) return;
   const close = () => {
-    card.remove();
-    marks.forEach((mark) => mark.classList.remove("open"));
+    hideSources();
     marks[0].focus();
   };
   const passage = ({ source, page, before, quote, after }) =>
@@ -72,6 +71,7 @@ export function showSources(index, { verdict, reason, passages }) {
     { tabindex: -1, "aria-label": t("sourcePassage") },
     h("p.verdict", t(`claim_${verdict}`), button("×", close, { "aria-label": t("dismiss") })),
     reason && h("p", reason),
+    passages.length > 0 && NEAREST.includes(verdict) && h("p.quiet", t("nearestPassage")),
     passages.map(passage),
     !passages.length && !reason && h("p.quiet", t("noPassage")),
   );
@@ -82,3 +82,13 @@ export function showSources(index, { verdict, reason, passages }) {
   card.focus({ preventScroll: true });
   card.scrollIntoView({ block: "nearest" });
 }
+
+function hideSources() {
+  document.querySelector(".citation")?.remove();
+  document.querySelectorAll("mark.open").forEach((mark) => mark.classList.remove("open"));
+}
+
+// Before the click is handled, since that may open another card.
+addEventListener("click", ({ target }) => target.closest(".citation") || hideSources(), {
+  capture: true,
+});

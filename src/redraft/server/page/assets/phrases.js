@@ -325,6 +325,7 @@ export const PHRASES = {
   claim_unverified: ["Unverified: check it yourself", "未验证，请自行核对"],
   sourcePassage: ["Source passage", "资料原文"],
   onPage: ["{source}, page {page}", "{source}，第 {page} 页"],
+  nearestPassage: ["The nearest that the sources come:", "资料中最接近的内容："],
   noPassage: ["No passage was found for this sentence.", "没有找到与这句话对应的段落。"],
 
   // Earlier runs

@@ -5,7 +5,8 @@ import { t } from "./language.js";
 import { marksOf, statusOf } from "./marks.js";
 
 const STATUSES = ["met", "failed", "unverified"];
-const VERDICTS = ["supported", "contradicted", "unsupported", "unverified"];
+const FAULTS = ["contradicted", "unsupported"];
+const VERDICTS = ["supported", ...FAULTS, "unverified"];
 
 /** `reveal(index)` is called with the number of the marks that the reader wants to see. */
 export function marginPanel({ requirements, claims = [], notes = [], repairs = [] }, reveal) {
@@ -23,19 +24,15 @@ export function marginPanel({ requirements, claims = [], notes = [], repairs = [
       marked: each.places.length,
       title: each.quote ? t("fromWords", each) : null,
     });
-  // Supported claims are many, and are found in the text.
+  // The others are many, and are found in the text.
   const claim = (each, n) =>
-    each.verdict !== "supported" &&
+    FAULTS.includes(each.verdict) &&
     entry(each.verdict, aboutClaim(each), requirements.length + n, { marked: true });
   const note = (each, n) =>
     entry("noted", aboutNote(each), requirements.length + claims.length + n, {
       marked: each.places.length,
     });
   return [
-    h("h2", t("requirements")),
-    tally(STATUSES, requirements.map(statusOf)),
-    requirements.length === 0 && h("p.quiet", t("noRequirements")),
-    h("ul.entries.requirements", requirements.map(requirement)),
     claims.length > 0 && [
       h("h2", t("claims")),
       tally(
@@ -45,6 +42,10 @@ export function marginPanel({ requirements, claims = [], notes = [], repairs = [
       h("p.hint", t("claimsHint")),
       h("ul.entries.claims", claims.map(claim)),
     ],
+    h("h2", t("requirements")),
+    tally(STATUSES, requirements.map(statusOf)),
+    requirements.length === 0 && h("p.quiet", t("noRequirements")),
+    h("ul.entries.requirements", requirements.map(requirement)),
     notes.length > 0 && [
       h("h2", t("editorsNotes")),
       h("p.hint", t("notesHint")),
