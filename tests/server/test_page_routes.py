@@ -324,6 +324,7 @@ def test_an_edit_is_measured_against_its_sources_and_passes_if_approved(fake_ser
     with serving(models.options | {"critic_model": "none"}) as server:
         run = server.run(sources=[{"name": "notes", "text": "Tea came in 1610."}])["run_id"]
         typed = server.post(f"/page/runs/{run}/measure", json={"text": "Tea came in 1611."}).json()
+        assert server.post(f"/page/runs/{run}/measure", json={"text": ""}).json()["words"] == 0
     assert any(each["met"] is False and each["places"] for each in typed["requirements"])
 
 

@@ -32,6 +32,24 @@ export function marginPanel({ requirements, claims = [], notes = [], repairs = [
     entry("noted", aboutNote(each), requirements.length + claims.length + n, {
       marked: each.places.length,
     });
+  const entries = requirements.map(requirement);
+  const failed = entries.filter((each) => each.matches(".failed"));
+  const required = [
+    h("h2", t("requirements")),
+    tally(STATUSES, requirements.map(statusOf)),
+    requirements.length === 0 && h("p.quiet", t("noRequirements")),
+    h(
+      "ul.entries.requirements",
+      failed,
+      entries.filter((each) => !failed.includes(each)),
+    ),
+  ];
+  const suggested = notes.length > 0 && [
+    h("h2", t("editorsNotes")),
+    h("p.hint", t("notesHint")),
+    h("ul.entries.notes", notes.map(note)),
+  ];
+  // What there is to act on comes first.
   return [
     claims.length > 0 && [
       h("h2", t("claims")),
@@ -42,15 +60,7 @@ export function marginPanel({ requirements, claims = [], notes = [], repairs = [
       h("p.hint", t("claimsHint")),
       h("ul.entries.claims", claims.map(claim)),
     ],
-    h("h2", t("requirements")),
-    tally(STATUSES, requirements.map(statusOf)),
-    requirements.length === 0 && h("p.quiet", t("noRequirements")),
-    h("ul.entries.requirements", requirements.map(requirement)),
-    notes.length > 0 && [
-      h("h2", t("editorsNotes")),
-      h("p.hint", t("notesHint")),
-      h("ul.entries.notes", notes.map(note)),
-    ],
+    failed.length ? [required, suggested] : [suggested, required],
     repairs.length > 0 && [
       h("h2", t("repairs")),
       h(
