@@ -63,6 +63,7 @@ def test_commands(code, stand_in):
     assert lines
     for line in lines:
         own_model = re.sub(r" --(fallback-model|model|base-url) \S+", "", line)
+        own_model = re.sub(r"(--(?:critic|judge)-model) \S+", r"\1 openai:writer", own_model)
         done = command(*shlex.split(own_model, comments=True))
         assert done.returncode in (0, 1), (line, done.stderr)
 
