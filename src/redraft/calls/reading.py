@@ -109,3 +109,8 @@ def texts(value: object) -> tuple[str, ...]:
 
 def _plain(reply: str) -> str:
     return unicodedata.normalize("NFKC", reply)
+
+
+def records(value: object) -> list[dict[str, Any]]:
+    """The objects of a list, whatever else a model put in its place."""
+    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []

@@ -91,7 +91,9 @@ def _reading(task: Task, found: list[Check], given: dict[str, Any]) -> Questione
     misread = [check for n, check in enumerate(found, start=1) if str(n) in numbers]
     checks, refused = checks_read(task, given.get("checks"), without=misread)
     task = task.but(checks=checks)
-    asked = [*filter(None, (_question(item, task) for item in _items(given.get("questions"))))]
+    asked = [
+        *filter(None, (_question(item, task) for item in reading.records(given.get("questions"))))
+    ]
     known = {question.text for question in task.questions}
     new = [*{q.text: q for q in asked if q.text not in known}.values()][:_MOST_QUESTIONS]
     new += (_about(rule, task) for rule in refused if not any(rule in q.quote for q in new))
@@ -114,7 +116,7 @@ def checks_read(
     """The task's checks with those that a model read, and the rules whose checks were refused."""
     checks = {check.id: check for check in task.checks if check not in without}
     refused = []
-    for item in _items(items)[:_MOST_CHECKS]:
+    for item in reading.records(items)[:_MOST_CHECKS]:
         quote = _quote(item, task)
         check = rules.check_from(item, task.instructions, task.original) if quote else None
         if check and len(contradictions([*checks.values(), check])) == 0:
@@ -122,10 +124,6 @@ def checks_read(
         elif quote and not any(quote in each.quote for each in checks.values()):
             refused.append(quote)
     return tuple(checks.values()), list(dict.fromkeys(refused))
-
-
-def _items(value: object) -> list[dict[str, Any]]:
-    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
 
 
 def _quote(item: dict[str, Any], task: Task) -> str:

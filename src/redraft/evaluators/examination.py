@@ -128,7 +128,7 @@ class Examination:
             answer = Answer(
                 question=question.text, yes=True, span=self._place(_field(fields, "quote"))
             )
-        elif places := list(self._places([fields, *_records(fields.get("more"))])):
+        elif places := list(self._places([fields, *reading.records(fields.get("more"))])):
             answer = _no(question.text, places)
         # An invented quote is no evidence. If it is all that we get, the "no" stands without it.
         elif _field(fields, "quote") and not self._step.last_try:
@@ -156,7 +156,7 @@ class Examination:
         return None
 
     def _lost(self, given: object) -> list[Answer]:
-        quoted = ((_field(it, "quote"), _field(it, "fix")) for it in _records(given))
+        quoted = ((_field(it, "quote"), _field(it, "fix")) for it in reading.records(given))
         fixes = [
             Message("loop.lost.fix", words=span.of(self._original), fix=fix)
             for quote, fix in quoted
@@ -168,7 +168,7 @@ class Examination:
 
     def _notes(self, given: object) -> list[Finding]:
         notes = []
-        for item in _records(given):
+        for item in reading.records(given):
             quote, fix, kind = (_field(item, key) for key in ("quote", "fix", "kind"))
             span = self._place(quote)
             if fix and (span or not quote):
@@ -217,10 +217,6 @@ def _start(place: Place) -> int:
 def _no(question: str, places: list[Place]) -> Answer:
     first, *more = places
     return Answer(question=question, yes=False, span=first.span, fix=first.fix, more=more)
-
-
-def _records(value: object) -> list[dict[str, Any]]:
-    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
 
 
 def _field(item: dict[str, Any], key: str) -> str:
