@@ -67,11 +67,8 @@ def test_a_users_text_is_polished_only_if_the_brief_asks_for_better_writing(want
 
 def page(faulty):
     """Ninety sentences that all differ, of which some have a fault."""
-    nouns = [
-        f"{a}{b}"
-        for a in "bcdfghlmn"
-        for b in ["ash", "elm", "fir", "oak", "yew", "bay", "box", "ivy", "rue", "ume"]
-    ]
+    plants = ["ash", "elm", "fir", "oak", "yew", "bay", "box", "ivy", "rue", "ume"]
+    nouns = [f"{letter}{plant}" for letter in "bcdfghlmn" for plant in plants]
     sentences = [
         f"The {noun} shelf is {'basically ' * (n in faulty)}kept near the door of the workshop."
         for n, noun in enumerate(nouns)
