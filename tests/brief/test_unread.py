@@ -26,6 +26,11 @@ def listed(brief: str) -> list[str]:
             "Bio for a cellist, the box only takes 150 characters",
             ["the box only takes 150 characters"],
         ),
+        (
+            "Write an apology. No excuses. Don't mention the vendor.",
+            ["No excuses", "Don't mention the vendor"],
+        ),
+        ("写个道歉，别提供应商", ["别提供应商"]),
         ("Cut by half.", ["Cut by half"]),
         ("周报，语气正式，200字以内", ["语气正式"]),
         ("Un correo con las rebajas. Asunto corto.", ["Un correo con las rebajas", "Asunto corto"]),
@@ -48,6 +53,10 @@ def test_a_quote_does_not_hide_the_rule_beside_it() -> None:
         "Write a short post about our 3 new stores. We open on 3 May. Mention the 20% discount.",
         "Length: 60 words max\nBanned: cheap\nNo emojis or hashtags.",
         "写个通知，周五下午三点开会，地点在二楼。字数控制在100字以内。",
+        "Write an incident summary. No data was lost.",
+        "Explain how to join the wifi: enter your email, accept the terms.",
+        "Explain the scanner to staff who don't use computers much.",
+        "给客户写个道歉，样品寄错了，寄错的不用退回。",
         "Summarize the text below.\n\nStaff use a formal tone and never write more than 3 lines.",
     ],
 )

@@ -84,12 +84,13 @@ _ANNOUNCES = Cue(
     rf" (?:[\w',-]+ ){{0,3}}?(?:{MATERIAL.en})s?\b(?! (?:{_RULES.en}))"
     rf"|\b(?:{MATERIAL.en})s? below|\b(?:wrote|writes|said|says|reads)(?=:)"
     rf"|\b(?:{REWORK.en}|based on) (?:this|these|my|our|the following)\b(?! (?:{_RULES.en}))"
-    rf"|^(?:{REWORK.en})(?=:)|^(?:\w+ )?(?!{_NO_LABEL})(?:{MATERIAL.en})s?(?: \d)?(?=:)"
+    rf"|^(?:{REWORK.en})(?=:)"
+    rf"|^(?!(?:write|compose|create) )(?:\w+ )?(?!{_NO_LABEL})(?:{MATERIAL.en})s?(?: \d)?(?=:)"
     r"|(?P<example>\b(?:example|such as|like(?: this| so| below)?|e\.g\.|format below)(?=:$))",
     zh=rf"(?:以下|下面|下列|如下|下方)[^,:。]{{0,8}}?(?:{MATERIAL.zh})(?!要求)"
     rf"|(?:{MATERIAL.zh})如下"
     rf"|(?:{REWORK.zh})(?:一下)?(?:这|以下|下面)|写道(?=:)"
-    rf"|^[^,:。]{{0,4}}(?!背景|内容|信息)(?:{MATERIAL.zh})\d?(?=:)"
+    rf"|^(?!.{{0,3}}(?:写|拟|起草|生成|[发来出]一?[个条份]))[^,:。]{{0,4}}(?!背景|内容|信息)(?:{MATERIAL.zh})\d?(?=:)"
     r"|(?P<example>(?:例如|比如|如下所示)(?=:$))",
 )
 # "Include the following information:" announces more of the brief, not material.
@@ -129,6 +130,11 @@ _OF_FORM = Cue(
     r"|other language|your (?:entire |whole )(?:response|answer)"
     r"|(?:least|most|than|exactly) \w+ (?:words|sentences|paragraphs))|<<",
     zh=r"逗号|json|[大小]写|关键[词字]|□[一这]|占位符|附言|双引号|markdown|<<|\d个?(?:字|句|段)",
+)
+_IS_ONLY_A_SIZE = Cue(
+    en=r"(?:(?:about|around|under|max|at most|at least|up to) |[~<≤])?\d[\d,]*(?:(?:-| to )\d+)?"
+    r" (?:words|characters)(?: max| or (?:less|fewer))?(?:,? please)?\.?$",
+    zh=r"(?:约|不超过|不少于|至少|最多)?\d+(?:[-~到至]\d+)?个?字(?:左右|以?内|以上)?。?$",
 )
 _IMPERATIVE = Cue(en=rf"{_POLITE}(?:{_ORDER})\b", zh=_GIVES_ORDER.zh)
 _NAMES_TERMS = Cue(en=r"(?:words|phrases?|terms|concepts)\b[^.:]{0,80}:", zh="词[^。:]{0,8}:")
@@ -277,6 +283,7 @@ class _Reader:
         in_last_paragraph = near_the_end and "\n\n" not in self.brief[start:].strip()
         is_afterthought = gives_order and opens_line and in_last_paragraph
         is_a_late_rule = near_the_end and _ASKS.within(opening) and _OF_FORM.within(opening)
+        is_a_late_rule = is_a_late_rule or (in_last_paragraph and _IS_ONLY_A_SIZE.after(opening, 0))
         is_trusted = self.material_seen and not self.material_gives_orders
         if (is_afterthought or is_a_late_rule) and is_trusted:
             return True

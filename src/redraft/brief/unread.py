@@ -7,6 +7,7 @@ readers, this goes by single words.
 import re
 from collections.abc import Iterator, Sequence
 
+from redraft.brief.grammar.binding import is_reported
 from redraft.brief.grammar.sentence import QUOTE, Cue, Sentence
 from redraft.brief.grammar.vocabulary import NOT
 from redraft.brief.instructions import own_sentences
@@ -35,22 +36,25 @@ _OF_FORM = Cue(
     r"|bullet\w*|numbered|(?:as|in) a list|(?:sub-?)?head(?:ing|er)s?|bold|italics?|subject line"
     r"|emojis?|hashtags?|punctuation|commas?|full stops?|dash(?:es)?|semicolons?|exclamation"
     r"|question marks?|be a question|contractions|numerals|digits|acronyms|abbreviations|rhym\w+"
-    r"|jargon|slang|buzzwords|cliches|clichés|keywords?|the (?:words?|phrases?|terms?)|verbatim"
+    r"|jargon|slang|buzzwords|cliches|clichés|keywords?|the (?:words?|phrases?|term)|verbatim"
     r"|tone|(?:active|passive|brand) voice|register|style|(?:first|second|third|\d\w\w)[ -]person"
     r"|tense|reading (?:level|age)|(?:plain|simple|same|inclusive) language|language(?=:)"
     r"|english|translate|sie|du|vous|tu|usted|keigo"
     r"|(?:in|into) (?:\w+(?:ish|ese)|german|french|italian|dutch|russian|korean|arabic|hindi)"
     r"|(?:start|begin|open|end|finish|close|sign off)(?:s|ing)?(?: \w+){0,3} (?:with|as)"
-    r"|banned|forbidden|mandator\w+|must (?:include|contain|say|use|appear)|avoid"
-    rf"|(?:{NOT.en}) (?:ever )?(?:use|say|write|call|mention|include|add|start|end|put))\b"
-    rf"|\b(?:use|using|say|include|mention|call \w+) {QUOTE}|^(?:but |and |so )?no (?!need)|[≤≥]"
-    r"|[<>]=? ?\d",
+    r"|banned|forbidden|mandator\w+|must (?:include|contain|say|use|appear))\b"
+    rf"|\b(?:use|using|say|include|mention|call \w+|terms) {QUOTE}|[≤≥]|[<>]=? ?\d",
     zh=r"[\d一两二三四五六七八九十百千几每]+多?个?(?:[字词句段行页]|分钟|秒|标题|要点|部分|版本|条)|[分列][成为出]?.点"
     r"|字数|篇幅|长度|缩短|精简|简[洁短]|扩写|一半|格式|排版|表格|列表|分[点条段]|编号|小标题|加粗"
     r"|markdown|json|标点|[逗句叹问引]号|表情|emoji|标签|[大小]写|拼写|[中英日韩德法俄][文语]|[简繁]体"
     r"|语气|口吻|风格|文风|调性|人称|敬语|称呼|口语|书面|正式|术语|押韵|关键词|[禁违][用禁]"
-    rf"|开头|结尾|落款|署名|避免|(?:{NOT.zh}|不)(?:使?用|出现|写|提|说|带|加|夹|超)"
-    rf"|(?:用|写|含|提到){QUOTE}|[≤≥]",
+    rf"|开头|结尾|落款|署名|(?:用|写|含|提到){QUOTE}|[≤≥]",
+)
+# A ban on anything else is a rule only as an order to the writer: "no data was lost" is a fact.
+_ORDERS_A_BAN = Cue(
+    en=rf"\bavoid\b|\b(?:{NOT.en}) (?:ever )?(?:use|say|write|call|mention|include|add|start|end"
+    r"|put)\b|^no (?!need|one\b)(?!.*\b(?:is|are|was|were|has|have|had|will)\b(?! allowed))",
+    zh=rf"避免|(?:{NOT.zh})(?:使?用|出现|写|提|说|带|加|夹|超)|不(?:使用|出现|写|提(?!供)|带|夹|超)|^不[用加]",
 )
 # A bracket stays with the words before it, which say what it is about.
 _PIECE = re.compile(
@@ -112,7 +116,7 @@ def _unread_in(sentence: Sentence, quoted: Sequence[Span], is_foreign: bool) -> 
         if is_foreign:
             may_be_a_rule = re.search(r"\d" if _READ in words else r"\w", words) is not None
         else:
-            may_be_a_rule = _may_be_a_rule(sentence, words, is_listed)
+            may_be_a_rule = _may_be_a_rule(sentence, words, start, is_listed)
         # A lead-in such as "Avoid:" is judged by its items.
         if may_be_a_rule and not (rest[end:] == ":" and _is_empty(sentence, words)):
             yield Span(sentence.origins[start][0], sentence.origins[end - 1][1])
@@ -120,14 +124,16 @@ def _unread_in(sentence: Sentence, quoted: Sequence[Span], is_foreign: bool) -> 
         is_listed = bool(_BANS.within(sentence, start, end)) or (is_listed and is_short)
 
 
-def _may_be_a_rule(sentence: Sentence, words: str, follows_a_ban: bool) -> bool:
+def _may_be_a_rule(sentence: Sentence, words: str, start: int, follows_a_ban: bool) -> bool:
     if _READ in words and _is_empty(sentence, words):
         return False
     is_an_item = follows_a_ban and _LISTED.search(words, sentence)
     is_beside_an_item = re.search(
         f"{_READ} (?:or|nor) \\w|\\w (?:or|nor) {_READ}|{_READ}[、或和]\\w", words
     )
-    return bool(is_an_item or is_beside_an_item or _OF_FORM.search(words, sentence))
+    ban = _ORDERS_A_BAN.search(words, sentence)
+    is_a_ban = ban and not is_reported(sentence, start + ban.start())
+    return bool(is_an_item or is_beside_an_item or is_a_ban or _OF_FORM.search(words, sentence))
 
 
 def _is_empty(sentence: Sentence, words: str) -> bool:

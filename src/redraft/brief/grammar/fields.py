@@ -90,7 +90,7 @@ _SIZE = Cue(
 _FOLLOWS_ITS_RULE = Cue(
     en=r"(?: long)? (?:(?:in|for|on) (?:the |your |each |every |any )?|per )(?:email )?|/"
 )
-_IS_ITS_ATTRIBUTE = Cue(en=r"(?<!s) ", zh="的")
+_IS_ITS_ATTRIBUTE = Cue(en=r" of |(?<!s) ", zh="的")
 _ASIDE = re.compile(r"\([^()]*\)")
 _BREAK = Cue(en=r"[,;|]| / | (?:and|but|then) ", zh="[,;、且并]")
 _ENDS_ITS_REACH = Cue(
@@ -102,6 +102,12 @@ _GOES_ON_AS_A_SUBJECT = Cue(
 )
 _EACH = Cue(en=r"\b(?:each|apiece|none|all)\b", zh="每|各|均")
 _COORDINATED = Cue(en=r"(?:\band|\+|&|\bplus) (?:[\w-]+ ){0,2}", zh=r"[和与及、+][^,;。]{0,4}")
+# After a title, these show that it is not all of the text.
+_MORE_FOLLOWS = Cue(
+    en=r"(?:\b(?:then|followed by|plus|and)|\+) (?:write |add )?(?:an? |about |\d|one |two |three )"
+    rf"(?:[\w-]* ){{0,3}}?(?:{UNIT.en}|blurb|text|copy|body|intro|post|article)s?\b",
+    zh=r"(?:再|然后|接着|外加|[和加配+])[写上]?[\d一两二三]+[段句]",
+)
 _SEVERAL = Cue(zh=r"(?:每|[2-9两三四五六七八九十]|\d\d)[个条组][^,;。]{0,4}")
 _FORM_GOES_ON = re.compile(r"\s*\n[^\n:：】]{1,30}[:：】][^\n\d]{0,12}\d")
 _SAME_SUBJECT = Cue(en=r"\band (?:must|should|can) ", zh="[且并][必须需应要]*")
@@ -166,6 +172,8 @@ def read_fields(sentences: Sequence[Sentence], subjects: frozenset[str]) -> Fiel
         words = sentence.text[field.start : field.end].removesuffix("s")
         # "Subject under 50 characters" asks for no subject line, but limits an email's.
         if field.name == "subject" and _IS_LIMITED.after(sentence, field.end) and not field.start:
+            return True
+        if field.name in _TITLES and _MORE_FOLLOWS.within(sentence, field.end):
             return True
         if any(words.endswith(subject) for subject in subjects):
             return field.name in joined and (has_company or not field.also_a_text)

@@ -26,7 +26,10 @@ _MODIFIERS = (
     r"(?:(?!(?:about|on|for|of|with|to|that|in|and|words|sentences|paragraphs|lines)\b)"
     r"[\w'+,□-]+ ){0,4}?"
 )
-_REQUEST = Cue(en=rf"\b(?:{WRITE.en}|{REWORK.en})\b", zh=f"{WRITE.zh}|{REWORK.zh}")
+# Neither an aside, "(write [Name])", nor "give it a headline" asks for the text itself.
+_REQUEST = Cue(
+    en=rf"(?<!\()\b(?!give it )(?:{WRITE.en}|{REWORK.en})\b", zh=f"{WRITE.zh}|{REWORK.zh}"
+)
 # The last noun of a compound is the one that names the text: "email subject line".
 _TEXT = Cue(
     en=rf"\b(?P<noun>{DELIVERABLE.en}|{PIECE.en})s?\b(?! (?:{DELIVERABLE.en}|{PIECE.en})s?\b)",
@@ -98,7 +101,9 @@ class Task:
 def read_task(sentences: Sequence[Sentence]) -> Task:
     """The facts about a brief that no single sentence holds."""
     request = next(filter(_REQUEST.within, sentences), None)
-    subjects = frozenset(_subjects(request) if request else _lone_subject(sentences))
+    subjects = frozenset(_subjects(request) if request else ()) or frozenset(
+        _lone_subject(sentences)
+    )
     separated_in = next(filter(_separator, sentences), None)
     separator = _separator(separated_in) if separated_in else ""
     variants = next((found for each in sentences for found in _variants(each)), None)
