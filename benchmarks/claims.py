@@ -51,6 +51,7 @@ class Case(NamedTuple):
     text: str
     source: str
     is_true: bool
+    summary: str = ""  # that it is a sentence of
 
 
 @cache
@@ -59,7 +60,12 @@ def cases(name, part):
         found = [Case(row["claim"], row["source"], row["supported"]) for row in rows(name)]
     else:
         found = [
-            Case(text, row["source"], not any(span.overlaps(Span(*at)) for at in it["unsupported"]))
+            Case(
+                text,
+                row["source"],
+                not any(span.overlaps(Span(*at)) for at in it["unsupported"]),
+                it["text"],
+            )
             for row in rows(name)
             for it in row["summaries"]
             for span in structure.sentences(it["text"])
@@ -191,12 +197,14 @@ def supporting(case):
     return [it for it, count in zip(found, shared, strict=True) if count == max(shared)]
 
 
-def recall(name, source):
-    true = [it for it in cases(name, "held-out") if it.is_true and it.source in source.text][:400]
+def recall(name, part, source):
+    true = [it for it in cases(name, part) if it.is_true]
+    claims_in = cache(lambda text: find(text, [source]))
     cited = excerpted = 0
     for case in true:
         gold = [sentence.removeprefix("[1] ") for sentence in supporting(case)]
-        quotes = " ".join(c.quote for it in find(case.text, [source]) for c in it.citations)
+        own = (it for it in claims_in(case.summary or case.text) if it.text in case.text)
+        quotes = " ".join(each.quote for it in own for each in it.citations)
         cited += any(sentence in quotes for sentence in gold)
         passages = " ".join(it.text for it in excerpts([source], case.text, 1000)[0])
         excerpted += any(sentence in passages for sentence in gold)
@@ -205,7 +213,7 @@ def recall(name, source):
     share("  among 1,000 tokens of excerpts", excerpted, len(true), "95%")
 
 
-def long(_):
+def long(given):
     text = "\n\n".join(it["summaries"][0]["text"] for it in rows("ragtruth")[:20])
     find(text, [long_source(100)])  # libraries load on first use
     for words in (15_000, 50_000, 150_000):
@@ -218,9 +226,9 @@ def long(_):
         tracemalloc.stop()
         tokens = estimate_tokens(claim_judging.asking(claims, "en")) / len(claims)
         print(f"{words:,} words: {seconds:.1f} s, {peak:.0f} MB, {tokens:.0f} tokens a claim")
-    recall("ragtruth", source)
+    recall("ragtruth", given.part, source)
     chinese = dict.fromkeys(row["source"] for row in rows("citecheck"))
-    recall("citecheck", Source(name="long", text="\n\n".join(chinese)))
+    recall("citecheck", given.part, Source(name="long", text="\n\n".join(chinese)))
 
 
 def main():

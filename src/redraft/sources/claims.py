@@ -20,6 +20,7 @@ from redraft.text.document import Document, parsed
 from redraft.text.spans import Span
 
 _MARKS = re.compile(r"""[\s*_`"'“”‘’]+|[,，;；](?!\d)|[.。!！]\W*$""")
+_CONTEXT = 400  # characters on each side of a claim
 _MOST_FAULTS = 3
 _LONGEST = 2000  # characters; what runs on for longer is no sentence, and code leaves it alone
 
@@ -36,7 +37,8 @@ def find(text: str, sources: Sequence[Material], given: str = "") -> tuple[Claim
 
 def _claim(document: Document, span: Span, quoted: list[Span], index: Index) -> Claim:
     said = document.shown(span)
-    evidence = Evidence.of(said, index)
+    before = document.text[max(span.start - _CONTEXT, 0) : span.start]
+    evidence = Evidence.of(said, f"{before} {document.text[span.end : span.end + _CONTEXT]}", index)
     claim = Claim(text=span.of(document.text), span=span)
     if same := [it for it in evidence.related if _bare(it.text) == _bare(said)]:
         return claim.but(verdict="supported", citations=(same[0].cited(),))

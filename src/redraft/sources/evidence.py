@@ -38,8 +38,9 @@ class Evidence(NamedTuple):
     related: list[Excerpt]  # those, and others that may have been the claim's ground
 
     @classmethod
-    def of(cls, claim: str, index: Index) -> "Evidence":
-        cited, best = index.nearest(claim), index.ranked(claim)[:_RELATED]
+    def of(cls, claim: str, context: str, index: Index) -> "Evidence":
+        ranked = index.ranked(claim, context)
+        cited, best = index.nearest(claim, ranked), ranked[:_RELATED]
         around = (it for n in best for it in index.sentences[max(n - 1, 0) : n + 2])
         return cls(index, cited, list(dict.fromkeys([*cited, *around])))
 

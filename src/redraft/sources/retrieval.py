@@ -28,6 +28,7 @@ _ABOUT_THE_TASK = """
 _PASSAGE_TOKENS = 120
 _LABEL_TOKENS = 15  # of the tags and the name that a prompt puts around an excerpt
 _CANDIDATES = 40
+_PART = 8  # passages on each side, which are taken to be about the same matter
 _RELEVANT = 0.3  # of the best passage's score
 _FOR_THE_QUERY = 0.8  # of the room; the rest is spread over the sources, to show what they are
 _MOST_CITED = 4
@@ -61,7 +62,7 @@ class Ranking:
         # It sets its own level to DEBUG, which would fill the log of any program that keeps one.
         if (log := logging.getLogger("bm25s")).level == logging.DEBUG:
             log.setLevel(logging.NOTSET)
-        self._bm25 = bm25s.BM25()
+        self._bm25 = bm25s.BM25(b=0.4)  # the usual 0.75 favours short sentences, which say little
         # bm25s divides by the mean length, so no document may be empty.
         self._bm25.index([each or [" "] for each in documents], show_progress=False)
 
@@ -86,19 +87,32 @@ class Index:
                 self._passage_of += [len(self.passages)] * len(run)
                 self.passages.append((source, source.excerpt(span)))
 
-    def ranked(self, claim: str) -> list[int]:
-        """The numbers of the sentences that share words with the claim, the nearest first."""
+    def ranked(self, claim: str, context: str = "") -> list[int]:
+        """The numbers of the sentences that share words with the claim, the nearest first.
+
+        `context` is the text around the claim. It tells which part of a long source is meant by
+        a claim as general as "Nobody was hurt".
+        """
         if not self.sentences:
             return []
         wanted = terms(claim)
         own = self._by_sentence.scores(wanted)
         # What "it" or "the company" stands for is usually in the same passage.
         around = self._by_passage.scores(wanted)[self._passage_numbers]
-        return _best((own + around / 2) * (own > 0), _CANDIDATES)
+        part = self._parts(context)[self._passage_numbers]
+        return _best((own + around / 2) * (own > 0) * (1 + part), _CANDIDATES)
 
-    def nearest(self, claim: str) -> list[Excerpt]:
-        """The nearest sentence, and then those that have most of what the claim says besides."""
-        candidates = {n: stems(self.sentences[n].text) for n in self.ranked(claim)}
+    def _parts(self, context: str) -> Any:
+        """For each passage, how well the best one near it fits the context, from 0 to 1."""
+        from numpy import pad
+        from numpy.lib.stride_tricks import sliding_window_view
+
+        scores = pad(self._by_passage.scores(terms(context)), _PART)
+        return sliding_window_view(scores, 2 * _PART + 1).max(axis=1) / (scores.max() or 1)
+
+    def nearest(self, claim: str, ranked: list[int]) -> list[Excerpt]:
+        """The first of the ranked, and then those that have most of what the claim says besides."""
+        candidates = {n: stems(self.sentences[n].text) for n in ranked}
         wanted = stems(claim)
         counts = Counter(chain.from_iterable(found & wanted for found in candidates.values()))
         worth = {stem: 1 / math.sqrt(counts[stem] or 1) for stem in wanted}
@@ -106,6 +120,9 @@ class Index:
         while chosen and len(chosen) < _MOST_CITED:
             wanted -= candidates[chosen[-1]]
             gains = {n: math.fsum(worth[s] for s in it & wanted) for n, it in candidates.items()}
+            for n in gains:
+                if abs(self._passage_of[n] - self._passage_of[chosen[0]]) > 4 * _PART:
+                    gains[n] /= 2  # so far off, a shared word may well be chance
             for n in gains.keys() & {chosen[0] - 1, chosen[0] + 1}:
                 gains[n] *= 2  # a neighbour is likelier to speak of the same thing
             best = max(gains, key=gains.__getitem__)
