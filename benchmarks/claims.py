@@ -20,6 +20,7 @@ import random
 import time
 import tomllib
 import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from itertools import chain
 from pathlib import Path
@@ -110,7 +111,7 @@ def verdict(case, odds=None, critic=None):
     """Whether the text is called supported; None if it is left unverified."""
     sources = [Source(name="source", text=case.source)]
     if critic:
-        claims = redraft.verify(case.text, sources=sources, model=critic).claims
+        claims = redraft.verify(case.text, sources=sources, model=critic, timeout=1800).claims
     else:
         claims = find(case.text, sources)
     if odds:
@@ -122,9 +123,14 @@ def verdict(case, odds=None, critic=None):
 
 def answered(found, given):
     """Each case with its verdict, as far as the time allows."""
+    if given.critic:  # in a shuffle, since a sample's order gives its labels away
+        found = random.sample(found, len(found))
+        with ThreadPoolExecutor(given.at_once) as pool:
+            yield from pool.map(lambda case: (case, verdict(case, critic=given.critic)), found)
+        return
     for case in found:
         try:
-            yield case, verdict(case, given.odds, given.critic)
+            yield case, verdict(case, given.odds)
         except TimeoutError:
             print("Out of time. Run it again to go on.")
             return
@@ -240,6 +246,7 @@ def main():
     parser.add_argument("--odds", type=Path)
     parser.add_argument("--seconds", type=float, default=float("inf"))
     parser.add_argument("--critic")
+    parser.add_argument("--at-once", type=int, default=4, help="calls to the Critic")
     given = parser.parse_args()
     given.odds = given.odds and Odds(given.odds, given.seconds)
     {"accuracy": accuracy, "planted": planted, "long": long}[given.measure](given)

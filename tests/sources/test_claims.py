@@ -12,6 +12,11 @@ from redraft.sources.claims import find
 from redraft.sources.specifics import added
 
 PLANTED = tomllib.loads(Path(__file__).with_name("planted.toml").read_text(encoding="utf-8"))
+TABLE = """| Region | Stores | Sales (£000) |
+|---|---|---|
+| North | 14 | 5,210 |
+| Midlands | 9 | 4,030 |
+| South | 6 | 3,240 |"""
 
 
 def planted(side):
@@ -51,6 +56,9 @@ def test_a_planted_error_is_contradicted_by_words_of_the_source(source, text):
         ("合同金额为320万元。", "合同金额为320亿元。"),
         ("新工厂位于苏州，主要生产豆奶。", "新工厂位于杭州，主要生产豆奶。"),
         ("会议定于6月12日举行。", "会议定于6月21日举行。"),
+        ("成人票价由60元调整为50元。", "成人票价由50元调整为60元。"),
+        ("停车场于2024年9月28日（星期六）启用。", "停车场于9月28日（星期日）启用。"),
+        ("It opens on Monday 3 May and shuts on Fridays.", "It opens on Friday, 3 May."),
     ],
 )
 def test_other_plain_errors_are_caught(source, text):
@@ -72,6 +80,9 @@ def test_other_plain_errors_are_caught(source, text):
         ("Costs fell 5% and profit rose 5%.", "Profit rose 5% as costs fell."),
         ("Prices did not rise.", "Prices fell or held."),
         ("Sales rose in May. Sales fell in June.", "Sales fell."),
+        ("全年接待游客186.4万人次，比上年增加21.3万人次。", "游客同比增长12.9%。"),
+        (TABLE, "Of its 29 stores, the North has 14 and sold £5.2 million."),
+        ("It runs from Monday 3 May to Friday 7 May.", "It ends on Friday 7 May."),
         ("We open Monday to Friday.", "We are open on Tuesday."),
         ('"We will," she said, "open in the spring."', 'She said: "We will open in the spring."'),
         ('He said: "It was, on the whole, a good year."', 'He said "it was ... a good year".'),
@@ -90,16 +101,26 @@ def test_a_sentence_of_the_source_is_supported_but_a_part_of_one_is_not():
     assert found[1].citations[0].quote == "It is not true that the roof leaks."
 
 
+def test_a_row_is_cited_with_its_header():
+    (claim,) = claims(TABLE, "The South is smallest.")
+    rows = TABLE.splitlines()
+    assert [it.quote for it in claim.citations] == [rows[-1], rows[0]]
+
+
+def test_a_rounded_figure_cites_the_exact_one():
+    (claim,) = claims("Turnover was £12,480,000. Sales were strong.", "Strong sales hit £12.5m.")
+    assert "Turnover was £12,480,000." in [it.quote for it in claim.citations]
+
+
 def test_the_brief_is_a_source():
     (claim,) = claims("The hall is old.", "Tickets cost $14.", brief="Say that tickets are $14.")
     assert (claim.verdict, claim.citations[0].source) == ("unverified", "brief")
 
 
 def test_only_statements_of_fact_are_claims():
+    closing = "We hope you love it. Why wait? Join us! For more news, contact the office."
     facts = ["The hall has reopened.", "We are proud to announce that it won.", "Book now for $5."]
-    text = "\n\n".join(
-        ["# Our news", "Dear members,", *facts, "We hope you love it. Why wait? Join us!"]
-    )
+    text = "\n\n".join(["FOR IMMEDIATE RELEASE", "# Our news", "Dear members,", *facts, closing])
     assert [it.text for it in claims("Tea.", f"{text}\n\nBest regards,\nThe Hall Team")] == facts
     text = "各位读者：\n\n新馆已经开放。欢迎大家前来参观！感谢您的支持。"
     assert [it.text for it in claims("茶。", text)] == ["新馆已经开放。"]

@@ -4,6 +4,7 @@ import asyncio
 import json
 import re
 
+import docx
 import pytest
 from support.chat_server import Fail
 from support.command import redraft as command
@@ -133,3 +134,17 @@ def test_the_command_prints_places_and_citations(tmp_path):
     ]
     done = command("verify", "-", "--json", *arguments, stdin=REOPENED, cwd=tmp_path)
     assert (done.returncode, json.loads(done.stdout)["claims"][0]["verdict"]) == (0, "unverified")
+
+
+def test_a_word_file_gets_its_verdicts_as_comments(tmp_path):
+    (tmp_path / "notes.md").write_text(NOTES)
+    original = docx.Document()
+    original.add_paragraph("Revenue fell 40%.")
+    original.save(tmp_path / "post.docx")
+    arguments = ["--source", "notes.md", "--critic-model", "none", "-o", "checked.docx"]
+    assert command("verify", "post.docx", *arguments, cwd=tmp_path).returncode == 1
+    checked = docx.Document(tmp_path / "checked.docx")
+    assert [it.text for it in checked.paragraphs] == ["Revenue fell 40%."]
+    (comment,) = checked.comments
+    assert "contradicted" in comment.text
+    assert "notes.md: “Revenue rose 40% in 2023.”" in comment.text

@@ -8,11 +8,12 @@ from typing import Annotated, Any
 from typer import Argument, Exit, Option
 
 from redraft.cli import flags, output
-from redraft.cli.delivery import Output, ensure_output
+from redraft.cli.delivery import Output, ensure_output, is_word
 from redraft.cli.flags import BriefFile, Json, taking
 from redraft.cli.inputs import brief_from, document_at, files_named, options_from
 from redraft.cli.output import LANGUAGE, one_line, put, said, tell, warn
 from redraft.errors import ModelError
+from redraft.files.atomic import write_atomically
 from redraft.files.documents import Document
 from redraft.loop.result import Report
 from redraft.messages import Message
@@ -39,7 +40,8 @@ def verify(
 
     document = document_at(file, options["encoding"])
     stated, warnings = brief_from(brief, brief_file, options["encoding"])
-    ensure_output(output_file, files_named(options, brief_file, file))
+    is_word_file = document.format == "Word" and not as_json
+    ensure_output(output_file, files_named(options, brief_file, file), word=is_word_file)
     LANGUAGE.set(language_for(stated, document.text))
     failure = None
     with closing(Downloads(error_console())) as downloads:
@@ -52,12 +54,24 @@ def verify(
             report, failure = error.result, error
     read = tuple(map(said, (*warnings, *document.warnings)))
     report = report.but(warnings=read + report.warnings)
-    put(report.model_dump_json() if as_json else "\n".join(_lines(document, report)), output_file)
+    if output_file and is_word(output_file):
+        write_atomically(output_file, _commented(document, report))
+    else:
+        lines = [report.model_dump_json()] if as_json else _lines(document, report)
+        put("\n".join(lines), output_file)
     warn(report.warnings)
     tell(report.requirements[0].evidence)
     if failure:
         raise failure
     raise Exit(output.PASSED if report.passed else output.NOT_PASSED)
+
+
+def _commented(document: Document, report: Report) -> bytes:
+    from redraft.files.export.comments import claim_comments
+    from redraft.files.word import with_tracked_changes
+
+    comments = claim_comments(report.claims, document.text, LANGUAGE.get())
+    return with_tracked_changes(document.data, document.text, comments, LANGUAGE.get())[0]
 
 
 def _lines(document: Document, report: Report) -> Iterator[str]:

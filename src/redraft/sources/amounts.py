@@ -29,7 +29,9 @@ _HEDGE = re.compile(
 )
 _HEDGE_AFTER = re.compile(r"[多余+s]|.{0,3}(?:左右|以上|以下)")
 _YEAR = re.compile(r"(?:1[5-9]|20)\d\d(?![\d.,]?\d|[名人个件台万亿])")
-_END_OF_RANGE = re.compile(r"(?:(?P<start>\bfrom|[从由])|\bto|[至到])\s*\Z", re.IGNORECASE)
+_END_OF_RANGE = re.compile(
+    r"(?:(?P<start>\bfrom|[从由])|\bto|[至到]|(?:调整|[调改变升降增减涨])为)\s*\Z", re.IGNORECASE
+)
 _PROPORTION = re.compile(
     r"\b(?:hal[fv]|third|quarter|fifth|tenth|doubl|tripl|twice|times|\w+fold|out of|one in|all\b)"
     r"|[半倍番]|[一二两三四五六七八九\d][成折]|(?<!百)分之|全部",
@@ -116,14 +118,32 @@ def _number(sentence: str, span: Span, end: int, readings: frozenset[object]) ->
     return Amount(whole.of(sentence), kind, readings, units, per, whole, is_rough=bool(is_rough))
 
 
-def faults(claim: str, evidence: Evidence) -> Iterator[Fault]:
+@lru_cache(maxsize=16)
+def _stated(claim: str) -> list[Amount]:
+    """Not the "one" of "one of them", nor the number of a section."""
     stated = [fact.span for fact in facts(Document(claim), own_text=True) if fact.kind == "number"]
-    said = [
+    return [
         it
         for it in amounts(claim)
         if it.kind in ("date", "time") or any(map(it.span.overlaps, stated))
     ]
-    known = [(it, passage) for passage in evidence.related for it in amounts(passage.text)]
+
+
+def _known(evidence: Evidence) -> list[Placed]:
+    return [(it, passage) for passage in evidence.related for it in amounts(passage.text)]
+
+
+def grounds(claim: str, evidence: Evidence) -> list[Excerpt]:
+    """The first passage to give each figure. Words do not lead from "£12.5m" to "£12,480,000"."""
+    said = [it for it in _stated(claim) if it.units]
+    known = _known(evidence) if said else []
+    places = ([p for other, p in known if it.is_like(other) and it.gives(other)] for it in said)
+    return [found[0] for found in places if found]
+
+
+def faults(claim: str, evidence: Evidence) -> Iterator[Fault]:
+    said = _stated(claim)
+    known = _known(evidence) if said else []
     for it in said:
         same = [(other, passage) for other, passage in known if it.gives(other)]
         if not same:
@@ -169,6 +189,8 @@ def _may_be_implied(said: Amount, known: list[Placed], evidence: Evidence) -> bo
     given = [_values(source) for source in evidence.index.sources]
     if any(said.readings & each for each in given):
         return True
+    if said.kind == "number" and any(it.is_row for it in evidence.cited):
+        return True  # a column's total, or a cell in the units of its header
     if said.kind != "number":
         # A date may be written in digits alone, as 2024-03-05 is.
         in_digits = any({a, b or a} <= each for a, b in _pairs(said) for each in given)
@@ -236,6 +258,7 @@ def _of_two(said: Amount, first: Amount, second: Amount) -> Iterator[Decimal]:
         yield a - b
         if b and "%" in said.units:
             yield from (100 * a / b, abs(100 * (a - b) / b))
+            yield from [100 * b / (a - b)] if a > b else []  # a total, and by how much it grew
         elif b and not said.units:
             yield a / b
     elif "%" in second.units and said.is_like(first):

@@ -42,12 +42,15 @@ def _claim(document: Document, span: Span, quoted: list[Span], index: Index) -> 
     claim = Claim(text=span.of(document.text), span=span)
     if same := [it for it in evidence.related if _bare(it.text) == _bare(said)]:
         return claim.but(verdict="supported", citations=(same[0].cited(),))
+    if len(said) > _LONGEST:
+        return claim.but(citations=tuple(it.cited() for it in evidence.cited))
     # A quotation may run over several sentences.
     parts = [
         Span(max(it.start, span.start), min(it.end, span.end)) for it in quoted if it.overlaps(span)
     ]
     faults = _faults(said, list(map(document.shown, parts)), evidence, document.text)
-    passages = [it.passage for it in faults if it.passage] or evidence.cited
+    passages = [it.passage for it in faults if it.passage]
+    passages = passages or [*evidence.cited, *amounts.grounds(said, evidence)]
     passages = passages or _in_another_language(document, span, index)
     claim = claim.but(citations=tuple(it.cited() for it in dict.fromkeys(passages)))
     if not faults:
@@ -62,8 +65,6 @@ def _bare(sentence: str) -> str:
 
 
 def _faults(said: str, quoted: list[str], evidence: Evidence, text: str) -> list[Fault]:
-    if len(said) > _LONGEST:
-        return []
     found = list(
         chain(
             quotations.faults(said, quoted, evidence),

@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
+from redraft.fidelity.moments import moments
 from redraft.messages import Message
 from redraft.sources.evidence import Evidence, Fault, share
+from redraft.sources.passages import Excerpt, SourceText
 from redraft.sources.retrieval import terms
 from redraft.text.document import HAN
 from redraft.text.spans import Span
@@ -66,11 +69,37 @@ def stand_together(first: str, second: str, evidence: Evidence) -> bool:
 
 def faults(claim: str, evidence: Evidence) -> Iterator[Fault]:
     for day, span in weekdays(claim):
-        known = (it for source in evidence.index.sources for it, _ in weekdays(source.text))
-        if not evidence.mentions(_SOME_DAYS) and day not in known:
-            yield Fault("unsupported", Message("claims.reason.absent", said=span.of(claim)))
+        said, known = span.of(claim), map(_days_in, evidence.index.sources)
+        if rival := next(_other_days(claim, day, evidence), None):
+            reason = Message("claims.reason.figure", said=said, given=rival[0])
+            yield Fault("contradicted", reason, rival[1])
+        elif not evidence.mentions(_SOME_DAYS) and not any(day in days for days in known):
+            yield Fault("unsupported", Message("claims.reason.absent", said=said))
     if evidence.cited:
         yield from _replaced(claim, evidence)
+
+
+@lru_cache(maxsize=16)
+def _days_in(source: SourceText) -> set[int]:
+    return {day for day, _ in weekdays(source.text)}
+
+
+def _other_days(claim: str, day: int, evidence: Evidence) -> Iterator[tuple[str, Excerpt]]:
+    """The weekdays that passages give to the very date which the claim gives this one."""
+    dates = [date for its_day, _, date in _dated(claim) if its_day == day]
+    for passage in evidence.cited if dates else ():
+        for other, span, date in _dated(passage.text):
+            if other != day and any(date & it for it in dates):
+                yield span.of(passage.text), passage
+
+
+def _dated(text: str) -> Iterator[tuple[int, Span, frozenset[tuple[int, int]]]]:
+    """Each weekday that stands beside a date, with that date's readings."""
+    for day, span in weekdays(text):
+        for it in moments(text):
+            gap = text[min(span.end, it.span.end) : max(span.start, it.span.start)]
+            if it.kind == "date" and not gap.strip(" ,，(（"):
+                yield day, span, it.readings
 
 
 def _replaced(claim: str, evidence: Evidence) -> Iterator[Fault]:
@@ -87,6 +116,8 @@ def _replaced(claim: str, evidence: Evidence) -> Iterator[Fault]:
         is_plain = span.start == 0 and said.isascii() and not (" " in said and " " in given)
         if not given or is_plain or abs(said.count(" ") - given.count(" ")) > 1:
             continue
+        if any(span == it for _, it, _ in _dated(claim)):
+            continue  # it is judged by its date
         if ours <= there or theirs <= ours | rest or ours & theirs:
             continue
         others = (words for it in evidence.related if ours <= (words := set(terms(it.text))))

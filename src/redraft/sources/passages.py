@@ -42,6 +42,10 @@ class Excerpt(NamedTuple):
     span: Span
     page: int | None  # on which it starts, from 1
 
+    @property
+    def is_row(self) -> bool:
+        return self.text.startswith("|")
+
     def cited(self) -> Citation:
         return Citation(source=self.source, quote=self.text, span=self.span, page=self.page)
 

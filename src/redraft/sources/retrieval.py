@@ -17,6 +17,8 @@ from redraft.text.stems import stems
 
 _WORD = re.compile(rf"(?P<han>[{HAN}]+)|\d+(?:[.,]\d+)*|[^\W\d_{HAN}]+")
 _PARTICLES = frozenset("的了是在和与及或也都就而这那其为把被对于")
+# Any two figures may share these, and one figure may be written with them or without.
+_SCALES = frozenset(("thous", "milli", "billi", "perce"))
 # These say what to do with a source, and not which part of it is wanted.
 _ABOUT_THE_TASK = """
     write draft summarise summarize summary overview brief short key main points highlights give
@@ -50,7 +52,7 @@ def terms(text: str) -> list[str]:
 
 @lru_cache(maxsize=1 << 15)
 def _stem(word: str) -> tuple[str, ...]:
-    return (word.replace(",", ""),) if word[0].isdigit() else tuple(stems(word))
+    return (word.replace(",", ""),) if word[0].isdigit() else tuple(stems(word) - _SCALES)
 
 
 class Ranking:
@@ -113,7 +115,7 @@ class Index:
     def nearest(self, claim: str, ranked: list[int]) -> list[Excerpt]:
         """The first of the ranked, and then those that have most of what the claim says besides."""
         candidates = {n: stems(self.sentences[n].text) for n in ranked}
-        wanted = stems(claim)
+        wanted = stems(claim) - _SCALES
         counts = Counter(chain.from_iterable(found & wanted for found in candidates.values()))
         worth = {stem: 1 / math.sqrt(counts[stem] or 1) for stem in wanted}
         chosen, least = list(candidates)[:1], _WORTH_CITING * sum(worth.values())
@@ -129,12 +131,23 @@ class Index:
             if gains[best] <= least:
                 break
             chosen.append(best)
-        return [self.sentences[n] for n in chosen]
+        headers = [self._header_of[n] for n in chosen if n in self._header_of]
+        return [self.sentences[n] for n in dict.fromkeys(chosen + headers)]
 
     def relevant(self, query: str) -> list[int]:
         """The numbers of the passages that bear on the query, the best first."""
         scores = self._by_passage.scores(set(terms(query)) - set(terms(_ABOUT_THE_TASK)))
         return _best(scores * (scores >= _RELEVANT * scores.max()), len(self.passages))
+
+    @cached_property
+    def _header_of(self) -> dict[int, int]:
+        """For each row of a table, the first one, without which its figures mean nothing."""
+        found: dict[int, int] = {}
+        for n, row in enumerate(self.sentences):
+            if row.is_row:
+                goes_on = n - 1 in found and self.sentences[n - 1].source == row.source
+                found[n] = found[n - 1] if goes_on else n
+        return found
 
     @cached_property
     def _passage_numbers(self) -> Any:

@@ -11,9 +11,11 @@ from redraft.text.stems import stems
 
 # A sentence that opens so thanks, wishes, invites or gives the writer's own view.
 _COURTESY = re.compile(
-    r"(?:please|thanks?|sorry|welcome|congratulations|let['’]s|let (?:us|me)|feel free|do not miss"
+    r"(?:(?:for|if|to) [^,]{1,50}, )?"
+    r"(?:well done|have an? (?:good|great|lovely|happy|wonderful)|what an?|drop (?:me|us)"
+    r"|please|thanks?|sorry|welcome|congratulations|let['’]s|let (?:us|me)|feel free|do not miss"
     r"|don['’]t (?:miss|hesitate|forget|wait)|(?:join|contact|call|email|visit|follow|tell) (?:us|"
-    r"me|our)|sign up|(?:read|learn|find out) more|get in touch|reach out|click|subscribe|see you"
+    r"me|our|the)|sign up|(?:read|learn|find out) more|get in touch|reach out|click|subscribe|see you"
     r"|(?:book|order|buy|shop|register|apply|donate|try it) (?:now|today|your|here)|stay tuned"
     r"|in (?:my|our) (?:view|opinion)|if you have any|(?:I|we)(?:['’](?:m|re|d)| am| are| would)?"
     r"(?: \w+ly| so| very)? (?:think|believe|feel|hope|wish|love|thank|appreciate|apologi[sz]e|look"
@@ -69,7 +71,8 @@ def _states_a_fact(sentence: str, *, is_heading: bool) -> bool:
     if amounts or moments(sentence):
         return True
     is_greeting = GREETING.fullmatch(sentence) and len(words) <= 2 * _LONGEST_LABEL
-    is_label = sentence[-1] in ":：" and len(words) <= _LONGEST_LABEL
+    is_banner = sentence.isascii() and sentence.isupper() and sentence[-1].isalpha()
+    is_label = (sentence[-1] in ":：" or is_banner) and len(words) <= _LONGEST_LABEL
     is_courtesy = _COURTESY.match(sentence) and not _GOES_ON.search(sentence)
     is_closing = SIGNATURE.fullmatch(sentence + "\n")
     return not (is_greeting or is_label or is_courtesy or is_closing or sentence[-1] in "?？")

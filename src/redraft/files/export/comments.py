@@ -1,13 +1,14 @@
 """Which findings become comments in a Word file, and where each one is anchored."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from redraft.files.export.redline import Anchor
 from redraft.files.export.typeset import Typeset
-from redraft.files.export.wording import Wording
+from redraft.files.export.wording import Wording, remark
 from redraft.files.word.comments import Comment, first_word
 from redraft.loop.result import Result
-from redraft.requirements import Finding
+from redraft.messages import Language
+from redraft.requirements import Claim, Finding
 from redraft.text.places import locate
 from redraft.text.spans import Span
 
@@ -42,13 +43,16 @@ def all_comments(result: Result, first: Typeset, final: Typeset) -> list[tuple[C
     return [*found.values(), *placed]
 
 
+def claim_comments(claims: Iterable[Claim], text: str, language: Language) -> Iterator[Comment]:
+    for claim in claims:
+        span = claim.span if claim.span.of(text) == claim.text else locate(text, claim.text)
+        yield Comment(*remark(claim, language), span)
+
+
 def _remarks(result: Result) -> Iterator[Comment]:
     """The claims with their citations, an editor's notes and the fields, in the final text."""
     say, text = Wording(result), result.text
-    for claim in result.claims:
-        heading = say("labelled", label=say("claim"), text=say.claim_verdict(claim))
-        span = claim.span if claim.span.of(text) == claim.text else locate(text, claim.text)
-        yield Comment(heading, tuple(say.grounds(claim)), span)
+    yield from claim_comments(result.claims, text, result.language)
     for note in result.notes:
         span = _place(note, result.drafts[result.best or 0].text, text)
         yield _comment(say, say("note"), note, span)

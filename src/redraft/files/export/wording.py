@@ -1,7 +1,7 @@
 """What the reports say of a result, in its language, so that they all say the same."""
 
 from redraft.loop.result import Requirement, Result
-from redraft.messages import Message, worded
+from redraft.messages import Language, Message, worded
 from redraft.messages.catalogue import catalogue
 from redraft.requirements import Citation, Claim
 
@@ -23,6 +23,13 @@ def grounds(claim: Claim) -> list[str]:
     """What is wrong with a claim, if anything, and then its citations."""
     is_nearest = claim.verdict in ("unsupported", "unverified")
     return [*filter(None, [claim.reason]), *(cited(each, is_nearest) for each in claim.citations)]
+
+
+def remark(claim: Claim, language: Language) -> tuple[str, tuple[str, ...]]:
+    """The heading and the lines of a comment on the claim."""
+    verdict = Message(f"claims.verdict.{claim.verdict}")
+    heading = Message("reports.labelled", label=Message("reports.claim"), text=verdict)
+    return worded(heading, language), tuple(worded(line, language) for line in grounds(claim))
 
 
 class Wording:
