@@ -2,6 +2,7 @@
 
     python benchmarks/claims.py accuracy [--claims 40] [--part held-out] [--odds FILE]
     python benchmarks/claims.py planted [--odds FILE]
+    python benchmarks/claims.py fit [--odds FILE]
     python benchmarks/claims.py long
 
 With --odds the embedded model judges what code leaves open. Its answers are added to FILE, so a run
@@ -21,12 +22,14 @@ import time
 import tomllib
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import cache
 from itertools import chain
 from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
+import numpy
 from checklist import rows, share
 from quality import MODEL
 
@@ -46,6 +49,7 @@ from redraft.text.stems import stems
 
 PLANTED = Path(__file__).parents[1] / "tests" / "sources" / "planted.toml"
 TARGETS = {"ragtruth": "74%", "citecheck": "88%"}
+RECALLED = {"ragtruth": 40, "citecheck": 200}  # texts
 
 
 class Case(NamedTuple):
@@ -115,7 +119,7 @@ def verdict(case, odds=None, critic=None):
     else:
         claims = find(case.text, sources)
     if odds:
-        probes = claim_judging.probes(claims, "zh" if is_chinese(case.text) else "en")
+        probes = claim_judging.probes(claims, language(case))
         claims = claim_judging.weighed(claims, list(map(odds, probes)))
     said = {claim.verdict for claim in claims}
     return False if said - {"supported", "unverified"} else None if "unverified" in said else True
@@ -166,6 +170,52 @@ def accuracy(given):
         flagged(answers)
 
 
+def fit(given):
+    """The weights of `claim_judging`, by logistic regression on the tuning part.
+
+    Overlap's are fitted on all of it. With --odds, the model's are then fitted on a sample.
+    """
+    for name in given.data:
+        found = cases(name, "tuning")
+        placed = [(case, claim) for case in found for claim in open_claims(case)]
+        features = [[claim_judging.overlap(claim)] for _, claim in placed]
+        slope, bias = regression(features, [case.is_true for case, _ in placed])
+        print(f"{name}, {len(placed)} claims: overlap {slope:.1f}, even {-bias / slope:.2f}")
+        if not given.odds:
+            continue
+        features, labels, words = [], [], []
+        with suppress(TimeoutError):
+            for case in sample(found, given.claims):
+                claims = open_claims(case)
+                odds = list(map(given.odds, claim_judging.probes(claims, language(case))))
+                for claim, answer in claim_judging.answers(claims, odds):
+                    features.append([max(-1, min(answer, 1))])
+                    labels.append(case.is_true)
+                    words.append(slope * claim_judging.overlap(claim) + bias)
+        model, bias = regression(features, labels, words)
+        print(f"  {len(labels)} claims: model {model:.1f}, bias {bias:.2f}")
+
+
+def open_claims(case):
+    return claim_judging.undecided(find(case.text, [Source(name="source", text=case.source)]))
+
+
+def language(case):
+    return "zh" if is_chinese(case.text) else "en"
+
+
+def regression(features, labels, offsets=0):
+    """The weights and then the bias, by Newton's method. True and false count alike."""
+    x, y = numpy.c_[features, numpy.ones(len(labels))], numpy.array(labels)
+    counts = numpy.where(y, 0.5 / y.mean(), 0.5 / (1 - y.mean()))
+    weights, ridge = numpy.zeros(x.shape[1]), 0.02 * numpy.eye(x.shape[1])
+    for _ in range(30):
+        p = 1 / (1 + numpy.exp(-(x @ weights + offsets)))
+        curvature = x.T * (counts * p * (1 - p)) @ x + ridge
+        weights += numpy.linalg.solve(curvature, x.T @ (counts * (y - p)) - ridge @ weights)
+    return weights
+
+
 def flagged(answers):
     for side, name in ((False, "false"), (True, "true")):
         said = [said for case, said in answers if case.is_true == side]
@@ -205,6 +255,10 @@ def supporting(case):
 
 def recall(name, part, source):
     true = [it for it in cases(name, part) if it.is_true]
+    # Whole summaries, since a sentence is looked up with the help of those around it.
+    texts = list(dict.fromkeys(it.summary or it.text for it in true))
+    chosen = set(random.Random(1).sample(texts, min(len(texts), RECALLED[name])))
+    true = [it for it in true if (it.summary or it.text) in chosen]
     claims_in = cache(lambda text: find(text, [source]))
     cited = excerpted = 0
     for case in true:
@@ -239,7 +293,8 @@ def long(given):
 
 def main():
     parser = argparse.ArgumentParser()
-    parser.add_argument("measure", choices=["accuracy", "planted", "long"])
+    measures = {each.__name__: each for each in (accuracy, planted, fit, long)}
+    parser.add_argument("measure", choices=measures)
     parser.add_argument("--data", nargs="+", choices=list(TARGETS), default=list(TARGETS))
     parser.add_argument("--part", choices=["held-out", "tuning"], default="held-out")
     parser.add_argument("--claims", type=int, default=40, help="how many a model is given")
@@ -249,7 +304,7 @@ def main():
     parser.add_argument("--at-once", type=int, default=4, help="calls to the Critic")
     given = parser.parse_args()
     given.odds = given.odds and Odds(given.odds, given.seconds)
-    {"accuracy": accuracy, "planted": planted, "long": long}[given.measure](given)
+    measures[given.measure](given)
 
 
 if __name__ == "__main__":

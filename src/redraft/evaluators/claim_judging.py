@@ -6,8 +6,7 @@ with its passages.
 """
 
 from collections.abc import Iterator, Sequence
-from statistics import fmean
-from typing import Any
+from typing import Any, NamedTuple
 
 from redraft.calls.exchange import TEXT, list_of, one_of, record
 from redraft.calls.prompting import bare_messages, wording
@@ -15,8 +14,11 @@ from redraft.calls.reading import texts
 from redraft.calls.request import ChatMessage
 from redraft.messages import Language, Message, worded
 from redraft.requirements import Citation, Claim
+from redraft.sources.amounts import figures_agree
 from redraft.sources.evidence import language_of
 from redraft.sources.passages import Material, SourceText, source_texts
+from redraft.sources.statements import may_be_a_remark
+from redraft.text.language import is_chinese
 from redraft.text.places import locate
 from redraft.text.spans import Span
 from redraft.text.stems import stems
@@ -33,7 +35,20 @@ SCHEMA = list_of(
 REPLY_TOKENS = 120  # for each claim
 
 _CONTROLS = ("stated", "unstated")
-_MODEL, _OVERLAP, _BIAS, _DOUBT = 2.0, 6.0, -4.0, 0.1
+
+
+class _Weights(NamedTuple):
+    model: float
+    overlap: float
+    even: float  # the overlap that is as usual in a true claim as in a false one
+    bias: float
+
+
+# Fitted by `benchmarks/claims.py fit`. Chinese overlap is of character pairs, and runs lower.
+_WEIGHTS = {"en": _Weights(2.5, 2.3, 0.72, -0.3), "zh": _Weights(2.5, 10.1, 0.53, 0.0)}
+_MOST_FOR_WORDS = 1.5
+_SHORT = 20  # stems; a longer sentence is more than a remark, and says more than its figures
+_DOUBT = 0.1
 
 
 def undecided(claims: Sequence[Claim]) -> list[Claim]:
@@ -61,13 +76,13 @@ def judged(
     whole: bool = True,
 ) -> tuple[Claim, ...]:
     """The claims that `asking` was given, after the reply's "claims" value."""
-    answers: dict[str, list[dict[str, Any]]] = {}
+    by_id: dict[str, list[dict[str, Any]]] = {}
     for answer in given if isinstance(given, list) else ():
         if isinstance(answer, dict):
-            answers.setdefault(str(answer.get("id")).lower().lstrip("c"), []).append(answer)
+            by_id.setdefault(str(answer.get("id")).lower().lstrip("c"), []).append(answer)
     known, after = source_texts(sources, brief), {}
     for number, claim in enumerate(undecided(claims), start=1):
-        found = answers.get(str(number), [])
+        found = by_id.get(str(number), [])
         if found and all(each == found[0] for each in found):
             after[claim.span] = _answered(claim, found[0], known, whole)
     return tuple(filter(None, (after.get(claim.span, claim) for claim in claims)))
@@ -107,35 +122,76 @@ def _places(quote: str, claim: Claim, sources: Sequence[SourceText]) -> Iterator
 
 
 def probes(claims: Sequence[Claim], language: Language) -> tuple[tuple[ChatMessage, ...], ...]:
-    """A question for each open claim, after two whose answers are known. None if none is open."""
-    asked = [(_passages(claim), _one_line(claim.text)) for claim in undecided(claims)]
+    """Two questions whose answers are known, and then the claims'. None if no claim is open."""
+    asked = [(_passages(claim), _one_line(claim.text)) for claim in _worth_asking(claims)]
     source = worded(Message("claims.control.source"), language)
     controls = [(source, worded(Message(f"claims.control.{it}"), language)) for it in _CONTROLS]
     return tuple(
         bare_messages(language, "claim_stated", passages, claim)
-        for passages, claim in ([*controls, *asked] if asked else [])
+        for passages, claim in ([*controls, *asked] if undecided(claims) else [])
     )
 
 
 def weighed(claims: Sequence[Claim], odds: Sequence[float]) -> tuple[Claim, ...]:
     """The claims that `probes` was given, after the log-odds of "yes" to each probe."""
-    controls, after = odds[: len(_CONTROLS)], {}
-    for claim, each in zip(undecided(claims), odds[len(_CONTROLS) :], strict=False):
-        believed = belief(claim, each, controls)
+    after = {}
+    for claim, answer in answers(claims, odds):
+        believed = belief(claim, answer)
         if believed > _DOUBT and claim.citations:
             after[claim.span] = claim.but(verdict="supported")
-        elif believed < -_DOUBT and not _is_translated(claim):
+        elif believed < -_DOUBT and not (_is_translated(claim) or _is_remark(claim)):
             reason = Message("claims.reason.unstated")
             after[claim.span] = claim.but(verdict="unsupported", reason=reason)
     return tuple(after.get(claim.span, claim) for claim in claims)
 
 
-def belief(claim: Claim, odds: float, controls: Sequence[float]) -> float:
+def answers(claims: Sequence[Claim], odds: Sequence[float]) -> list[tuple[Claim, float]]:
+    """Each open claim, with its odds on a scale from the false control at -0.5 to the true at 0.5.
+
+    The scale takes out how far a model leans to one answer, and how boldly it gives either.
+    """
+    if len(odds) < len(_CONTROLS):
+        return []
+    stated, unstated, *rest = odds
+    scaled = ((each - (stated + unstated) / 2) / max(stated - unstated, 1) for each in rest)
+    unasked = [(claim, -1.0) for claim in undecided(claims) if _is_hopeless(claim)]
+    return [*zip(_worth_asking(claims), scaled, strict=False), *unasked]
+
+
+def belief(claim: Claim, answer: float) -> float:
     """Log-odds that the claim is supported."""
-    model = (odds - fmean(controls)) / max(controls[0] - controls[1], 1)
+    weights = _WEIGHTS["zh" if is_chinese(claim.text) else "en"]
+    shared = overlap(claim)
+    # Figures that agree make up for words that do not: "8:30" has nothing of "half past eight".
+    if shared < weights.even and _is_short(claim) and figures_agree(claim.text, _passages(claim)):
+        shared = weights.even
+    # Shared words never outweigh a firm "no", since "did not open" has all the words of "opened".
+    words = min(weights.overlap * (shared - weights.even), _MOST_FOR_WORDS)
+    return weights.model * max(-1, min(answer, 1)) + words + weights.bias
+
+
+def overlap(claim: Claim) -> float:
+    """The share of the claim's words that its passages have."""
     wanted = stems(claim.text)
-    shared = len(wanted & stems(_passages(claim))) / max(len(wanted), 1)
-    return _MODEL * model + _OVERLAP * shared + _BIAS
+    return len(wanted & stems(_passages(claim))) / max(len(wanted), 1)
+
+
+def _worth_asking(claims: Sequence[Claim]) -> list[Claim]:
+    return [claim for claim in undecided(claims) if not _is_hopeless(claim)]
+
+
+def _is_hopeless(claim: Claim) -> bool:
+    """Whether not even the firmest "yes" could save it, so that asking would only take time."""
+    return not claim.citations or (belief(claim, 1) < -_DOUBT and not _is_translated(claim))
+
+
+def _is_remark(claim: Claim) -> bool:
+    """A small model cannot tell "We could not have done it without you" from a false statement."""
+    return _is_short(claim) and may_be_a_remark(claim.text)
+
+
+def _is_short(claim: Claim) -> bool:
+    return len(stems(claim.text)) <= _SHORT
 
 
 def _passages(claim: Claim) -> str:

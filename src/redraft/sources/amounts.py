@@ -141,6 +141,14 @@ def grounds(claim: str, evidence: Evidence) -> list[Excerpt]:
     return [found[0] for found in places if found]
 
 
+def figures_agree(claim: str, passages: str) -> bool:
+    """Whether it has figures besides years, and the passages give or lead to every one."""
+    said, given = _stated(claim), list(amounts(passages))
+    return any(it.kind != "year" for it in said) and all(
+        any(map(it.gives, given)) or follows_from(it, given) for it in said
+    )
+
+
 def faults(claim: str, evidence: Evidence) -> Iterator[Fault]:
     said = _stated(claim)
     known = _known(evidence) if said else []

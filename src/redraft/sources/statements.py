@@ -35,6 +35,7 @@ _ABOUT_THE_TEXT = re.compile(
     r"|(?:以下|下面)是.*[:：]$|\(?(?:word count|\d+ words\W*$)",
     re.IGNORECASE,
 )
+_TO_THE_READER = re.compile(r"\b(?:you|your|I)\b|[你您]|大家|[!！]\W*$|^(?:You|Subject:)")
 _LONGEST_LABEL = 4  # stems
 _LONGEST_SIGNATURE = 200  # characters
 
@@ -49,6 +50,11 @@ def statements(document: Document) -> list[Span]:
         and not covers(headers, (span.start + span.end) // 2)
         and _states_a_fact(document.shown(span), is_heading=covers(headings, span.start))
     ]
+
+
+def may_be_a_remark(sentence: str) -> bool:
+    """Whether it exclaims or speaks to the reader, and has no figure or date to check."""
+    return bool(_TO_THE_READER.search(sentence)) and not (quantities(sentence) or moments(sentence))
 
 
 def _signature(document: Document) -> int:
