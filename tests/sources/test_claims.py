@@ -83,6 +83,7 @@ def test_other_plain_errors_are_caught(source, text):
         ("全年接待游客186.4万人次，比上年增加21.3万人次。", "游客同比增长12.9%。"),
         (TABLE, "Of its 29 stores, the North has 14 and sold £5.2 million."),
         ("It runs from Monday 3 May to Friday 7 May.", "It ends on Friday 7 May."),
+        ("Tours are on Monday 3 May, Friday 7 May and later.", "One tour is on Monday 3 May."),
         ("We open Monday to Friday.", "We are open on Tuesday."),
         ('"We will," she said, "open in the spring."', 'She said: "We will open in the spring."'),
         ('He said: "It was, on the whole, a good year."', 'He said "it was ... a good year".'),

@@ -91,10 +91,12 @@ class Weigher:
     name, traits = "weigher", Traits(weighs=True)
 
     def __init__(self, leaning):
-        self._leaning = leaning
+        self._leaning, self.asked = leaning, ""
 
     async def complete(self, request, sink):
-        odds = (self._leaning + (-3 if "storm" in it[-1].content else 3) for it in request.probes)
+        self.asked += str(request.probes)
+        storms = (re.search("storm|[风雨]", it[-1].content) for it in request.probes)
+        odds = (self._leaning + (-3 if storm else 3) for storm in storms)
         return Reply(" ".join(map(str, odds)), "stop", Usage(calls=1))
 
     async def aclose(self):
@@ -106,6 +108,22 @@ def test_odds_are_read_against_the_models_own_leaning(leaning):
     text = "The hall reopened once its roof was repaired. A storm tore the old roof off the hall."
     report = redraft.verify(text, sources=SOURCE, model=Weigher(leaning))
     assert [claim.verdict for claim in report.claims] == ["supported", "unsupported"]
+
+
+@pytest.mark.parametrize(
+    ("source", "text", "verdict", "is_asked"),
+    [
+        (NOTES, "Thanks to you, we got through the storm!", "unverified", False),
+        (NOTES, "What you saw of the hall was a storm of activity.", "unverified", True),
+        (NOTES, "Bicycles are free.", "unsupported", False),
+        ("开放时间为每天8:30至17:30。", "每天上午八点半开门，下午五点半关门。", "supported", True),
+    ],
+)
+def test_a_small_critic_is_trusted_no_further_than_it_can_judge(source, text, verdict, is_asked):
+    model = Weigher(0)
+    report = redraft.verify(text, sources=redraft.Source(name="a", text=source), model=model)
+    assert [claim.verdict for claim in report.claims] == [verdict]
+    assert (text in model.asked) == is_asked
 
 
 @pytest.mark.parametrize(

@@ -70,7 +70,7 @@ def stand_together(first: str, second: str, evidence: Evidence) -> bool:
 def faults(claim: str, evidence: Evidence) -> Iterator[Fault]:
     for day, span in weekdays(claim):
         said, known = span.of(claim), map(_days_in, evidence.index.sources)
-        if rival := next(_other_days(claim, day, evidence), None):
+        if rival := _other_day(claim, day, evidence):
             reason = Message("claims.reason.figure", said=said, given=rival[0])
             yield Fault("contradicted", reason, rival[1])
         elif not evidence.mentions(_SOME_DAYS) and not any(day in days for days in known):
@@ -84,13 +84,16 @@ def _days_in(source: SourceText) -> set[int]:
     return {day for day, _ in weekdays(source.text)}
 
 
-def _other_days(claim: str, day: int, evidence: Evidence) -> Iterator[tuple[str, Excerpt]]:
-    """The weekdays that passages give to the very date which the claim gives this one."""
+def _other_day(claim: str, day: int, evidence: Evidence) -> tuple[str, Excerpt] | None:
+    """The weekday that a passage gives to the very date which the claim gives this one."""
     dates = [date for its_day, _, date in _dated(claim) if its_day == day]
-    for passage in evidence.cited if dates else ():
-        for other, span, date in _dated(passage.text):
-            if other != day and any(date & it for it in dates):
-                yield span.of(passage.text), passage
+    given = {
+        other: (span.of(passage.text), passage)
+        for passage in evidence.cited
+        for other, span, date in _dated(passage.text)
+        if any(date & it for it in dates)
+    }
+    return None if day in given else next(iter(given.values()), None)
 
 
 def _dated(text: str) -> Iterator[tuple[int, Span, frozenset[tuple[int, int]]]]:

@@ -55,6 +55,9 @@ def _stem(word: str) -> tuple[str, ...]:
     return (word.replace(",", ""),) if word[0].isdigit() else tuple(stems(word) - _SCALES)
 
 
+_stems_of = lru_cache(maxsize=4096)(stems)  # a text's claims have many candidates in common
+
+
 class Ranking:
     """BM25 over lists of terms."""
 
@@ -114,7 +117,7 @@ class Index:
 
     def nearest(self, claim: str, ranked: list[int]) -> list[Excerpt]:
         """The first of the ranked, and then those that have most of what the claim says besides."""
-        candidates = {n: stems(self.sentences[n].text) for n in ranked}
+        candidates = {n: _stems_of(self.sentences[n].text) for n in ranked}
         wanted = stems(claim) - _SCALES
         counts = Counter(chain.from_iterable(found & wanted for found in candidates.values()))
         worth = {stem: 1 / math.sqrt(counts[stem] or 1) for stem in wanted}
