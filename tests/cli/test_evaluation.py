@@ -115,3 +115,46 @@ def test_a_bad_label_is_named_with_its_row(tmp_path):
     done = redraft("eval", pairs, "--judge")
     assert done.returncode == 2
     assert "row 3: The label cannot be 'tie'" in done.stderr
+
+
+def test_a_judge_compares_each_arm_with_one_shot_blind_and_in_both_orders(
+    fake_server, briefs, tmp_path
+):
+    def judge(prompt):
+        if "Explain" in prompt:  # it goes by the order alone
+            return {"better": "A"}
+        likes = BAD if "Sell" in prompt else GOOD
+        return {"better": "A" if between("text-A", prompt) == likes else "B"}
+
+    server = fake_server(writer=[BAD], reviser=[GOOD], judge=judge)
+    flags = ("--arm", "verified", "--judge-model", "openai:judge", *server.flags)
+    done = redraft("eval", briefs, "--json", *flags)
+    assert arms_of(done)["verified"]["reading"] == {
+        "better": 1,
+        "worse": 1,
+        "tie": 2,
+        "better_and_shorter": 1,
+        "words": 4,
+        "one_shot_words": 7,
+        "revisions": 3,
+        "worse_revisions": 1,
+    }
+    reads = [case["arms"]["verified"]["reads"] for case in json.loads(done.stdout)["cases"]]
+    assert reads == ["better", "tie", "worse", "tie"]
+    prompts = server.prompts("judge")
+    assert len(prompts) == 6 and len(set(prompts)) == 6
+    assert not any(word in each for each in prompts for word in ("verified", "shot", "revis"))
+
+    calls, page = len(server.requests), tmp_path / "report.html"
+    again = redraft("eval", briefs, "-o", page, *flags)
+    assert len(server.requests) == calls
+    assert "verified  1 (1)             1      2    4/7             1/3" in again.stdout
+    assert "reads worse than one shot" in page.read_text(encoding="utf-8")
+
+
+def test_a_judge_that_wrote_the_texts_or_cannot_be_read_is_warned_of(fake_server, briefs):
+    server = fake_server(writer=[BAD], reviser=[GOOD])
+    flags = ("--arm", "verified", "--judge-model", "openai:writer", *server.flags)
+    done = redraft("eval", briefs, "--json", *flags)
+    assert arms_of(done)["verified"]["reading"]["tie"] == 4
+    assert "may favour its own work" in done.stderr and "could not be read" in done.stderr

@@ -33,6 +33,9 @@ def evaluate(
         str | None, Option(metavar="FILE.py:FUNCTION", help="Decides what met its brief.")
     ] = None,
     judge: Annotated[bool, Option("--judge", help="Test the Critic's model instead.")] = False,
+    judge_model: Annotated[
+        str | None, Option(metavar="SPEC", help="Compares each arm's texts with one shot's, blind.")
+    ] = None,
     page: Annotated[Path | None, Option("--output", "-o", help="Write an HTML page too.")] = None,
     template: Template = None,
     concurrency: Concurrency = 1,
@@ -50,6 +53,8 @@ def evaluate(
 
     if judge and (arms or grader or page or template):
         raise InputError("--judge takes no --arm, --grader, --template or -o. Leave them out.")
+    if judge and judge_model:
+        raise InputError("--judge tests the model that --critic-model names. Give that instead.")
     if page and page.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"{page} would be an HTML page. End its name in .html.")
     ensure_output(page, files_named(options, table))
@@ -61,7 +66,14 @@ def evaluate(
                 score_judge(table, concurrency, given, counts.add)
                 if judge
                 else compare.evaluate(
-                    table, template, arms or ARMS, outside, concurrency, given, counts.add
+                    table,
+                    template,
+                    arms or ARMS,
+                    outside,
+                    concurrency,
+                    given,
+                    counts.add,
+                    judge_model,
                 )
             )
     except ModelError as error:
@@ -79,6 +91,8 @@ def _figures(evaluation: "Evaluation") -> str:
     from redraft.evaluation.scores import tables
 
     title = f"{evaluation.model}, judged by {evaluation.measure}"
+    if evaluation.judge:
+        title += f"\nBetter, worse and tie are against one shot, by {evaluation.judge}, blind"
     return "\n\n".join([title, *map(_aligned, tables(evaluation))])
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from redraft import recipes
 from redraft.api.history import state_of
@@ -34,6 +34,7 @@ class Attempt:
     usage: Usage
     seconds: float
     note: str
+    revisions: tuple[tuple[str, str], ...] = ()  # each that was kept, after the draft it replaced
 
     def after(self, earlier: "Attempt") -> "Attempt":
         """This attempt, charged also with one that it built on."""
@@ -60,7 +61,9 @@ class Arms:
         for name in (name for name in self.names if name in recipes.FLOWS):
             setup = self.setup if name == VERIFIED else Setup.of(self._options | {"recipe": name})
             self._runs[name] = IdempotentRuns(setup, open_models(setup.recipe, self._options))
-        bare = recipes.REFLECTIVE.recipe.but(name=ONE_SHOT, max_revisions=0)
+        # One shot is told all that the other arms are, or it would lose for not knowing the rules.
+        house_style = self.setup.recipe.model_dump(include={"instruction", "criteria"})
+        bare = recipes.REFLECTIVE.recipe.but(name=ONE_SHOT, max_revisions=0, **house_style)
         setup = replace(self.setup, recipe=bare, rules=replace(self.setup.rules, drop=()))
         alone = open_models(bare, self._options | {"critic_model": "none"})
         self._runs[ONE_SHOT] = IdempotentRuns(setup, alone)
@@ -155,4 +158,10 @@ async def _attempt(runs: IdempotentRuns, key: str, task: Callable[[], Task]) -> 
     if state.failure and state.failure.cause == "model":
         raise ModelError(state.failure.message)
     result = report.result(run_id, state)
-    return Attempt(result.text, result.passed, state.usage, state.elapsed, result.stop_reason)
+    kept = [draft.text for draft in result.drafts if draft.kept]
+    # `reflective` may return an earlier draft, and `writer-critic` a polish, which is no draft.
+    kept += [result.text] if kept and result.text not in kept else []
+    revisions = tuple((old, new) for old, new in pairwise(kept) if old != new)
+    return Attempt(
+        result.text, result.passed, state.usage, state.elapsed, result.stop_reason, revisions
+    )

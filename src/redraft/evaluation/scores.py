@@ -6,6 +6,7 @@ from statistics import NormalDist
 
 from redraft.errors import InputError
 from redraft.evaluation.arms import ONE_SHOT, Attempt
+from redraft.evaluation.blind import BlindJudge, Outcome, Reading
 from redraft.evaluation.cases import Case, Grader
 from redraft.frozen import Frozen
 from redraft.loop.usage import Usage
@@ -44,6 +45,7 @@ class ArmScore(Frozen):
     output_tokens: int | None
     cost: float | None
     seconds: float
+    reading: Reading | None = None  # with a judge
 
 
 class Graded(Frozen):
@@ -51,6 +53,7 @@ class Graded(Frozen):
     met: bool
     said_passed: bool | None
     note: str
+    reads: Outcome | None = None  # against one shot, with a judge
 
 
 class CaseScore(Frozen):
@@ -65,6 +68,7 @@ class Evaluation(Frozen):
     arms: tuple[ArmScore, ...]
     cases: tuple[CaseScore, ...]
     warnings: tuple[str, ...] = ()
+    judge: str | None = None  # the model that compared the texts
 
 
 def measurable(cases: Sequence[Case], grader: Grader | None) -> list[Case]:
@@ -72,18 +76,28 @@ def measurable(cases: Sequence[Case], grader: Grader | None) -> list[Case]:
     kept = [case for case in cases if grader or case.checks]
     if not kept:
         raise InputError(
-            "No brief states anything that code can check. Add checks, or name a --grader."
+            "No brief states anything that code can check. Add checks, or name a --grader or a "
+            "--judge-model."
         )
     return kept
 
 
 def graded(
-    case: Case, attempts: Mapping[str, Mapping[str, Attempt]], grader: Grader | None
+    case: Case,
+    attempts: Mapping[str, Mapping[str, Attempt]],
+    grader: Grader | None,
+    judge: BlindJudge | None,
 ) -> CaseScore:
     made = {arm: by_case[case.key] for arm, by_case in attempts.items()}
     met = {text: case.met_by(text, grader) for text in {each.text for each in made.values()}}
     arms = {
-        arm: Graded(text=each.text, met=met[each.text], said_passed=each.claimed, note=each.note)
+        arm: Graded(
+            text=each.text,
+            met=met[each.text],
+            said_passed=each.claimed,
+            note=each.note,
+            reads=judge.outcome(case, arm) if judge and arm != ONE_SHOT else None,
+        )
         for arm, each in made.items()
     }
     return CaseScore(id=case.id, brief=case.brief, arms=arms)
@@ -113,7 +127,21 @@ def tables(evaluation: Evaluation) -> list[list[list[str]]]:
     """Quality and cost as text, each under a header, for the terminal and the page alike."""
     quality = ["Arm", "Met (95% interval)", "Mended", "Broken", "False passes"]
     cost = ["Arm", "Tokens in", "Tokens out", "Out per brief met", "Cost", "Seconds"]
-    return [[quality, *map(_quality, evaluation.arms)], [cost, *map(_cost, evaluation.arms)]]
+    found = [[quality, *map(_quality, evaluation.arms)], [cost, *map(_cost, evaluation.arms)]]
+    if judged := [_reading(arm.arm, arm.reading) for arm in evaluation.arms if arm.reading]:
+        header = ["Arm", "Better (shorter)", "Worse", "Tie", "Words/one shot", "Worse revisions"]
+        found.insert(0, [header, *judged])
+    return found
+
+
+def _reading(arm: str, reading: Reading) -> list[str]:
+    return [
+        arm,
+        f"{reading.better} ({reading.better_and_shorter})",
+        *map(str, (reading.worse, reading.tie)),
+        f"{reading.words}/{reading.one_shot_words}",
+        f"{reading.worse_revisions}/{reading.revisions}",
+    ]
 
 
 def _quality(arm: ArmScore) -> list[str]:
