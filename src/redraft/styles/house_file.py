@@ -23,7 +23,7 @@ from redraft.files.settings import parse_toml
 from redraft.messages import Language, Message, worded
 from redraft.styles.rule import Rule, is_same_question, preferring
 
-_NEW = 'extends = "verified"\n'
+_NEW = b'extends = "verified"\n'
 _COMMENT_WIDTH = 94
 
 
@@ -34,17 +34,18 @@ class HouseFile:
         if path.suffix.lower() != ".toml":
             raise InputError(Message("style.not_toml", name=str(path)))
         ensure_writable(path)
-        text = decode(read_bytes(path, limits.TEXT_SIZE), str(path)) if path.exists() else _NEW
+        data = read_bytes(path, limits.TEXT_SIZE) if path.exists() else _NEW
+        text = decode(data, str(path))
         recipe = recipe_from(parse_toml(text, str(path)), path)
-        self.path, self._newline = path, "\r\n" if "\r\n" in text else "\n"
-        self._document = tomlkit.parse(text.replace("\r\n", "\n").rstrip("\n") + "\n")
+        self.path, self._newline = path, "\r\n" if b"\r\n" in data else "\n"
+        self._document = tomlkit.parse(text.rstrip("\n") + "\n")
         self._checks, self._questions = list(recipe.checks), list(recipe.criteria)
         self._questions += [each for critic in recipe.critics for each in critic.questions]
         self._closing = ""
 
     def lacking(self, rule: Rule) -> Rule | None:
         """As much of the rule as the file does not say already."""
-        checks = [new for new in rule.checks if not any(_implies(c, new) for c in self._checks)]
+        checks = [new for check in rule.checks if (new := self._unsaid(check))]
         is_asked = any(is_same_question(rule.question, each) for each in self._questions)
         question = "" if is_asked else rule.question
         return rule.but(checks=tuple(checks), question=question) if checks or question else None
@@ -77,11 +78,14 @@ class HouseFile:
             self._add_question(new.question, comments)
         return new
 
-    def add_instruction(self, instruction: str) -> None:
+    def add_instruction(
+        self, instruction: str, evidence: Iterable[str], language: Language
+    ) -> None:
         old = str(self._document.get("instruction", "")).strip()
         if instruction not in old:
             joined = f"{old}\n{instruction}".strip()
-            self._document["instruction"] = tomlkit.string(joined, multiline=True)
+            value = self._document["instruction"] = tomlkit.string(joined, multiline=True)
+            value.trivia.indent += "".join(f"# {line}\n" for line in _comments(evidence, language))
 
     def add_remarks(self, heading: str, remarks: Iterable[str], language: Language) -> None:
         """Comments at the end of the file, but for those that it has."""
@@ -94,6 +98,17 @@ class HouseFile:
         text = tomlkit.dumps(self._document) + self._closing
         recipe_from(tomllib.loads(text), self.path)  # a file that cannot be used is never written
         write_atomically(self.path, text.replace("\n", self._newline).encode())
+
+    def _unsaid(self, check: Check) -> Check | None:
+        """A phrase that was banned twice would be reported twice."""
+
+        def is_said(new: Check) -> bool:
+            return any(_implies(old, new) for old in self._checks)
+
+        if check.count != "phrase" or check.max != 0:
+            return None if is_said(check) else check
+        terms = tuple(term for term in check.of if not is_said(check.but(of=(term,))))
+        return check.but(of=terms) if terms else None
 
     def _add_term(self, check: Check, comments: list[str]) -> None:
         terms = self._document.setdefault("glossary", tomlkit.table())
