@@ -30,6 +30,8 @@ def relative_length(
     target = round(size * ratio, 6)
     if target < 1:
         return None
+    least: int | None
+    most: int | None
     match bound:
         case "at_most":
             least, most = None, math.floor(target)

@@ -42,6 +42,7 @@ _ASKS = Cue(
     r"|require|prefer|do not want|a[mr]e? (?:writing|drafting|looking for|hoping|asking))"
     r"|(?:can|could|would) you|your (?:task|job)"
     r"|^we (?:never|do not|always) (?:say|use|write|call)(?= (?:the \w+ )?□)"
+    r"|can not (?:say|use)(?= (?:the \w+ )?□)"
     r"|^have|(?:is|are) (?:plenty|enough|to be)|important|allowed|permitted|banned|forbidden"
     r"|prohibited|required"
     r"|limit|count|length|max|min)\b",
@@ -261,7 +262,7 @@ class _Reader:
             return _Mode.BRIEF
         if self.mode is _Mode.ANNOUNCED and spans and not line["bullet"]:
             is_short = len(line["content"]) < _LONGEST_AFTERTHOUGHT
-            is_a_note = not after_blank and _IS_A_NOTE.fullmatch(line["content"].strip())
+            is_a_note = not after_blank and bool(_IS_A_NOTE.fullmatch(line["content"].strip()))
             is_a_note = is_a_note and not self.brief.endswith((":", "："), 0, self.read_to)
             is_a_rule = is_a_note or (is_short and _IMPERATIVE.after(self._sentence(spans[0]), 0))
             return self.mode if is_a_rule else _Mode.MATERIAL

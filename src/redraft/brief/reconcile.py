@@ -46,6 +46,10 @@ def _trusted(rivals: list[Reading]) -> list[Reading]:
         by_range.setdefault((check.min or 0, inf if check.max is None else check.max), reading)
     if not by_range:
         return []
+    is_a_size = rivals[0].check.count in ("words", "characters") and not rivals[0].check.within
+    ceilings = [high for low, high in by_range if not low]
+    if is_a_size and ceilings and max(ceilings) >= 2 * min(ceilings):
+        return []  # "Question: max 12 words. Answer: max 40 words." limits two pieces
     least, most = max(low for low, _ in by_range), min(high for _, high in by_range)
     if least > most:
         # Bare sizes that disagree are the sizes of pieces. But an opening size against a firm

@@ -27,7 +27,8 @@ _TONES = (
     "|brief|short|long|simple|plain|light|snappy|conversational"
 )
 _OF_FORM = Cue(
-    en=rf"\b(?:{_COUNT}\+?[ -](?:\w+ ){{0,2}}?(?:{_UNITS})s?|\d+[ -]?(?:minute|min|second|sec)"
+    en=rf"\b(?:{_COUNT}\+?[ -](?:\w+ ){{0,2}}?(?:{_UNITS})s?"
+    r"|(?:than|under|about) a minute|one-liner|\d+[ -]?(?:minute|min|second|sec)"
     r"|(?:word|character) (?:count|limit)|length|shorter|longer|shorten|halve|(?:by|in|to) half"
     r"|max|min|at (?:most|least)|(?:more|fewer|less) than \d+|limit|fits?|\d+ times?|average"
     rf"|(?:keep|make|be|sound|stay)s?(?: \w+){{0,3}} (?:{_TONES})|(?:{_TONES})(?=\W*$)"

@@ -200,7 +200,7 @@ def _labelled(document: Document, names: Sequence[str]) -> Iterator[Field]:
     if not names and not all(_names_a_group(document.text, line) for line in before):
         return
     found: set[str] = set()
-    free = [before]  # runs of lines that no label owns
+    free: list[Sequence[Line]] = [before]  # runs of lines that no label owns
     for label, following in zip(labels, [*labels[1:], None], strict=False):
         name = claims.get(label.words) or field_name(label.words)
         run = lines[label.line : following.line if following else None]
@@ -266,12 +266,14 @@ def _real_labels(
             is_asked_for = name and likeness(name, label.words) > (
                 3 if usual(label) == "body" else 1
             )
-            is_real = is_asked_for or field_name(label.words) in seen
+            is_real = bool(is_asked_for) or field_name(label.words) in seen
             is_real = is_real or usual(label) not in _ALSO_IN_PROSE
         elif label.words in claims or (is_next and _ADDRESS_LINE.fullmatch(label.words)):
             is_real = True
         elif previous is None:
-            is_real = usual(label) or (is_next and not label.is_bare and is_one_line(label.words))
+            is_real = bool(usual(label)) or (
+                is_next and not label.is_bare and is_one_line(label.words)
+            )
         elif usual(label):
             is_real = label.rank > 0 or previous.rank == 0
         else:

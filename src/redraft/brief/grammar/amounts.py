@@ -61,7 +61,7 @@ _BEFORE = Cue(
     en=r"(?:(?P<at_most>\b(?:at (?:the |very )*most|max\.?|up to|within|as many as|upper limit"
     rf"|(?:limit|restrict|cap|confine)(?:ed|ped|s)? {_KEPT}(?:to|at)(?! about| around| approx)"
     rf"|(?:keep|kept|hold) {_KEPT}to(?! about| around| approx)|limit|cap|ceiling|budget"
-    r"|fits? (?:in|into|on)(?: an? \w+)?"
+    r"|fits? (?:in|into|on)(?: an? \w+)?|(?:room|space) for|cuts? off (?:at|after)"
     r"|less than or equal to)\b|≤|<=|=<)"
     r"|(?P<at_least>\b(?:at (?:the |very )*least|min\.?|upwards of|lower limit"
     r"|(?:more|greater) than or equal to)\b|≥|>=)"
@@ -74,14 +74,14 @@ _BEFORE = Cue(
     zh=rf"(?P<at_least>至少|最少|少说|起码|最低|最短|下限){_ZH_LINKING}|(?P<at_least_sign>≥|>="
     r"|大于等于)"
     rf"|(?P<at_most>至多|最多|最长|顶多|上限){_ZH_LINKING}"
-    r"|(?P<at_most_sign>≤|<=|小于等于|限制?[在为于:]?|限定[在为]?)"
+    r"|(?P<at_most_sign>≤|<=|小于等于|限制?[在为于:]?|限定[在为]?|只能[放填]下?|(?:发得?完|[放装]得下)\()"
     r"|(?P<more>超过|超出|多于|大于|高于|长于|多过|超|(?<!>)>)"
     r"|(?P<less>少于|小于|低于|短于|少过|不到|不足|(?<!<)<)"
     r"|(?P<exactly>恰好|正好|刚好|严格|精确)(?:包含|使用|写|有|为|是|出现|用)?"
     r"|(?P<about>大约|大概|约|~|≈)[为在要有写]?",
 )
 _AFTER = Cue(
-    en=r"(?: long| in length| total| in total)?[ ,(]*"
+    en=r"(?: long| in length| total| in total)?[ ,(]*(?:(?:absolute|hard|strict) )?"
     r"(?:(?P<at_most>or (?:less|fewer|under|below|shorter)|and under|at (?:the |very |a )*(?:most"
     r"|max)|tops"
     r"|(?:(?:is|would be|as) (?:the|your|my|an?) (?:\w+ )?)?(?:limit|cap|ceiling|max)"

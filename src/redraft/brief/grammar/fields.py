@@ -77,13 +77,19 @@ _NO_FIELD = Cue(
     zh=rf"{TOTAL.zh}|{WHOLE.zh}|{WRITE.zh}|{UNIT.zh}|{DELIVERABLE.zh}"
     r"|字数|篇幅|长度|^要求|格式|注意|限制|语气|风格|大[概约]|尽量|保持|[用带加分列]",
 )
+# Beside a question with a limit, "answer" is no longer a name for the whole reply.
+_QUESTION_AND_ANSWER = Cue(
+    en=r"\bquestions?\b[^,;]{0,12}\d[^,;]*[,;] answers?",
+    zh=r"问题[^,;]{0,5}\d[^,;]*[,;](?:回答|答案)",
+)
 # Running prose has these with no label, so code cannot tell where they or its body end.
 _UNLABELLED = Cue(
     en=r"\b(?:intro\w*|open\w+|conclusion|closing|ending|outro|hook|middle|section|part|chapter)\b",
     zh="开头|开[篇场]|引言|导语|前言|结尾|结[语论]|中间|主体|部分|章",
 )
 _SIZE = Cue(
-    en=r"[ -]?(?:(?P<characters>characters?)|words?|sentences?|lines?|bullets?|max)\b|(?= ?[),.]"
+    en=r"[ -]?(?:(?P<characters>characters?)|words?|sentences?|paragraphs?|lines?|bullets?|max)\b"
+    r"|(?= ?[),./]"
     r"|$)",
     zh=r"个?(?:(?P<characters>字符)|字|词|句)|(?P<entries>条)|个(?=[,;。]|$)",
 )
@@ -246,7 +252,10 @@ def _labelled(sentence: Sentence) -> Iterator[Field]:
     """Any short label straight before an upper limit. Bare sizes belong to an outline."""
     for match in _FREE_LABEL.all_in(sentence, sentence.inherited):
         start, end = match.span("label")
-        if _NO_FIELD.within(sentence, start, end) and not _ends_as_usual(sentence, start, end):
+        is_usual = _ends_as_usual(sentence, start, end) or _QUESTION_AND_ANSWER.before(
+            sentence, end
+        )
+        if _NO_FIELD.within(sentence, start, end) and not is_usual:
             continue
         number = NUMBER.within(sentence, end, end + 20)
         size = number and _SIZE.after(sentence, number.end())

@@ -166,6 +166,18 @@ _NTH_ONE = Cue(
 _NEW_CLAUSE = Cue(en=r"\b(?:it|and|but)\b|;| \d\)", zh=r";|字数|篇幅|,(?!约?[\d不])|[,、].*,")
 _TOTAL_BEFORE = Cue(en=rf"(?:{TOTAL.en})[^,;]{{0,50}}", zh=rf"(?:{TOTAL.zh})[^,;]{{0,12}}")
 _TOTAL_AFTER = Cue(en=rf"(?: long)?,? (?:in )?{TOTAL.en}")
+_LEAVES_OUT = Cue(
+    en=r"[ ,(]*(?:not (?:counting|including)|excluding|excl\b\.?) (?!spaces|punctuation)"
+    r"(?P<heading>(?:the )?subject(?: line)?(?! and| or))?",
+    zh=r"[,(]*不(?:含|计入?|算|包[括含])(?:(?P<heading>标题(?![和及、]))|标题|称呼|落款|署名|标签|话题)",
+)
+# A size on either side of a plus is one piece's: "tagline (5 words) + pitch (50 words)".
+_MORE_IS_JOINED = Cue(
+    en=r"(?: [\w-]+){0,2}\)?,? (?:\+|plus|followed by|then(?= an? | \d| two| three))"
+    r" (?!or minus|(?:[\w-]+ ){0,3}(?:hashtag|emoji|cta|link))",
+    zh=r"\)\+",
+)
+_IS_JOINED = Cue(en=r"\) (?:\+|plus) [^,;()]{1,30}\(", zh=r"\)\+[^,;()]{1,12}\(")
 # An outline's entry: "Background (200 words)", "Findings: 600 words".
 _LABEL = Cue(en=r"[^:(]{1,80}(?: ?[:(]| [-—]) ?", zh=r"[^:(]{1,30}[:(]")
 _PIECE_LABEL = Cue(
@@ -260,6 +272,8 @@ def scope_of_contents(sentence: Sentence, amount: Amount, task: Task) -> Scope |
 def scope_of_size(sentence: Sentence, amount: Amount, counted: Counted, task: Task) -> Scope | None:
     """The scope of a size, which unlike other rules is never true of both a part and the whole."""
     field = scope_of_field(sentence, amount.start, amount.end, task, amount.number)
+    if field and _has_another_label(field, sentence, amount):
+        return None
     if field and (counted == "characters" or not _is_too_long_for(field, sentence, amount)):
         return field
     name = name_after(sentence, amount.end) or name_described(sentence, amount.end)
@@ -272,8 +286,20 @@ def scope_of_size(sentence: Sentence, amount: Amount, counted: Counted, task: Ta
         return None if is_a_piece else _each(name, task)
     if name and name.kind == "piece" and not _is_the_text(name, task):
         return None
+    return _scope_of_the_rest(sentence, amount, name, task)
+
+
+def _scope_of_the_rest(
+    sentence: Sentence, amount: Amount, name: Name | None, task: Task
+) -> Scope | None:
+    """A size that names no part is the whole text's, unless the brief asks for more besides."""
+    if left_out := _LEAVES_OUT.after(sentence, amount.end):
+        body = Part(unit="field", name="正文" if sentence.language == "zh" else "body")
+        return Scope(body) if left_out["heading"] and not task.variants else None
     if _is_total(sentence, amount):
         return Scope()
+    if _MORE_IS_JOINED.after(sentence, amount.end) or _IS_JOINED.before(sentence, amount.start):
+        return None
     if task.several_texts or _is_an_outline_entry(sentence, amount, task):
         return None
     if _is_of_something_else(sentence, amount, task):
@@ -308,6 +334,14 @@ def scope_of_edge(
         return Scope(task.each) if addressable and not (name and name.kind == "piece") else None
     is_piece = name and name.kind in ("piece", "unit") and not _is_the_text(name, task)
     return None if is_piece or task.several_texts else Scope()
+
+
+def _has_another_label(field: Scope, sentence: Sentence, amount: Amount) -> bool:
+    """In "body 200 words, boilerplate 1 sentence" the second size is not the body's."""
+    comma = sentence.text.rfind(",", 0, amount.start)
+    if not (field.name and field.name.end <= comma < amount.start - len(", ")):
+        return False
+    return strangers(sentence, comma, amount.start) > 0
 
 
 def _is_too_long_for(field: Scope, sentence: Sentence, amount: Amount) -> bool:

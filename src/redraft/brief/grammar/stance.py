@@ -139,7 +139,7 @@ def stance_on(
 
     A `distinctive` thing is seldom named but in a rule, so its clause may be worded more freely.
     """
-    if _PERMITTED.after(sentence, end):
+    if is_relaxed(sentence, end):
         return None
     stance = _governed(sentence, start, end) or _weighed(sentence, start, end, distinctive)
     stance = stance or _referred_to(sentence, start, end, distinctive)
@@ -210,6 +210,11 @@ def _stated(sentence: Sentence, start: int, end: int) -> Stance | None:
 def own_words(sentence: Sentence, start: int, thing: int) -> int:
     """Where a rule's quote starts: at the thing itself, if others are listed before it."""
     return thing if _LISTS_OTHERS.within(sentence, start, thing) else start
+
+
+def is_relaxed(sentence: Sentence, end: int) -> bool:
+    """Whether a permission or an exception follows: "lower case only, except for names"."""
+    return _PERMITTED.after(sentence, end) is not None
 
 
 def is_ruled_out(sentence: Sentence, end: int) -> bool:

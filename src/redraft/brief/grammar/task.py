@@ -35,6 +35,7 @@ _TEXT = Cue(
     en=rf"\b(?P<noun>{DELIVERABLE.en}|{PIECE.en})s?\b(?! (?:{DELIVERABLE.en}|{PIECE.en})s?\b)",
     zh=rf"(?P<noun>{DELIVERABLE.zh}|{PIECE.zh})(?!的?(?:{DELIVERABLE.zh}|{PIECE.zh}))",
 )
+_SIZES_A_NAME = Cue(en=r"\bnames?\b[^.;]{0,20}\d|(?:word|character) (?:\w+ )?name")
 _SUMMARIZE = Cue(en=r"\b(?:summarize|sum up|tldr|condense)\b", zh="总结|概括|提炼")
 _ANOTHER_TEXT = Cue(
     en=r"(?:\b(?:and|plus|then|also|as well as|along with|followed by)|\+)(?: also| then)?"
@@ -142,6 +143,8 @@ def _subjects(request: Sentence) -> Iterator[str]:
 def _lone_subject(sentences: Sequence[Sentence]) -> set[str]:
     """A brief with no verb, such as "Blog intro, 100 words", is about the one text it names."""
     nouns = {text["noun"] for sentence in sentences for text in _TEXT.all_in(sentence)}
+    if len(nouns) > 1 and not any(map(_SIZES_A_NAME.within, sentences)):
+        nouns.discard("name")  # "leave out her name" asks for no second text
     opens_with_it = sentences and _TEXT.within(sentences[0], 0, 30)
     is_a_heading = opens_with_it and not re.search("should|must|不|应|须", sentences[0].text)
     return nouns if len(nouns) == 1 and is_a_heading and " the " not in sentences[0].text else set()

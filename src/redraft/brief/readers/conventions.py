@@ -24,7 +24,7 @@ _SPELLING = Cue(
     zh=r"(?:(?P<british>英)|美)式(?:英[语文]|拼[写法])(?:拼写)?",
 )
 _IS_ASKED = Cue(
-    en=r"(?:^|[,;:(] ?|\b(?:in|into|to|use|using|with|follow|keep|and) )",
+    en=r"(?:^|[,;:(] ?|\b(?:in|into|to|use|using|with|follow|keep|and|so) )",
     zh=r"^|[,;:(用成为按照]",
 )
 _IS_DISCUSSED = Cue(en=r" (?:is|was|vs|versus|or)\b")

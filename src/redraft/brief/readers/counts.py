@@ -33,6 +33,7 @@ from redraft.text.field_names import is_one_line, is_plural
 _LONG_VARIANT = 150
 # "300 words with key terms in bold" gives a length: nobody asks for that many highlights.
 _MOST_MARKED = 50
+_LONG_IN_CHARACTERS = 500  # from here on, a bare size is as likely a length to aim for
 
 _GAP = Cue(en=r"[ -]{0,3}", zh="")
 _WORD_END = Cue(en=r"\b(?!')", zh="")
@@ -49,6 +50,7 @@ _SHARES_UNIT = Cue(
 _AND = Cue(en=r",? (?:and|but) ", zh=r"[、且]|,[且但]")
 _ENTRIES_OF_A_FIELD = Cue(zh=rf"[条个]{CLAUSE_END.zh}")
 _ITEMS = Unit(Check(count="items", min=1), _ENTRIES_OF_A_FIELD)
+_OWN_CLAUSE = Cue(en=r"\b(?:each|every) bullet\b[^.;:()]*, ")
 _EACH_ALONE = Cue(en=r" each(?=\W*$)")
 _HEADING_GAP = r"[ :=(~<>≤≥.-]*" + run_of(
     r"is|of|should|must|be|to|at|a|the|no|not|more|less|than|under|below|over|exceed|most|least"
@@ -222,7 +224,19 @@ def _scope(sentence: Sentence, amount: Amount, unit: Unit, task: Task) -> Scope 
     if denied or not is_binding(sentence, amount.start):
         return None
     lists_the_variants = unit.check.count == "items" and amount.max == (task.variant_count or -1)
+    # In "start each bullet with a verb, 4 bullets" the count stands on its own.
+    is_alone = unit.check.count == "items" and _OWN_CLAUSE.before(sentence, amount.start)
+    if is_alone and not (task.variants or task.several_texts):
+        return Scope()
     return Scope() if lists_the_variants else scope_of_contents(sentence, amount, task)
+
+
+def _is_room(unit: Unit, scope: Scope, size: int) -> bool:
+    """A bare "30 characters" gives the room that there is, and not a length to reach."""
+    field = scope.name.noun if scope.name and scope.name.kind == "field" else ""
+    if unit.check.count == "characters":
+        return bool(field) or size < _LONG_IN_CHARACTERS
+    return unit.check.count == "words" and is_one_line(field)
 
 
 def _check(
@@ -232,11 +246,8 @@ def _check(
     if unit.bare_is_minimum and not amount.comparator and least == most:
         most = None
     is_bare_size = unit.is_size and not (amount.comparator or amount.is_range)
-    if is_bare_size and scope.name and scope.name.kind == "field" and least and most:
-        # "Title: 30 characters" gives the room that there is, and not a length to reach.
-        is_a_line = unit.check.count == "words" and is_one_line(scope.name.noun)
-        if is_a_line or unit.check.count == "characters":
-            least, most = None, (least + most) // 2
+    if is_bare_size and least and most and _is_room(unit, scope, (least + most) // 2):
+        least, most = None, (least + most) // 2
     if scope.each_variant and not scope.part:
         # Five entries of about 400 words make about 2,000 in all.
         if not (task.variant_count and least and least >= _LONG_VARIANT):

@@ -11,7 +11,7 @@ from redraft.brief.grammar.binding import is_binding, is_negated
 from redraft.brief.grammar.clauses import clause_around, is_the_topic, negatives
 from redraft.brief.grammar.scope import Scope, scope_of
 from redraft.brief.grammar.sentence import QUOTE, Cue, Reading, Sentence, run_of
-from redraft.brief.grammar.stance import is_ruled_out, stance_on
+from redraft.brief.grammar.stance import is_relaxed, is_ruled_out, stance_on
 from redraft.brief.grammar.task import Task
 from redraft.brief.grammar.units import HIGHLIGHTING
 from redraft.brief.grammar.vocabulary import CLAUSE_END, DELIVERABLE, WHOLE
@@ -302,6 +302,8 @@ def _rules(sentence: Sentence) -> Iterator[tuple[int, int, Check]]:
         for match in rule.cue.all_in(sentence):
             start = match.start()
             if is_binding(sentence, start) and not is_negated(sentence, start):
-                if not (rule.unless.within(sentence) or is_ruled_out(sentence, match.end())):
-                    yield start, match.end(), rule.check
+                end = match.end()
+                is_void = is_ruled_out(sentence, end) or is_relaxed(sentence, end)
+                if not (is_void or rule.unless.within(sentence)):
+                    yield start, end, rule.check
                 break

@@ -173,6 +173,8 @@ def _constructed(sentence: Sentence, task: Task) -> Iterator[Reading]:
                 continue
             check = Check(count=edge, of=phrases, min=1, within=scope.part)
             if is_negated(sentence, match.start()):
+                if " every " in match[0]:  # "do not start every line with it" allows some
+                    continue
                 check = check.but(min=None, max=0)
             elif match[0].startswith("sign"):
                 # A name usually comes after a sign-off.

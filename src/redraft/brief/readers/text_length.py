@@ -11,6 +11,7 @@ from redraft.brief.grammar.clauses import clause_around
 from redraft.brief.grammar.sentence import Cue, Sentence
 from redraft.brief.grammar.vocabulary import (
     CLAUSE_END,
+    DELIVERABLE,
     REWORK,
     UNIT,
     WRITE,
@@ -64,6 +65,13 @@ _GOVERNED_BY_A_VERB = Cue(
     r"|(?<=which )\w+)s? "
     r"(?:an? |only |just |now )?",
     zh=r"(?:写好?|生成|提交|交|读|控制在)一?[篇份封]?",
+)
+# "Tell users that a nickname is now 8 characters": the size is the news, and no rule.
+_TELLS_A_FACT = Cue(
+    en=r"\b(?:tell|remind|warn|inform|announc|explain|say)(?:e|s|es|ing)? (?!me\b)"
+    r"(?:(?! and | but )[^,;:(])*\b(?:is|are|has|have|now|allows?|accepts?) (?:\w+ ){0,2}",
+    zh=rf"(?:提醒|告诉(?!我)|告知|通知(?:大家|员工|同[事学]|各|用户|客户|家长))"
+    rf"(?:(?!的(?:{DELIVERABLE.zh})|字数|篇幅|控制)[^,;:(]){{2,}}",
 )
 _OF_THE_TEXT = Cue(en=r"\b(?:that|which|it) (?:should |must )?(?:is|be|has|have|uses?) (?:an? )?")
 _ADDS = Cue(
@@ -127,13 +135,13 @@ def is_a_length(sentence: Sentence, amount: Amount, counted: Counted, of_a_field
     """Whether a size is asked of the text to be written, or of a part of it."""
     if is_conditional(sentence) or _binds_someone_else(sentence, amount):
         return False
-    if _is_denied(sentence, amount) or _is_an_addition(sentence, amount):
-        return False
-    if _holds_of_only_some(sentence, amount):
+    if _is_denied(sentence, amount) or _holds_of_only_some(sentence, amount):
         return False
     size = amount.max or amount.min or 0
     if of_a_field:
         return size > 0
+    if _is_an_addition(sentence, amount):
+        return False
     if counted == "characters":
         return size >= (_FEW_CHARACTERS if amount.comparator else _A_LARGE_CAST)
     if counted == "lines" and _A_COUPLE.after(sentence, amount.number):
@@ -149,6 +157,9 @@ def is_a_length(sentence: Sentence, amount: Amount, counted: Counted, of_a_field
 
 
 def _binds_someone_else(sentence: Sentence, amount: Amount) -> bool:
+    is_manner = _IS_THE_MANNER.before(sentence, amount.start)
+    if _TELLS_A_FACT.before(sentence, amount.start) and not is_manner:
+        return True
     verb = _GOVERNED_BY_A_VERB.before(sentence, amount.start)
     if verb is None or _OF_THE_TEXT.before(sentence, verb.end()):
         return False
