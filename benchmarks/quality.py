@@ -1,6 +1,6 @@
 """Held-out IFEval briefs with default settings, from the prompt alone. Needs a real model.
 
-    python benchmarks/quality.py [--briefs 40] [--texts]
+    python benchmarks/quality.py [--briefs 40] [--concurrency 4] [--texts]
 
 The grader is IFEval's own, in tools/ifeval_grade.py beside the data folder, which says how to set
 it up. It cannot see junk, so --texts prints each text for someone to read. The same command goes
@@ -10,6 +10,7 @@ on where it stopped, so set REDRAFT_HOME to an empty folder at first.
 import argparse
 import random
 import runpy
+from concurrent.futures import ThreadPoolExecutor
 
 from checklist import DATA, rows, share
 
@@ -27,14 +28,16 @@ def written(run_id, brief, model, **options):
 def main():
     parser = argparse.ArgumentParser()
     parser.add_argument("--briefs", type=int, default=40)
+    parser.add_argument("--concurrency", type=int, default=4)
     parser.add_argument("--texts", action="store_true")
     given = parser.parse_args()
     unmet = runpy.run_path(DATA.with_name("tools") / "ifeval_grade.py")["unmet"]
     held_out = rows("ifeval", "held-out")
     random.Random(0).shuffle(held_out)
-    met = []
-    for row in held_out[: given.briefs]:
-        run = written(f"ifeval-{row['key']}", row["prompt"], MODEL)
+    briefs, met = held_out[: given.briefs], []
+    pool = ThreadPoolExecutor(given.concurrency)
+    runs = pool.map(lambda row: written(f"ifeval-{row['key']}", row["prompt"], MODEL), briefs)
+    for row, run in zip(briefs, runs, strict=True):
         faults = unmet(row, run.text)
         met.append(not faults)
         print(

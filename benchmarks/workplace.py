@@ -1,9 +1,11 @@
 """Short workplace briefs with default settings, against one shot. Needs a real model.
 
+    python benchmarks/workplace.py --one-shot
     python benchmarks/workplace.py [--every N] [--texts]
 
-The same command goes on where it stopped, so set REDRAFT_HOME to an empty folder at first. Times
-leave out the loading of the model. With --texts, the texts are printed for someone to read.
+The one shots are made in a process of their own, so that neither side finds the other's prompts in
+the model's cache. The same command goes on where it stopped, so set REDRAFT_HOME to an empty folder
+at first. Times leave out the loading of the model. --texts prints the texts for someone to read.
 """
 
 import argparse
@@ -21,17 +23,24 @@ def main():
     parser = argparse.ArgumentParser()
     parser.add_argument("--every", type=int, default=1, help="take only each Nth brief")
     parser.add_argument("--texts", action="store_true")
+    parser.add_argument("--one-shot", action="store_true", help="make only the one shots")
     given = parser.parse_args()
     redraft.write("Say hello in one word.", model=MODEL, **ONE_SHOT)
     runs, shots = [], []
     for row in rows("workplace-writing")[:: given.every]:
-        runs.append(run := written(row["id"], row["brief"], MODEL))
-        # With the brief still in the cache, one shot is a little faster than it would be alone.
         shots.append(shot := written(f"{row['id']}-one-shot", row["brief"], MODEL, **ONE_SHOT))
+        if given.one_shot:
+            continue
+        runs.append(run := written(row["id"], row["brief"], MODEL))
         seconds = f"{run.usage.seconds:.0f} s against {shot.usage.seconds:.0f} s"
         print(f"{row['id']}: {run.stop_reason}, {run.usage.calls} calls, {seconds}", flush=True)
         if given.texts:
             print(f"{row['brief']}\n---\n{run.text}\n", flush=True)
+    if runs:
+        summarise(runs, shots)
+
+
+def summarise(runs, shots):
     points = [r.met for run in runs for r in run.requirements if r.by == "critic" and r.quote]
     share("Passed", sum(run.passed for run in runs), len(runs), "≥ 80%")
     share("Points left unverified", points.count(None), len(points), "≤ 20%")
