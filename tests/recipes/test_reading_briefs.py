@@ -105,3 +105,12 @@ def test_a_persons_correction_reaches_every_role():
         told = request.messages[-1].content
         assert "no longer apply: “at least 200 words”" in told
         assert "At most 9 words" in told
+
+
+@pytest.mark.parametrize(
+    ("brief", "told"), [("写一段绿茶介绍。", "40 字"), ("写一段绿茶介绍，用英文回答。", "40 个词")]
+)
+def test_a_model_is_told_a_length_in_the_unit_of_the_language_that_it_writes(brief, told):
+    model = redraft.ScriptedModel(["绿茶清香。"])
+    redraft.write(brief, model=model, critic_model="none", max_words=40, max_revisions=0)
+    assert f"不超过 {told}" in model.requests[0].messages[-1].content

@@ -7,6 +7,7 @@ from itertools import count, groupby
 from typing import Any
 
 from redraft.calls.request import ChatMessage
+from redraft.checks.check import Check
 from redraft.checks.describe import describe
 from redraft.loop import sizes
 from redraft.loop.recipe import Role
@@ -37,7 +38,7 @@ def messages(step: Call, macro: str, *values: Any, tag: str = "") -> tuple[ChatM
     task, language = step.task, step.task.language
     # A check that came from the brief is there already, in the user's own words.
     rules = [
-        describe(check)
+        rule(check, task)
         for check in task.checks
         if not check.quote or _is_changed(check.quote, task)
     ]
@@ -53,6 +54,12 @@ def messages(step: Call, macro: str, *values: Any, tag: str = "") -> tuple[ChatM
         parts.append(wording(language, "again", step.problem))
     asked = ChatMessage("user", "\n\n".join(parts), shared=len(parts[0]))
     return ChatMessage("system", wording(language, "system")), asked
+
+
+def rule(check: Check, task: Task) -> str:
+    """A check as a model is told it. A Chinese text is counted in characters."""
+    wanted = [it.of[0] for it in task.checks if it.count == "language" and it.min]
+    return describe(check, chinese=(wanted or [task.language])[0] == "zh")
 
 
 def _is_changed(quote: str, task: Task) -> bool:

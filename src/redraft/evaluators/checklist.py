@@ -9,7 +9,7 @@ from typing import Any
 from redraft.brief import unread
 from redraft.calls import reading
 from redraft.calls.exchange import TEXT, Exchange, list_of, record
-from redraft.calls.prompting import messages, wording
+from redraft.calls.prompting import messages, rule, wording
 from redraft.calls.reading import UnusableReplyError
 from redraft.checks.check import Check
 from redraft.checks.contradictions import contradictions
@@ -59,9 +59,9 @@ def left_over(task: Task, questions: Sequence[Question]) -> list[Question]:
     return [_about(span.of(task.brief), task, role=NOBODY) for span in spans[:_MOST_UNREAD]]
 
 
-def _about(rule: str, task: Task, role: str = "critic") -> Question:
-    text = worded(Message("loop.rule.wanted", rule=rule), task.language)
-    return Question(text=text, quote=rule, role=role)
+def _about(words: str, task: Task, role: str = "critic") -> Question:
+    text = worded(Message("loop.rule.wanted", rule=words), task.language)
+    return Question(text=text, quote=words, role=role)
 
 
 def ask(step: Ask) -> Exchange:
@@ -75,8 +75,8 @@ def ask(step: Ask) -> Exchange:
             raise UnusableReplyError("no_questions")
         return _reading(task, found, given)
 
-    listed = [(describe(check), check.quote) for check in found]
-    others = [describe(check) for check in task.checks if not check.quote]
+    listed = [(rule(check, task), check.quote) for check in found]
+    others = [rule(check, task) for check in task.checks if not check.quote]
     prompt = messages(step, "questions", listed, others, _MOST_QUESTIONS)
     last_resort = Questioned(
         questions=(general_question(task), *left_over(task, ())),
@@ -96,7 +96,7 @@ def _reading(task: Task, found: list[Check], given: dict[str, Any]) -> Questione
     ]
     known = {question.text for question in task.questions}
     new = [*{q.text: q for q in asked if q.text not in known}.values()][:_MOST_QUESTIONS]
-    new += (_about(rule, task) for rule in refused if not any(rule in q.quote for q in new))
+    new += (_about(words, task) for words in refused if not any(words in q.quote for q in new))
     wants_better = reading.yes_or_no(given.get("better_writing"))
     return Questioned(
         questions=(*(new or [general_question(task)]), *left_over(task, new)),
