@@ -29,7 +29,10 @@ _TOKENS_FOR_PLACES = 0.25  # for each character of the draft
 _MOST_PLACES = 200
 _MOST_NOTES = 8
 _MOST_POINTERS = 12
-_KINDS = ("cliche", "filler", "vague", "repetition", "opening", "register", "invented", "awkward")
+_KINDS = (
+    *("thin", "cliche", "filler", "vague", "repetition"),
+    *("opening", "register", "invented", "awkward"),
+)
 _PLACES = list_of(record(quote=TEXT, fix=TEXT))
 _ANSWER = record(quote=TEXT, answer=one_of("yes", "no"), fix=TEXT, more=_PLACES)
 _NOTES = list_of(record(kind=one_of(*_KINDS), quote=TEXT, fix=TEXT))

@@ -16,6 +16,7 @@ from redraft.loop.events import Outlined, Wrote
 from redraft.loop.flow import flow_of
 from redraft.loop.recipe import Role
 from redraft.loop.steps import Outline, Write
+from redraft.loop.verdicts import NOTE
 from redraft.messages import Message
 from redraft.models.protocol import Traits
 from redraft.requirements import Finding
@@ -101,11 +102,7 @@ def _job(step: Write) -> str:
 
 
 def _prompt(step: Write, traits: Traits, tag: str) -> tuple[ChatMessage, ...]:
-    role = instruction(step.task, cast(Role, step.role))
-    if step.piece.ask == "draft" and traits.steerable:  # it is told of no draft to revise
-        role = instruction(step.task, "writer")
-    if step.piece.ask in ("draft", "section") and _gets_guidance(step):
-        role = f"{wording(step.task.language, 'craft', traits.steerable)}\n{role}".strip()
+    role = _role(step, traits)
     findings = _distinct(step.piece.findings)
     asking = partial(messages, step, tag=tag)
     match step.piece.ask:
@@ -129,6 +126,18 @@ def _prompt(step: Write, traits: Traits, tag: str) -> tuple[ChatMessage, ...]:
             around = before + step.piece.span.of(step.base) + after if before or after else ""
             may_cut = replies.CUT if replies.may_cut(step) else ""
             return asking("replace", role, step, findings, around, passage, name, may_cut)
+
+
+def _role(step: Write, traits: Traits) -> str:
+    task, piece = step.task, step.piece
+    # A small model is told of no draft to revise.
+    name = "writer" if piece.ask == "draft" and traits.steerable else cast(Role, step.role)
+    craft = wording(task.language, "craft", traits.steerable) if _gets_guidance(step) else ""
+    is_polish = piece.ask == "rewrite" and any(f.requirement_id == NOTE for f in piece.findings)
+    if craft and is_polish and not task.own_text:  # the Reviser's own words are to change little
+        return craft
+    told = instruction(task, name)
+    return f"{craft}\n{told}".strip() if piece.ask in ("draft", "section") else told
 
 
 def _gets_guidance(step: Write) -> bool:
