@@ -108,6 +108,13 @@ def test_a_row_is_cited_with_its_header():
     assert [it.quote for it in claim.citations] == [rows[-1], rows[0]]
 
 
+def test_each_line_of_a_sheet_is_a_row():
+    sheet = Source(name="Shops.CSV", text="Region,Stores,Vans\nNorth,14,210\nSt. Ives,9,403\n")
+    (claim,) = find("St. Ives has 403.", [sheet])
+    assert claim.verdict == "unverified"
+    assert [it.quote for it in claim.citations] == ["St. Ives,9,403", "Region,Stores,Vans"]
+
+
 def test_a_rounded_figure_cites_the_exact_one():
     (claim,) = claims("Turnover was £12,480,000. Sales were strong.", "Strong sales hit £12.5m.")
     assert "Turnover was £12,480,000." in [it.quote for it in claim.citations]

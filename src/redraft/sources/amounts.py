@@ -181,6 +181,8 @@ def _in_other_units(said: Amount, given: Amount) -> bool:
 
 
 def _absent(said: Amount, known: list[Placed], evidence: Evidence) -> Iterator[Fault]:
+    if said.kind == "number" and any(it.is_row for it in evidence.cited):
+        return  # it may be a column's total, or a cell in the units of its header
     alike = [pair for pair in known if said.is_like(pair[0]) and pair[1] in evidence.cited]
     rival = max(alike, key=lambda pair: share(said.subject, pair[0].subject), default=None)
     agreement = share(said.subject, rival[0].subject) if rival else 0
@@ -197,8 +199,6 @@ def _may_be_implied(said: Amount, known: list[Placed], evidence: Evidence) -> bo
     given = [_values(source) for source in evidence.index.sources]
     if any(said.readings & each for each in given):
         return True
-    if said.kind == "number" and any(it.is_row for it in evidence.cited):
-        return True  # a column's total, or a cell in the units of its header
     if said.kind != "number":
         # A date may be written in digits alone, as 2024-03-05 is.
         in_digits = any({a, b or a} <= each for a, b in _pairs(said) for each in given)

@@ -44,7 +44,7 @@ class Excerpt(NamedTuple):
 
     @property
     def is_row(self) -> bool:
-        return self.text.startswith("|")
+        return self.text.startswith("|") or _is_sheet(self.source)
 
     def cited(self) -> Citation:
         return Citation(source=self.source, quote=self.text, span=self.span, page=self.page)
@@ -70,15 +70,20 @@ def source_texts(sources: Sequence[Material], brief: str = "") -> tuple[SourceTe
 def sentences(source: SourceText) -> list[Excerpt]:
     """All of the source, its code and tables too. None is very long, or runs over two pages."""
     text = source.text
-    breaks = (match.end() for match in _BREAK.finditer(text))
+    is_sheet = _is_sheet(source.name)
+    breaks = (match.end() for match in re.finditer("\n" if is_sheet else _BREAK, text))
     edges = sorted({0, len(text), *breaks, *(at for at in source.pages if at < len(text))})
     pieces = (
         trimmed(text, piece)
         for block in pairwise(edges)
-        for sentence in split_sentences(text, Span(*block))
+        for sentence in ([Span(*block)] if is_sheet else split_sentences(text, Span(*block)))
         for piece in _shortened(text, sentence)
     )
     return [source.excerpt(span) for span in pieces if any(map(str.isalnum, span.of(text)))]
+
+
+def _is_sheet(name: str) -> bool:
+    return name.lower().endswith((".csv", ".tsv"))
 
 
 def _shortened(text: str, span: Span) -> Iterator[Span]:
