@@ -52,7 +52,8 @@ async def averify(text: str, *, brief: str = "", **options: Unpack[VerifyOptions
 def _prepare(text: str, brief: str, given: VerifyOptions) -> tuple[Task, RunModels, list[str]]:
     ensure_known(given, VerifyOptions.__annotations__, "verify")
     # Its calls are made here, whatever runs may be handed to.
-    options = validated(Options(**given, recipe="verified"), Options) | {"runner": None}
+    named: Any = {**given, "recipe": "verified"}
+    options: Options = validated(named, Options) | {"runner": None}
     if not ensure_text(text, Message("api.name.text")).strip():
         raise InputError(Message("claims.error.no_text"))
     brief, setup = ensure_text(brief, Message("api.name.brief")), Setup.of(options)
@@ -104,7 +105,7 @@ def _summed_up(claims: tuple[Claim, ...], warnings: list[str], language: Languag
         for claim in claims
         if claim.verdict in ("unsupported", "contradicted")
     )
-    verdicts = [claim.verdict for claim in claims]
+    verdicts: list[str] = [claim.verdict for claim in claims]
     counts = {name: verdicts.count(name) for name in _VERDICTS}
     requirement = Requirement(
         id="claims",

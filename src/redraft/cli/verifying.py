@@ -46,7 +46,7 @@ def verify(
     failure = None
     with closing(Downloads(error_console())) as downloads:
         try:
-            given = options_from(options) | {"on_download": downloads}
+            given: dict[str, Any] = options_from(options) | {"on_download": downloads}
             report = verifying.verify(document.text, brief=stated, **given)
         except ModelError as error:
             if error.result is None:

@@ -196,7 +196,7 @@ def _absent(said: Amount, known: list[Placed], evidence: Evidence) -> Iterator[F
 
 def _may_be_implied(said: Amount, known: list[Placed], evidence: Evidence) -> bool:
     """Whether it is elsewhere in the sources, or could follow from what the passages say."""
-    given = [_values(source) for source in evidence.index.sources]
+    given = [_values(source) for source in evidence.whole.sources]
     if any(said.readings & each for each in given):
         return True
     if said.kind != "number":
@@ -280,7 +280,11 @@ def _swapped(said: list[Amount], known: list[Placed]) -> Iterator[Fault]:
     for first, second in combinations(said, 2):
         if not first.is_like(second) or first.gives(second):
             continue
-        places = [[pair for pair in known if it.gives(pair[0])] for it in (first, second)]
+        places = [
+            [pair for pair in known if it.readings & pair[0].readings and it.gives(pair[0])]
+            or [pair for pair in known if it.gives(pair[0])]  # rounded
+            for it in (first, second)
+        ]
         pairs = [(ours, theirs) for ours, _ in places[0] for theirs, _ in places[1]]
         if pairs and all(_are_crossed(first, second, *pair) for pair in pairs):
             yield _contradiction("misplaced", first, *places[1][0])

@@ -76,7 +76,7 @@ def _faults(said: str, quoted: list[str], evidence: Evidence, text: str) -> list
     if not found or not (language := language_of(text)):
         return []
     # A translation changes quotations and names, and may write its figures differently.
-    foreign = {it.name for it in evidence.index.sources if language_of(it.text) != language}
+    foreign = {it.name for it in evidence.whole.sources if language_of(it.text) != language}
     return [
         it
         for it in found

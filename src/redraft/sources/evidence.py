@@ -33,7 +33,7 @@ class Fault(NamedTuple):
 
 
 class Evidence(NamedTuple):
-    index: Index
+    whole: Index  # of all the sources
     cited: list[Excerpt]  # the nearest first
     related: list[Excerpt]  # those, and others that may have been the claim's ground
 

@@ -45,7 +45,7 @@ def placed_names(text: str) -> list[Span]:
     """Runs of capitalised words, and what the segmenter takes for a Chinese name."""
     found = [Span(*match.span()) for match in _CAPITALISED.finditer(text) if stems(match[0])]
     if re.search(f"[{HAN}]", text):
-        import rjieba  # type: ignore[import-untyped]
+        import rjieba
 
         start = 0
         for word, kind in rjieba.tag(text):
@@ -64,12 +64,12 @@ def stand_together(first: str, second: str, evidence: Evidence) -> bool:
     ours, theirs = (re.escape((names(it) or it.split())[-1].split()[-1]) for it in (first, second))
     gap = rf"(?:(?!\b(?:and|or)\b)[^.。；;、和与\n]){{0,{_APART}}}"
     pattern = re.compile(f"{ours}{gap}{theirs}|{theirs}{gap}{ours}", re.IGNORECASE)
-    return any(pattern.search(source.text) for source in evidence.index.sources)
+    return any(pattern.search(source.text) for source in evidence.whole.sources)
 
 
 def faults(claim: str, evidence: Evidence) -> Iterator[Fault]:
     for day, span in weekdays(claim):
-        said, known = span.of(claim), map(_days_in, evidence.index.sources)
+        said, known = span.of(claim), map(_days_in, evidence.whole.sources)
         if rival := _other_day(claim, day, evidence):
             reason = Message("claims.reason.figure", said=said, given=rival[0])
             yield Fault("contradicted", reason, rival[1])

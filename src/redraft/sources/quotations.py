@@ -41,7 +41,7 @@ def faults(claim: str, quotations: list[str], evidence: Evidence) -> Iterator[Fa
 
 
 def _altered(claim: str, quotation: str, evidence: Evidence) -> Iterator[Fault]:
-    sources = [_letters(source) for source in evidence.index.sources]
+    sources = [_letters(source) for source in evidence.whole.sources]
     pieces = map(letters, _JOINT.split(quotation))
     missing = next((it for it in pieces if not any(it in source for source in sources)), None)
     if not missing:
@@ -98,7 +98,7 @@ def _identity(speaker: str) -> set[str]:
 
 def _whole_speech(passage: Excerpt, evidence: Evidence) -> str:
     """The passage, with the rest of a quotation that it lies in and the words that introduce it."""
-    texts = (it.text for it in evidence.index.sources if it.name == passage.source)
+    texts = (it.text for it in evidence.whole.sources if it.name == passage.source)
     text = next(it for it in texts if passage.span.of(it) == passage.text)
     start = max(passage.span.start - _LONGEST_SPEECH, text.rfind("\n\n", 0, passage.span.start), 0)
     for match in _QUOTED.finditer(text, start, passage.span.end + _LONGEST_SPEECH):

@@ -42,7 +42,7 @@ def terms(text: str) -> list[str]:
     found: list[str] = []
     for match in _WORD.finditer(text):
         if match["han"]:
-            import rjieba  # type: ignore[import-untyped]
+            import rjieba
 
             found += (word for word in rjieba.cut_for_search(match[0]) if word not in _PARTICLES)
         else:
