@@ -122,7 +122,8 @@ def chinese_rules(split: str, listing: bool) -> None:
     The key asks for a Chinese reply to nearly every brief, though the brief does not say so.
     A language is checked only where one is named, so the share is given without those and with.
     """
-    stated, unstated = [], []
+    stated: list[bool] = []
+    unstated: list[bool] = []
     for row in rows("ifeval-zh", split):
         checks = read_brief(row["prompt"])
         for rule, values in zip(row["instruction_id_list"], row["kwargs"], strict=True):
@@ -162,7 +163,7 @@ def _wanted(rule: str, values: Row) -> Iterator[Row]:
             yield {"count": "paragraphs", "min": total, "max": total}
             yield {"count": "start", "of": given["first_word"], "within": places}
         case _:
-            yield {
+            by_rule: dict[str, Row] = {
                 "number_words": {"count": "words", **bound},
                 "number_sentences": {"count": "sentences", **bound},
                 "capital_word_frequency": {"count": "capital_words", **bound},
@@ -183,7 +184,8 @@ def _wanted(rule: str, values: Row) -> Iterator[Row]:
                 "quotation": {"count": "quoted"},
                 "json_format": {"count": "json"},
                 "constrained_response": {"count": "answer"},
-            }[rule]
+            }
+            yield by_rule[rule]
 
 
 def _fits(check: Check, wanted: Row) -> bool:

@@ -144,7 +144,7 @@ _REWORKS_IT = Cue(
     en=rf"^{_POLITE}(?:(?:{REWORK.en}|make|halve|double|smooth|clean|lengthen)(?: \w+)?? (?:it"
     r"|this)\b"
     r"|(?:rewrite|reword|rephrase|edit|simplify|polish|proofread)(?=,| (?:in|for|as|so|to|and"
-    r"|but)\b)"
+    r"|but|more|less)\b)"
     r"|(?:fix|correct) the\b|(?:shorten|cut|trim|reduce|tighten|condense|expand) (?:by|to|down)\b"
     r"|this is too|too (?:long|short|wordy))",
     zh=r"^(?:请|帮我|麻烦)*(?:[把将](?:它|这|下面|以下)|(?:润色|精简|压缩|缩[短写减]|扩写|修?改写?)"

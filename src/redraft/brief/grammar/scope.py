@@ -174,10 +174,13 @@ _LEAVES_OUT = Cue(
 # A size on either side of a plus is one piece's: "tagline (5 words) + pitch (50 words)".
 _MORE_IS_JOINED = Cue(
     en=r"(?: [\w-]+){0,2}\)?,? (?:\+|plus|followed by|then(?= an? | \d| two| three))"
-    r" (?!or minus|(?:[\w-]+ ){0,3}(?:hashtag|emoji|cta|link))",
+    r" (?!or minus|(?:[\w-]+ ){0,3}(?:hashtag|emoji|cta|link))"
+    rf"|\) and (?:one|two|three|\d) (?:{UNIT.en})s? of ",
     zh=r"\)\+",
 )
-_IS_JOINED = Cue(en=r"\) (?:\+|plus) [^,;()]{1,30}\(", zh=r"\)\+[^,;()]{1,12}\(")
+_IS_JOINED = Cue(
+    en=r"\) (?:\+|plus) [^,;()]{1,30}\(|\) (?:\+|plus|and) ", zh=r"\)\+[^,;()]{1,12}\("
+)
 # An outline's entry: "Background (200 words)", "Findings: 600 words".
 _LABEL = Cue(en=r"[^:(]{1,80}(?: ?[:(]| [-—]) ?", zh=r"[^:(]{1,30}[:(]")
 _PIECE_LABEL = Cue(

@@ -68,6 +68,7 @@ _SLIPS = {
     "that": ("than", ("no less ", "no more ", "fewer ")),
     # Not a slip, but a polite wish that would otherwise read as a condition.
     "if": ("that", ("love it ", "like it ", "appreciate it ", "be great ", "be nice ", "be good ")),
+    "u": ("you", ("can ", "could ")),
     "lease": ("least", ("at ",)),
     "lest": ("least", ("at ",)),
     "leat": ("least", ("at ",)),

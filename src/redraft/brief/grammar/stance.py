@@ -115,6 +115,7 @@ _SOMEONE_ELSE = Cue(
     en=r"\b(?:(?:who|whose|why|how|whether|where (?:an?|someone|people|he|she|they))\b"
     r"|(?:ask|tell|remind|urg|advis|warn|teach|instruct|encourag)"
     r"(?:e?s|ing)? (?!me\b|you\b)|(?:tips|guide|advice|reasons|ways) (?:on|for|to)"
+    r"|(?:explain|announc|saying|stating)\w* that"
     r"|(?:our|my|their|most|many) \w+ (?:do|does|did|always|often|never))(?:(?! and "
     r"| but )[^,;:(])*",
     zh=r"(?:提醒|告诉(?!我)|劝|试图|呼吁)[^,;:(]*",

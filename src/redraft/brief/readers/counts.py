@@ -246,8 +246,9 @@ def _check(
     if unit.bare_is_minimum and not amount.comparator and least == most:
         most = None
     is_bare_size = unit.is_size and not (amount.comparator or amount.is_range)
-    if is_bare_size and least and most and _is_room(unit, scope, (least + most) // 2):
-        least, most = None, (least + most) // 2
+    stated = (least + most) // 2 if is_bare_size and least and most else 0
+    if stated and _is_room(unit, scope, stated):
+        least, most = None, stated
     if scope.each_variant and not scope.part:
         # Five entries of about 400 words make about 2,000 in all.
         if not (task.variant_count and least and least >= _LONG_VARIANT):

@@ -42,7 +42,7 @@ _IT = (
     rf" (?:{WHOLE.en}|{DELIVERABLE.en}|{MATERIAL.en}|length|word count))(?: below| above)?)?"
     r"(?: down| up| back| out)?"
 )
-_LESS = "cut|shorten|trim|reduce|tighten|condense|shrink|compress|slim"
+_LESS = r"cut|shorten|trim|reduce|tighten|condense|shrink|compress|slim|(?:get|bring)(?= \w+ down)"
 _MORE = "expand|lengthen|extend|increase|grow"
 _LENGTH = r"(?:(?:the|its|current|original|present|of) )+(?:length|size|word count|words)\b"
 _ORIGINAL = (

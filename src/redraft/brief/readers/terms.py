@@ -68,7 +68,7 @@ _LEAVES_IT_LITERAL = Cue(
 _WEAK_VERB = Cue(
     en=r"(?:with|give|provide|want|need|has|have|put|says"
     r"|(?<=.)(?<!and )(?<!it )(?<!should )(?<!must )say|saying|using|featuring)\b|\w+ an? ",
-    zh=r"[用有说写带要需配加]|融入|采用",
+    zh=r"[用有说写要需配加]|带(?!上)|融入|采用",
 )
 _ADJECTIVE = Cue(en=r"\b[a-z-]+ ")
 _EXAMPLES = Cue(en=r"\b(?:like|such as|e\.g)\b", zh="例如|比如|诸如|类似")

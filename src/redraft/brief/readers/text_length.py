@@ -33,6 +33,7 @@ _POINTS_AT_IT = Cue(
     r"|(?:summary|review|critique|analysis) of .*(?:that|which) is"
     r"|why|how|whether|by|cut|remove|delete|drop|trim|lose)(?: long| short)? ",
     zh=r"(?:[这那该此][篇份段封个本部]?|以下|下面|上面|上述|原文|原稿|[把将从]一?[篇份段封]?"
+    r"|[给为]一[本部篇份]"
     r"|[前后□等]"
     r"|删[掉除减去]|减少|增加|(?:阅读|总结|概括|分析|点评|根据|基于|我有)一[篇份段封]"
     r"|写了一?[篇份段封]?)[约的]?",
