@@ -274,7 +274,7 @@ def test_a_journal_that_refuses_writes_ends_the_run_and_says_so(own_home):
         db.execute(refuse)
         model.go.set()
         run = server.ended(run_id)
-        assert run["status"] == "finished" and "Free some disk space" in run["error"]
+        assert run["status"] == "finished" and "refused a record: full" in run["error"]
         assert server.post("/api/runs", json={"brief": "Tea."}).status_code == 503
         db.execute("DROP TRIGGER full")
         run = server.post(f"/api/runs/{run_id}/resume?wait=100").json()

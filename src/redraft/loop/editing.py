@@ -43,5 +43,7 @@ def _pieces(state: State) -> list[Piece]:
     is_all_over = 3 * sum(piece.span.end - piece.span.start for piece in local) > len(text)
     fits = len(best.checked.sections) == 1 and count_words(text) <= _LONGEST_REWRITE
     if fits and (is_about_whole or (is_all_over and not state.task.own_text)):
-        return [Piece(ask="rewrite", span=Span(0, len(text)), findings=notes)]
+        # Each note adds a little, so without a length to keep to, a rewrite pads.
+        words = None if state.task.own_text else count_words(text)
+        return [Piece(ask="rewrite", span=Span(0, len(text)), findings=notes, words=words)]
     return local
