@@ -114,6 +114,5 @@ def test_a_bad_number_of_threads_is_said_to_be():
 
 
 def test_a_prompt_that_does_not_fit_is_said_not_to():
-    source = redraft.Source(name="long", text="Tea is old. " * 4000)
     with pytest.raises(redraft.ModelError, match="does not fit"):
-        redraft.write(BRIEF, sources=source, **LOCAL)
+        redraft.write(f"{BRIEF} {'Tea is old. ' * 4000}", recipe="reflective", **LOCAL)
