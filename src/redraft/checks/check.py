@@ -33,7 +33,8 @@ class Part(Frozen):
     unit: Literal["paragraph", "sentence", "line", "item", "part", "title", "heading", "field"]
     number: int | None = None
     separator: str = ""  # between the parts, where the unit is "part"
-    name: str = ""  # of the field, where the unit is "field"
+    # Of the field, where the unit is "field". Other parts keep the stored form that they had.
+    name: str = Field(default="", exclude_if=lambda name: not name)
 
 
 class Check(Frozen):
