@@ -44,11 +44,13 @@ class _Weights(NamedTuple):
     bias: float
 
 
-# Fitted by `benchmarks/claims.py fit`. Chinese overlap is of character pairs, and runs lower.
-_WEIGHTS = {"en": _Weights(2.5, 2.3, 0.72, -0.3), "zh": _Weights(2.5, 10.1, 0.53, 0.0)}
+# Overlap's are fitted by `benchmarks/claims.py fit`; in Chinese it is of character pairs, and runs
+# lower. The model's rest on only 14 English claims, so they are set nearer to zero than that fit
+# gave (5.5 and -2.65). The Chinese ones just keep the same threshold.
+_WEIGHTS = {"en": _Weights(4.0, 2.5, 0.72, -1.5), "zh": _Weights(2.5, 10.1, 0.53, -0.9)}
 _MOST_FOR_WORDS = 1.5
 _SHORT = 20  # stems; a longer sentence is more than a remark, and says more than its figures
-_DOUBT = 0.1
+_DOUBT = 0.25
 
 
 def undecided(claims: Sequence[Claim]) -> list[Claim]:
