@@ -47,7 +47,7 @@ def import_guide(
             tell(Message("style.import.progress", done=done, parts=parts))
 
     with closing(Downloads(error_console())) as downloads:
-        given = options_from(options) | {"on_download": downloads}
+        given: dict[str, Any] = options_from(options) | {"on_download": downloads}
         found = import_style(guide, recipe, on_progress=on_progress, **given)
     LANGUAGE.set(found.language)
     warn(found.warnings)

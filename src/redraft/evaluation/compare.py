@@ -42,8 +42,10 @@ def evaluate(
             raise InputError("There is nothing to compare with one shot. Name another --arm.")
         judge = BlindJudge(ModelPool().open(judge_model, with_default_models(options)), arms, cases)
     arms.open()
-    for stage in (partial(arms.run, cases), *([judge.run] if judge else [])):
-        with closing(watched(partial(stage, at_once))) as done:
+    stages = [partial(arms.run, cases, at_once)]
+    stages += [partial(judge.run, at_once)] if judge else []
+    for stage in stages:
+        with closing(watched(stage)) as done:
             for name in done:
                 on_progress(name, len(cases))
 
