@@ -53,8 +53,8 @@ def set_up_streams() -> None:
             descriptor = os.open(os.devnull, os.O_RDWR)
             os.set_inheritable(descriptor, True)
             setattr(sys, name, os.fdopen(descriptor, mode))
-    if sys.stderr is sys.__stderr__:
-        sys.stderr = _BestEffort(sys.stderr.buffer, sys.stderr.encoding, line_buffering=True)
+    if (own := sys.__stderr__) and sys.stderr is own:
+        sys.stderr = _BestEffort(own.buffer, own.encoding, line_buffering=True)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
