@@ -21,7 +21,7 @@ from redraft.api.templates import TemplateReading
 from redraft.errors import InputError, ModelError, StorageError
 from redraft.files.atomic import ensure_spared
 from redraft.files.tables import Row, ensure_table_path, write_table
-from redraft.loop.result import Result, StopReason
+from redraft.loop.result import Result, StopReason, no_result
 from redraft.loop.task import Task
 from redraft.runs.concurrency import for_each
 from redraft.runs.journal import RunEntry, open_journal
@@ -145,9 +145,9 @@ class Batch:
 
     def _result(self, row: Row, run_id: str) -> Result:
         if row.number in self._errors:
-            return batch_rows.not_run(f"Row {row.number}: {self._errors[row.number]}")
+            return no_result().but(error=f"Row {row.number}: {self._errors[row.number]}")
         result = show(run_id) if self._journal.entry(run_id) else None
         if result and result.stop_reason != "cancelled":
             return result
         unfinished = f"Row {row.number} is not finished. Run the same command again."
-        return result.but(error=unfinished) if result else batch_rows.not_run(unfinished)
+        return (result or no_result()).but(error=unfinished)

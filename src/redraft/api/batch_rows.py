@@ -9,7 +9,7 @@ from typing import IO, Any
 
 from redraft.errors import InputError
 from redraft.files.tables import Row, column_key, read_table
-from redraft.loop.result import Result, Spent
+from redraft.loop.result import Result
 
 # A JSON example in a template is no field; doubled braces stand for single ones.
 _FIELD = re.compile(r"""\{\{|\}\}|\{([^{}"\n]*[^{}"\s][^{}"\n]*)\}""")
@@ -125,20 +125,6 @@ def _as_sheet(row: Row, result: Result) -> dict[str, Any]:
     )
     own = dict(zip(_SHEET_COLUMNS, values, strict=True))
     return {"id": row_id(row), **_carried(row.cells, _SHEET_COLUMNS), **own}
-
-
-def not_run(error: str) -> Result:
-    return Result(
-        run_id="",
-        text="",
-        passed=False,
-        stop_reason="cancelled",
-        best=None,
-        drafts=(),
-        requirements=(),
-        usage=Spent(calls=0, input_tokens=0, output_tokens=0, cost=0.0, seconds=0.0),
-        error=error,
-    )
 
 
 def _carried(cells: dict[str, Any], ours: Sequence[str]) -> dict[str, Any]:

@@ -103,7 +103,7 @@ def _summed_up(claims: tuple[Claim, ...], warnings: list[str], language: Languag
             span=claim.span,
         )
         for claim in claims
-        if claim.verdict in ("unsupported", "contradicted")
+        if claim.is_at_fault
     )
     verdicts: list[str] = [claim.verdict for claim in claims]
     counts = {name: verdicts.count(name) for name in _VERDICTS}

@@ -46,22 +46,21 @@ def worker(
     import logging
 
     from redraft.api.allowlist import Allowlist
+    from redraft.api.models import with_default_models
     from redraft.api.options import ModelOptions, validated
-    from redraft.files.config import read_config
     from redraft.files.recipes import load_recipe
     from redraft.hosts.temporal.connection import Connection
     from redraft.hosts.temporal.worker import WorkerSettings
 
     validated(ModelOptions(rate_limit=rate_limit), ModelOptions)
-    connection, config = Connection(temporal, None, _PATIENCE), read_config()
-    default_url = base_url or os.environ.get("OPENAI_BASE_URL") or config.get("base_url")
+    connection, defaults = Connection(temporal, None, _PATIENCE), with_default_models({})
+    default_url = base_url or os.environ.get("OPENAI_BASE_URL") or defaults.get("base_url")
     allowlist = Allowlist(
         "worker",
         recipes={str(file): load_recipe(file) for file in allow_recipe or ()},
         base_urls=(default_url, *(allow_base_url or ())),
     )
-    model = model or os.environ.get("REDRAFT_MODEL") or config.get("model", "local")
-    settings = WorkerSettings(model, allowlist, rate_limit, concurrency)
+    settings = WorkerSettings(model or defaults["model"], allowlist, rate_limit, concurrency)
     settings.ensure_sound()
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     asyncio.run(_work(connection, settings))

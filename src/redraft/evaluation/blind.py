@@ -15,12 +15,11 @@ from redraft.calls.reading import UnusableReplyError
 from redraft.checks.describe import describe
 from redraft.evaluation.arms import ONE_SHOT, Arms, Attempt
 from redraft.evaluation.cases import Case
-from redraft.files.atomic import write_atomically
+from redraft.evaluation.verdict_cache import cached_verdict
 from redraft.frozen import Frozen
 from redraft.models.protocol import Model
 from redraft.runs.asking import ask
 from redraft.runs.concurrency import for_each
-from redraft.runs.journal import open_journal
 from redraft.text.counting import count_words
 
 Outcome = Literal["better", "worse", "tie"]
@@ -49,9 +48,6 @@ class BlindJudge:
         self.model, self._arms, self._cases = model, arms, cases
         self.unreadable = 0
         self._outcomes: dict[tuple[str, str, str], Outcome] = {}
-        # A comparison is no run, so its one-word result is kept beside the journal.
-        self._kept = open_journal().path.with_name("judged")
-        self._kept.mkdir(exist_ok=True)
 
     async def run(self, at_once: int, emit: Callable[[str], None]) -> None:
         async def one(case: Case) -> None:
@@ -107,14 +103,11 @@ class BlindJudge:
         rules = [*map(describe, setup.rules.explicit), *setup.recipe.criteria]
         rules += filter(None, [setup.recipe.instruction])
         prompt = wording(language, "blind_choice", case.brief, setup.sources, rules, first, second)
-        path = self._kept / digest(self.model.name, prompt)
-        if path.exists():
-            return path.read_text()
-        choice = await ask(self.model, language, prompt, _CHOICE, _read_choice, _REPLY_TOKENS)
-        if choice is None:
-            self.unreadable += 1
-        else:
-            write_atomically(path, choice.encode())
+        choice = await cached_verdict(
+            digest(self.model.name, prompt),
+            lambda: ask(self.model, language, prompt, _CHOICE, _read_choice, _REPLY_TOKENS),
+        )
+        self.unreadable += choice is None
         return choice
 
 

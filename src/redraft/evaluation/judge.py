@@ -13,13 +13,12 @@ from redraft.api.tasks import Setup
 from redraft.errors import InputError, ModelError
 from redraft.evaluation.compare import OnProgress
 from redraft.evaluation.scores import Share
-from redraft.files.atomic import write_atomically
+from redraft.evaluation.verdict_cache import cached_verdict
 from redraft.files.limits import EVALUATION_ROWS
 from redraft.files.tables import Row, read_table
 from redraft.frozen import Frozen
 from redraft.loop.events import Compared, Failed
 from redraft.loop.steps import Compare
-from redraft.loop.task import Task
 from redraft.loop.tries import MOST_TRIES
 from redraft.runs.concurrency import for_each
 from redraft.runs.perform import perform
@@ -88,18 +87,13 @@ def _score(model: str, found: list[tuple[str, str]]) -> JudgeScore:
 class _Judge:
     def __init__(self, runs: IdempotentRuns) -> None:
         self.runs = runs
-        # A comparison is no run, so its one-word result is kept beside the journal.
-        self._kept = runs.journal.path.with_name("judged")
-        self._kept.mkdir(exist_ok=True)
 
     async def verdict(self, pair: Pair, better_first: bool) -> str:
-        path = self._kept / digest(self.runs.identity, pair, better_first)
-        if not path.exists():
-            task = self.runs.setup.task(pair.brief).but(cast=self.runs.models.cast)
-            write_atomically(path, (await self._ask(task, pair, better_first)).encode())
-        return path.read_text()
+        key = digest(self.runs.identity, pair, better_first)
+        return await cached_verdict(key, lambda: self._ask(pair, better_first)) or _UNREAD
 
-    async def _ask(self, task: Task, pair: Pair, better_first: bool) -> str:
+    async def _ask(self, pair: Pair, better_first: bool) -> str:
+        task = self.runs.setup.task(pair.brief).but(cast=self.runs.models.cast)
         problem, room = "", 0
         for tries in range(MOST_TRIES):
             step = Compare(

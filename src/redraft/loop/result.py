@@ -92,3 +92,17 @@ class Result(Frozen):
     output: Any = None  # the text as data, where it was held to a schema
     claims: tuple[Claim, ...] = ()  # its statements of fact, where there were sources
     notes: tuple[Finding, ...] = ()  # an editor's, on what could still be better
+
+
+def no_result(run_id: str = "") -> Result:
+    """Stands for a run that has not begun."""
+    return Result(
+        run_id=run_id,
+        text="",
+        passed=False,
+        stop_reason="cancelled",
+        best=None,
+        drafts=(),
+        requirements=(),
+        usage=Spent(calls=0, input_tokens=0, output_tokens=0, cost=0.0, seconds=0.0),
+    )

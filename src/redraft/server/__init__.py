@@ -6,5 +6,5 @@
 An HTTP request passes the `guards` and reaches a route of the `app`. `preparation` turns it into a
 run with the `run_options` that the operator allows. The `run_queue` journals and queues the run,
 the `run_thread` advances it, and its `feed` keeps the live events for readers. MCP shares only
-`options` and `validation`.
+`options`, `schemas`, `settings` and `validation`.
 """

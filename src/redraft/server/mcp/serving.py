@@ -25,7 +25,7 @@ from redraft.errors import InputError, RedraftError
 from redraft.files.config import configured_recipe
 from redraft.files.recipes import default_recipe
 from redraft.loop.live import Finished
-from redraft.loop.result import Report, Result, Spent
+from redraft.loop.result import Report, Result, no_result
 from redraft.messages import Language, Message, plain
 from redraft.runs.journal import open_journal
 from redraft.server.mcp.jobs import Job, Jobs
@@ -195,15 +195,7 @@ def _so_far(run_id: str, language: Language) -> Result:
     """A run reaches the journal only once it has its turn and its models."""
     if open_journal().entry(run_id):
         return show(run_id)
-    nothing = Result(
-        run_id=run_id,
-        text="",
-        passed=False,
-        stop_reason="cancelled",
-        best=None,
-        drafts=(),
-        requirements=(),
-        usage=Spent(calls=0, input_tokens=0, output_tokens=0, cost=0, seconds=0),
+    nothing = no_result(run_id).but(
         summary=Message("server.mcp.reply.not_begun"),
         headline=Message("server.mcp.reply.not_passed"),
         language=language,
