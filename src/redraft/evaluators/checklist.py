@@ -28,12 +28,12 @@ _MOST_CHECKS = 50
 _MOST_UNREAD = 20
 _REPLY_TOKENS = 1500
 _CONNECTING_WORDS = 3  # such as "Keep it" or "Make sure to", around the words of a check
-_SCHEMA = record(
-    withdraw=list_of({"type": "integer"}),
-    checks=list_of(rules.ITEM),
-    questions=list_of(record(quote=TEXT, question=TEXT)),
-    better_writing={"type": "boolean"},
-)
+_WITHDRAWALS = {"withdraw": list_of({"type": "integer"})}
+_FIELDS = {
+    "checks": list_of(rules.ITEM),
+    "questions": list_of(record(quote=TEXT, question=TEXT)),
+    "better_writing": {"type": "boolean"},
+}
 
 
 def asks_more_than_checks(words: str, checks: Sequence[Check]) -> bool:
@@ -83,7 +83,9 @@ def ask(step: Ask) -> Exchange:
         warnings=(Message("loop.warning.no_questions"),),
     )
     job = Message("loop.job.checklist")
-    return Exchange(job, prompt, read, _REPLY_TOKENS, _SCHEMA, last_resort=last_resort)
+    # Only the fields that the prompt asks for, since a reply in words is held to the schema too.
+    schema = record(**(_WITHDRAWALS if found else {}), **_FIELDS)
+    return Exchange(job, prompt, read, _REPLY_TOKENS, schema, last_resort=last_resort)
 
 
 def _reading(task: Task, found: list[Check], given: dict[str, Any]) -> Questioned:

@@ -20,14 +20,16 @@ SOURCE = " ".join(f"Garden {n} grows green tea on a misty hill." for n in range(
 FIRST = "Green tea grows on misty hills. " + "Each garden tends its own rows with care. " * 2
 SECOND = "Many gardens grow green tea, and each of them lies on a misty hill."
 MARKS = ("cache_control", "prompt_cache_breakpoint")
+CHECKLIST = {"checks": [], "better_writing": False}
+REVIEW = {"claims": [], "notes": []}
 RUNS = {
     "reflective": [FIRST, score(4, "Vague."), SECOND, score(5, "Short."), FIRST, score(9)],
     "verified": [
-        questions(("where tea grows", "Does the text say where tea grows?")),
+        CHECKLIST | questions(("where tea grows", "Does the text say where tea grows?")),
         FIRST,
-        answers(("Each garden tends its own rows", "Say what the source says."), "yes", "yes"),
+        REVIEW | answers(("Each garden tends its own rows", "Say what the source says."), "yes"),
         SECOND,
-        answers("yes", "yes", "yes"),
+        REVIEW | answers("yes", "yes"),
     ],
 }
 
