@@ -8,7 +8,6 @@ from typing import Any
 from pydantic import BaseModel
 
 from redraft.api.options import CheckOptions
-from redraft.api.remote import RemoteRunner
 from redraft.checks.check import Check
 from redraft.checks.functions import instance_of, is_model
 from redraft.checks.given import as_check
@@ -33,6 +32,8 @@ def given_checks(options: CheckOptions) -> Iterator[Check]:
     if (model := given.get("output")) is not None:
         if not is_model(model):
             raise InputError(Message("api.output.not_a_model", value=repr(model)))
+        from redraft.api.remote import RemoteRunner  # slow to load, and `check` seldom needs it
+
         yield schema_check(model)
         # Workers run none of a caller's code, so there the validators see only the final text.
         if not isinstance(given.get("runner"), RemoteRunner):
