@@ -182,6 +182,7 @@ OUTAGE = "写个停电通知：梧桐苑3号楼，6月12日8:30至16:00，电梯
     ("brief", "text", "expected"),
     [
         (FEE, "Dear Members,\n\nOn April 1st the fee rises by $6 (12.5%), to $54.\n\n[Name]", []),
+        (FEE, "Dear Valued Guest,\n\nThe fee is $54 from 1 April.", []),
         (
             FEE,
             "From Monday 1 April it is $54, or $30 in Leeds. Call (555) 010-4567 by 9 May.",
