@@ -498,7 +498,7 @@ def test_the_whole_job_is_done_by_keyboard_alone(fake_server, serve, visit):
     keys.press("Space")
     use("button", "Accept")
     expect(page.locator(".prose")).to_have_text(warmer.replace("boat", "ship"))
-    expect(page.locator(".badge")).to_have_text("Accepted")
+    expect(page.locator(".why")).to_have_text("You accepted draft 2.")
     run = shown_run(page, server)
     assert (run["stop_reason"], run["text"]) == ("accepted", warmer.replace("boat", "ship"))
 
