@@ -9,12 +9,13 @@ clauses that the grammar is unsure of.
 import argparse
 import asyncio
 
+import small_reader
 from checklist import rows, score_workplace, share
 from quality import MODEL
 
 from redraft.api.models import open_models
 from redraft.api.tasks import Setup, started
-from redraft.evaluators import checklist, limits
+from redraft.evaluators import checklist
 from redraft.loop.steps import Ask
 from redraft.models.protocol import Request
 
@@ -26,10 +27,10 @@ class Unheard:
 
 async def checks_of(row, setup, models):
     task = started(setup.task(row["brief"], row.get("original")), models).task
-    if task.cast.weighing and not limits.clauses(task):
+    if task.cast.weighing and not small_reader.clauses(task):
         return task.checks
     step = Ask(id="questions#0", task=task, role="critic", evaluator="questions")
-    exchange = (limits if task.cast.weighing else checklist).ask(step)
+    exchange = (small_reader if task.cast.weighing else checklist).ask(step)
     request = Request(
         messages=exchange.messages,
         role="critic",

@@ -44,10 +44,9 @@ class _Weights(NamedTuple):
     bias: float
 
 
-# Overlap's are fitted by `benchmarks/claims.py fit`; in Chinese it is of character pairs, and runs
-# lower. The model's rest on only 14 English claims, so they are set nearer to zero than that fit
-# gave (5.5 and -2.65). The Chinese ones just keep the same threshold.
-_WEIGHTS = {"en": _Weights(4.0, 2.5, 0.72, -1.5), "zh": _Weights(2.5, 10.1, 0.53, -0.9)}
+# Fitted by `benchmarks/claims.py fit`. Chinese overlap is of character pairs, and runs lower. The
+# Chinese bias is under its fit of 1.6, at which shared words would outweigh a firm "no".
+_WEIGHTS = {"en": _Weights(2.7, 2.5, 0.72, -0.65), "zh": _Weights(3.1, 10.1, 0.54, 1.2)}
 _MOST_FOR_WORDS = 1.5
 _SHORT = 20  # stems; a longer sentence is more than a remark, and says more than its figures
 _DOUBT = 0.25
@@ -128,8 +127,9 @@ def probes(claims: Sequence[Claim], language: Language) -> tuple[tuple[ChatMessa
     asked = [(_passages(claim), _one_line(claim.text)) for claim in _worth_asking(claims)]
     source = worded(Message("claims.control.source"), language)
     controls = [(source, worded(Message(f"claims.control.{it}"), language)) for it in _CONTROLS]
+    # Asked in Chinese, a small model says yes to much that is false, so the question is in English.
     return tuple(
-        bare_messages(language, "claim_stated", passages, claim)
+        bare_messages("en", "claim_stated", passages, claim)
         for passages, claim in ([*controls, *asked] if undecided(claims) else [])
     )
 

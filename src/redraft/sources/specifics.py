@@ -46,8 +46,8 @@ _COMMON = """
     editor council councillor teacher head director president support service care customer friend
     supporter donor school community volunteer manager officer coordinator chief executive subject
     date time location venue cost price contact name title sincerely faq rsvp ceo hr it id qr pdf
-    tv diy q a wi fi internet cv engineering sales finance operations security marketing valued guest
-    client colleague neighbour neighbor patient student tenant sir madam hiring
+    tv diy q a wi fi internet cv engineering sales finance operations security marketing
+    valued guest client colleague neighbour neighbor patient student tenant sir madam hiring
 """
 _RESTATED = re.compile(
     r"(?:12|twelve)[ -]?(?:months?|个月)|24[ -]?(?:hours?|小时)"

@@ -1,6 +1,8 @@
 """A small model reads limits from the clauses that the grammar is unsure of.
 
 Such a model copies numbers badly, so code takes the number and the model says only what it limits.
+Even so it reads worse than the grammar alone, so this is not part of the product. `reading.py`
+measures it.
 """
 
 from typing import Any
@@ -8,7 +10,8 @@ from typing import Any
 from redraft.brief import unread
 from redraft.calls import reading
 from redraft.calls.exchange import TEXT, Exchange, one_of, record
-from redraft.calls.prompting import bare_messages
+from redraft.calls.prompting import wording
+from redraft.calls.request import ChatMessage
 from redraft.evaluators import checklist, rules
 from redraft.loop.events import Questioned
 from redraft.loop.steps import Ask
@@ -22,6 +25,12 @@ _UNITS = ("words", "characters", "sentences", "paragraphs", "items", "other")
 _LIMIT = record(
     unit=one_of(*_UNITS), limit=one_of("at most", "at least", "exactly", "about"), part=TEXT
 )
+_QUESTION = {
+    "en": "For each rule, say in JSON which unit of the text its number counts, what kind of limit "
+    'it is, and which named part it is for ("" for the whole text).',
+    "zh": "请用 JSON 说明每条规则中的数字数的是什么单位（字数是 words）、是哪种限制、"
+    '针对哪个部分（针对全文则填 ""）。',
+}
 
 
 def clauses(task: Task) -> list[str]:
@@ -40,7 +49,9 @@ def ask(step: Ask) -> Exchange:
         items = [_item(clause, given.get(key)) for key, clause in asked.items()]
         return Questioned(questions=(), checks=checklist.checks_read(task, items)[0])
 
-    prompt, schema = bare_messages(task.language, "limits", asked), dict.fromkeys(asked, _LIMIT)
+    lines = [*(f"{key}. {clause}" for key, clause in asked.items()), _QUESTION[task.language]]
+    system = ChatMessage("system", wording(task.language, "system"))
+    prompt, schema = (system, ChatMessage("user", "\n".join(lines))), dict.fromkeys(asked, _LIMIT)
     job = Message("loop.job.checklist")
     return Exchange(job, prompt, read, _TOKENS_EACH * len(asked), record(**schema))
 
