@@ -45,7 +45,8 @@ _OF_FORM = Cue(
     r"|(?:start|begin|open|end|finish|close|sign off)(?:s|ing)?(?: \w+){0,3} (?:with|as)"
     r"|banned|forbidden|mandator\w+|must (?:include|contain|say|use|appear))\b"
     rf"|\b(?:use|using|say|include|mention|call \w+|terms) {QUOTE}|[≤≥]|[<>]=? ?\d",
-    zh=r"[\d一两二三四五六七八九十百千几每]+多?个?(?:[字词句段行页]|分钟|秒|标题|要点|部分|版本|条)|[分列][成为出]?.点"
+    zh=r"(?!(?<=写)一段)[\d一两二三四五六七八九十百千几每]+多?个?"
+    r"(?:[字词句段行页]|分钟|秒|标题|要点|部分|版本|条)|[分列][成为出]?.点"
     r"|字数|篇幅|长度|缩短|精简|简[洁短]|扩写|一半|格式|排版|表格|列表|分[点条段]|编号|小标题|加粗"
     r"|markdown|json|标点|[逗句叹问引]号|表情|emoji|标签|[大小]写|拼写|[中英日韩德法俄][文语]|[简繁]体"
     r"|语气|口吻|风格|文风|调性|人称|敬语|称呼|口语|书面|正式|术语|押韵|关键词|[禁违][用禁]"
@@ -54,8 +55,10 @@ _OF_FORM = Cue(
 # A ban on anything else is a rule only as an order to the writer: "no data was lost" is a fact.
 _ORDERS_A_BAN = Cue(
     en=rf"\bavoid\b|\b(?:{NOT.en}) (?:ever )?(?:use|say|write|call|mention|include|add|start|end"
-    r"|put)\b|^no (?!need|one\b)(?!.*\b(?:is|are|was|were|has|have|had|will)\b(?! allowed))",
-    zh=rf"避免|(?:{NOT.zh})(?:使?用|出现|写|提|说|带|加|夹|超)|不(?:使用|出现|写|提(?!供)|带|夹|超)|^不[用加]",
+    r"|put|remove|delete|change)\b"
+    r"|^no (?!need|one\b)(?!.*\b(?:is|are|was|were|has|have|had|will)\b(?! allowed))",
+    zh=rf"避免|(?:{NOT.zh})(?:使?用|出现|写|提|说|带|加|夹|超|删|去掉|漏|修?改|翻译)"
+    r"|不(?:使用|出现|写|提(?!供)|带|夹|超)|^不[用加]",
 )
 # A bracket stays with the words before it, which say what it is about.
 _PIECE = re.compile(

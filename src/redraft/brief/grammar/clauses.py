@@ -66,6 +66,7 @@ _ASIDE = Cue(
     en=r"\([^()]*\)|\[[^\[\]]*\]|\*[^*]+\*|<<[^<>]*>>|\b(?:such as|like|e\.g|i\.e|for example)\b",
     zh=r"\([^()]*\)|\[[^\[\]]*\]|\*[^*]+\*|<<[^<>]*>>|[例比]?如",
 )
+_STOCK = (_ASIDE, AGAINST, FOR, _NEUTRAL)
 _BREAK = Cue(
     en=r"[,;:—]| - |--|\((?![^()]*\))|\b(?:and|(?<!nothing )but|so|while|whilst|where|which|because"
     r"|since|then|with(?= nothing | no other )|that(?= \w))\b",
@@ -91,7 +92,8 @@ _HEDGE = Cue(
     r"|mind|care|afraid|hesitate|shy|necessar\w+|unnecessar\w+|optional|need not|no need|feel free"
     r"|not (?:have|need) to|not (?:required|needed)|rely\w*|correct\w*|proper\w*|misus\w+"
     r"|maybe|perhaps|can be|may be)\b",
-    zh="太多|过多|过度|滥用|少用|尽量少|不必|不一定|不介意|无所谓|可有可无|正确|错误|乱用|除[了非]",
+    zh="太多|过多|过度|滥用|少用|尽量少|不必|不一定|不介意|无所谓|可有可无|正确|错误|乱用|除[了非]"
+    "|[写用拼]错",
 )
 
 
@@ -109,12 +111,17 @@ def strangers(sentence: Sentence, start: int, end: int) -> int:
     """How many words in a stretch are not from the stock that rules are made of."""
     known = {
         at
-        for cue in (_ASIDE, AGAINST, FOR, _NEUTRAL)
+        for cue in _STOCK
         for match in cue.all_in(sentence, start, end)
         for at in range(*match.span())
     }
     found = sum(word.start() not in known for word in _WORD.all_in(sentence, start, end))
     return found if sentence.language == "en" else (found + 1) // 2
+
+
+def is_a_stranger(sentence: Sentence, start: int) -> bool:
+    """Whether the word that starts here is not from that stock."""
+    return not any(cue.after(sentence, start) for cue in _STOCK)
 
 
 def negatives(sentence: Sentence, start: int, end: int) -> int:

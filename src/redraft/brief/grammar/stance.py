@@ -10,7 +10,7 @@ import re
 from typing import NamedTuple
 
 from redraft.brief.grammar.binding import is_binding, is_conditional, is_negated
-from redraft.brief.grammar.clauses import clause_around, is_against, strangers
+from redraft.brief.grammar.clauses import clause_around, is_a_stranger, is_against, strangers
 from redraft.brief.grammar.sentence import HAN, QUOTE, Cue, Sentence, run_of
 from redraft.brief.grammar.vocabulary import DELIVERABLE, NOT, WHOLE
 
@@ -90,8 +90,15 @@ _IN_ONE_PLACE = Cue(
     en=r"\b(?:end|start|begin|finish|open|close)\w*(?: [\w'-]+){0,4} (?:with|in|on)(?: an?| the)? ",
     zh=r"(?:[前后]面|[句行段][首末尾]|末尾|[题句]后)[^,;。]{0,6}",
 )
-_REVERSES = Cue(
-    en=r"\b(?:not|never) (?=skip|omit|exclud|leave|remove|drop)", zh="(?:不要|不能|不可以?|不得|别)"
+_DO_NOT = Cue(
+    en=r"\b(?:not|never|without|avoid|refrain from|no need to) (?:ever )?",
+    zh="(?:不要|不能|不可以?|不得|不用|不必|不许|别|勿|禁止|避免)(?:随意|擅自)?",
+)
+# "Do not remove the emojis" keeps those that a text has, and asks for none where it has none.
+_LEAVES_ALONE = Cue(
+    en=rf"{_DO_NOT.en}(?:\w+ or )?"
+    r"(?:remov|delet|drop|strip|cut|los|ditch|get rid|tak|avoid|ban|eliminat)",
+    zh=rf"{_DO_NOT.zh}(?:增|..或)?(?:删|去[掉除]|避[免开]|回避)",
 )
 _RULES_OUT_ALL = Cue(en=r"\b(?:do not|never|avoid) (?:\w+ ){1,3}(?:that|which) (?:\w+ )?")
 # A neighbour may narrow the thing to some of its uses: "stray commas", "a comma after the name".
@@ -144,7 +151,11 @@ def stance_on(
         return None
     stance = _governed(sentence, start, end) or _weighed(sentence, start, end, distinctive)
     stance = stance or _referred_to(sentence, start, end, distinctive)
-    if stance and stance.forbids:
+    if stance is None:
+        return None
+    if _LEAVES_ALONE.within(sentence, clause_around(sentence, stance.start, end)[0], start):
+        return None
+    if stance.forbids:
         in_one_place = _IN_ONE_PLACE.before(sentence, start)
         return None if in_one_place or _IN_ONE_ROLE.after(sentence, end) else stance
     return stance
@@ -154,7 +165,7 @@ def _governed(sentence: Sentence, start: int, end: int) -> Stance | None:
     stance = _stated(sentence, start, end)
     if stance is None or not is_binding(sentence, stance.start):
         return None
-    reversal = (_REVERSES if stance.forbids else _RULES_OUT_ALL).before(sentence, stance.start)
+    reversal = (_DO_NOT if stance.forbids else _RULES_OUT_ALL).before(sentence, stance.start)
     if reversal:
         return Stance(not stance.forbids, reversal.start(), stance.end)
     return None if not stance.forbids and is_negated(sentence, stance.start) else stance
@@ -168,6 +179,10 @@ def _weighed(sentence: Sentence, start: int, end: int, distinctive: bool) -> Sta
     if against is None or _SOMEONE_ELSE.before(sentence, start):
         return None
     if not against and _MAY.within(sentence, first, last):
+        return None
+    # "Do not misspell the word" forbids one thing that is done to it, and not the word.
+    do_not = _DO_NOT.within(sentence, first, start)
+    if do_not and do_not.end() < start and is_a_stranger(sentence, do_not.end()):
         return None
     return Stance(against, first, last)
 
