@@ -62,6 +62,14 @@ def test_between_tags_nothing_is_a_remark():
     assert written(f"<text>\n{text}\n</text>").text == text
 
 
+def test_an_edit_that_only_cuts_is_no_remark():
+    kept = "Our new kettle boils in a minute and holds two litres."
+    model = redraft.ScriptedModel(["<text>It is good.</text>"])
+    text = f"{kept} It is really good!"
+    result = redraft.improve(text, ban=["really"], model=model, critic_model="none")
+    assert (result.text, result.passed) == (f"{kept} It is good.", True)
+
+
 def test_the_tag_that_is_asked_for_is_one_that_the_text_does_not_use():
     svg = "An SVG label is <text>Tea</text>."
     model = redraft.ScriptedModel([f"<text-2>\n{svg}\n</text-2>"])

@@ -40,7 +40,9 @@ _REMARK = re.compile(
 )
 _FILLER = re.compile(r"sure|ok|okay|thanks|great|yes|overall|good job|好的|谢谢")
 _CLAUSE_END = re.compile(r"[.,;!?:]|\s-+\s| and | so ")
+_WORD = re.compile(r"[a-z]+|\w")
 _LONGEST_NON_DRAFT = 800
+_MOST_CUT = 3  # a passage many times as long has the words of a remark by chance
 
 
 def ensure_answered(reply: Unwrapped, *, brief: str, previous: str = "") -> None:
@@ -56,8 +58,13 @@ def ensure_answered(reply: Unwrapped, *, brief: str, previous: str = "") -> None
     clauses = [clause.strip() for clause in _CLAUSE_END.split(said) if clause.strip()]
     remarks = [clause for clause in clauses if not _FILLER.fullmatch(clause)]
     is_remark = bool(remarks) and all(_REMARK.fullmatch(clause) for clause in remarks)
-    # A brief may ask for just such words: "answer approved or rejected".
-    if is_remark and not all(clause in folded(brief) for clause in remarks):
+    # A brief may ask for just such words: "answer approved or rejected". So may an edit that only
+    # cuts: "It is good" for "It is really good".
+    is_a_cut = set(_WORD.findall(said)) <= set(_WORD.findall(folded(previous)))
+    is_wanted = all(it in folded(brief) for it in remarks) or (
+        is_a_cut and len(previous) <= _MOST_CUT * len(said)
+    )
+    if is_remark and not is_wanted:
         raise UnusableReplyError("remark")
     if not reply.tagged and preamble_end(reply.text, brief) == len(reply.text):
         raise UnusableReplyError("announced")
