@@ -27,7 +27,7 @@ def install(target: str) -> None:
     stamp = VENV / f"installed-{hashlib.sha256(wanted).hexdigest()[:16]}"
     if stamp.exists():
         return
-    print(f"Installing into {VENV}, once.", file=sys.stderr)
+    print(f"Installing redraft{target[1:]} into {VENV}, once.", file=sys.stderr)
     pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     steps = (
         ([sys.executable, "-m", "venv", str(VENV)], "On Debian or Ubuntu, install python3-venv."),

@@ -53,7 +53,7 @@ export async function composeView(signal) {
 async function start(checklist) {
   if (!(await allRead())) return; // the file's problem is on show
   const { brief, checks, drop, conflicts } = await checklist.settled();
-  if (conflicts.length) throw new Error(t("conflicting", { conflict: conflicts[0] }));
+  if (conflicts.length) throw new Error(conflicts[0]);
   if (!brief && !form.text.trim()) throw new Error(t("briefMissing"));
   const body = {
     brief,

@@ -103,7 +103,6 @@ export const PHRASES = {
   reader_recipe: ["From the house style", "出自写作规范"],
   reader_person: ["Added by you", "由你添加"],
   changedByYou: ["Changed by you", "已由你修改"],
-  conflicting: ["{conflict} Change or drop one of them.", "{conflict}请修改或去掉其中一项。"],
   leftToCritic: [
     "Code cannot read this rule. It is left to the Critic, or stays unverified.",
     "程序无法识别这条要求，将交给评审判断，否则记为未验证。",
