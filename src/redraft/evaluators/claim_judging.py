@@ -14,7 +14,7 @@ from redraft.calls.reading import texts
 from redraft.calls.request import ChatMessage
 from redraft.messages import Language, Message, worded
 from redraft.requirements import Citation, Claim
-from redraft.sources.amounts import figures_agree
+from redraft.sources.amounts import figures_agree, takes_arithmetic
 from redraft.sources.evidence import language_of
 from redraft.sources.passages import Material, SourceText, source_texts
 from redraft.sources.statements import may_be_a_remark
@@ -141,7 +141,7 @@ def weighed(claims: Sequence[Claim], odds: Sequence[float]) -> tuple[Claim, ...]
         believed = belief(claim, answer)
         if believed > _DOUBT and claim.citations:
             after[claim.span] = claim.but(verdict="supported")
-        elif believed < -_DOUBT and not (_is_translated(claim) or _is_remark(claim)):
+        elif believed < -_DOUBT and _can_be_faulted(claim):
             reason = Message("claims.reason.unstated")
             after[claim.span] = claim.but(verdict="unsupported", reason=reason)
     return tuple(after.get(claim.span, claim) for claim in claims)
@@ -187,9 +187,10 @@ def _is_hopeless(claim: Claim) -> bool:
     return not claim.citations or (belief(claim, 1) < -_DOUBT and not _is_translated(claim))
 
 
-def _is_remark(claim: Claim) -> bool:
-    """A small model cannot tell "We could not have done it without you" from a false statement."""
-    return _is_short(claim) and may_be_a_remark(claim.text)
+def _can_be_faulted(claim: Claim) -> bool:
+    """A small model takes a sum for false, and "We could not have done it without you" too."""
+    is_beyond_it = may_be_a_remark(claim.text) or takes_arithmetic(claim.text, _passages(claim))
+    return not (_is_translated(claim) or (_is_short(claim) and is_beyond_it))
 
 
 def _is_short(claim: Claim) -> bool:

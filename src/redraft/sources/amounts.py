@@ -149,6 +149,13 @@ def figures_agree(claim: str, passages: str) -> bool:
     )
 
 
+def takes_arithmetic(claim: str, passages: str) -> bool:
+    """Whether its figures agree with the passages, but one of them only by calculation."""
+    given = list(amounts(passages))
+    is_calculated = any(not any(map(it.gives, given)) for it in _stated(claim))
+    return is_calculated and figures_agree(claim, passages)
+
+
 def faults(claim: str, evidence: Evidence) -> Iterator[Fault]:
     said = _stated(claim)
     known = _known(evidence) if said else []
