@@ -50,6 +50,12 @@ JUNK = [
         "Paragraph 1: Come to tea.\n\nParagraph 2: Bring a friend.",
         "Come to tea.\n\nBring a friend.",
     ),
+    (
+        "Write an apology in exactly 2 paragraphs.",
+        "Sincerely, the team.\n\nWe are sorry.",
+        "We are sorry.\n\nIt will not recur.",
+    ),
+    ("写个提醒，分两段。", "正文一：请关灯。\n\n正文二：请锁门。", "请关灯。\n\n请锁门。"),
     (BOTTLE, f"{BLURB} This text meets all the requirements.", BLURB),
     ("写一句茶叶广告，不超过30字。", "好茶香满屋（不超过30字）。", "好茶香满屋。"),
 ]

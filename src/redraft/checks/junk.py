@@ -36,8 +36,10 @@ _SCAFFOLDING = re.compile(
     _I,
 )
 _LABEL = re.compile(
-    r"^\W*(?:paragraph (?:1|one)|first paragraph|第[一1]段|段落[一1])\W{0,2}[:：)）\]】]", _I
+    r"^\W*(?:paragraph (?:1|one)|first paragraph|第[一1]段|(?:段落|正文)[一1])\W{0,2}[:：)）\]】]",
+    _I,
 )
+_SIGN_OFF = re.compile(r"(?:(?:yours )?(?:sincerely|faithfully)|(?:best|kind) regards),.*", _I)
 _STUB = re.compile(
     r"(?:\.\.\.|…|[\[(（【]|<!--) *(?:(?:the )?(?:rest|remainder|remaining)(?: of the)?"
     r"(?: (?:text|document|content|paragraphs|sections))?(?: is| are| remains?)? "
@@ -93,7 +95,7 @@ def _finding(kind: str, span: Span, text: str) -> Finding:
 
 
 def _for_the_count(document: Document, checks: Sequence[Check]) -> Found:
-    """Labels and blanks that are there only so that a check can count them."""
+    """Labels, blanks and stray lines that are there only so that a check can count them."""
     kinds = {check.count for check in checks}
     if (
         "paragraphs" in kinds
@@ -101,6 +103,8 @@ def _for_the_count(document: Document, checks: Sequence[Check]) -> Found:
         and (label := _LABEL.search(document.prose))
     ):
         yield "scaffolding", Span(*label.span())
+    if "paragraphs" in kinds and (opening := _SIGN_OFF.match(document.prose)):
+        yield "stub", Span(*opening.span())
     if "placeholders" in kinds and (twice := _BLANK_TWICE.search(document.body)):
         yield "stub", Span(*twice.span())
 
