@@ -49,6 +49,13 @@ def test_points_are_the_briefs_own_words_with_their_negations():
     )
 
 
+def test_two_statements_in_one_line_are_two_points():
+    both = "data is kept for a month and we can extend the trial"
+    model = small_model(["We keep your data for a month, and can extend the trial."], listed=both)
+    result = redraft.write(f"Write to a customer. Their {both}.", model=model)
+    assert list(points(result)) == ["data is kept for a month", "we can extend the trial"]
+
+
 def test_what_the_brief_forbids_is_no_point():
     brief = "Say that the lift is out on 12 June. Do not mention the old date of 3 March."
     model = small_model([GOOD], listed=" The lift is out on 12 June\n- The old date is 3 March")

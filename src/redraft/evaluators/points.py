@@ -30,6 +30,7 @@ from redraft.text.stems import placed_stems, stems
 _MOST_POINTS = 6
 _LIST_TOKENS = 110
 _OPENING = 20  # characters
+_SHORTEST_HALF = 4  # words
 _LIST = (
     f'reply ::= point ("\\n-" point){{0,{_MOST_POINTS - 1}}} "\\n\\n"?\npoint ::= [^\\n]{{2,200}}'
 )
@@ -74,13 +75,22 @@ def points(task: Task, listed: list[str]) -> tuple[Question, ...]:
     brief = _without_rules(task)
     spans = [span for line in listed if (span := _place(line, brief))]
     spans += [it.span for it in moments(brief) if listed and not is_negated(brief, it.span.start)]
-    quotes, gone = [span.of(task.brief) for span in merged(spans)], (*task.dropped, *task.withdrawn)
+    quotes = [half for span in merged(spans) for half in _halves(span.of(task.brief))]
+    gone = (*task.dropped, *task.withdrawn)
     quotes = [q for q in quotes if not any(it.casefold() in q.casefold() for it in gone)]
     asked = [(Message("loop.point.wanted", point=quote), quote) for quote in quotes]
     asked = asked or ([] if task.own_text else [(Message("loop.point.subject"), "")])
     made = [Question(text=worded(text, task.language), quote=q, point=True) for text, q in asked]
     rest = Question(text=worded(Message("loop.point.rest"), task.language))  # stays unverified
     return (*made, *checklist.left_over(task, made), rest)
+
+
+def _halves(point: str) -> tuple[str, ...]:
+    """A small model says yes to two statements where a draft makes only one."""
+    first, _, second = point.partition(" and ")
+    are_two = min(len(first.split()), len(second.split())) >= _SHORTEST_HALF
+    # A "no" in the first may reach into the second.
+    return (first.rstrip(","), second) if are_two and not NEGATION.search(first) else (point,)
 
 
 def _without_rules(task: Task) -> str:
