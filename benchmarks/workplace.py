@@ -41,9 +41,13 @@ def main():
 
 
 def summarise(runs, shots):
-    points = [r.met for run in runs for r in run.requirements if r.by == "critic" and r.quote]
+    quoted = [r for run in runs for r in run.requirements if r.by == "critic" and r.quote]
+    unverified = [r for r in quoted if r.met is None]
     share("Passed", sum(run.passed for run in runs), len(runs), "≥ 80%")
-    share("Points left unverified", points.count(None), len(points), "≤ 20%")
+    share("Points and rules left unverified", len(unverified), len(quoted), "≤ 20%")
+    print(
+        f"  of which the Critic was asked and in doubt: {sum(bool(r.evidence) for r in unverified)}"
+    )
     times = [median(each.usage.seconds for each in side) for side in (runs, shots)]
     print(f"Median: {times[0]:.0f} s, {times[0] / times[1]:.1f} times one shot (target 3)")
     print(f"Median tokens written: {median(run.usage.output_tokens for run in runs)} (target 450)")

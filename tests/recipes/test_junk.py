@@ -56,6 +56,7 @@ JUNK = [
         "We are sorry.\n\nIt will not recur.",
     ),
     ("写个提醒，分两段。", "正文一：请关灯。\n\n正文二：请锁门。", "请关灯。\n\n请锁门。"),
+    (BOTTLE, f"{BLURB} [Name] [Email] [Website] [Date] [Logo] [Tagline].", BLURB),
     (BOTTLE, f"{BLURB} This text meets all the requirements.", BLURB),
     ("写一句茶叶广告，不超过30字。", "好茶香满屋（不超过30字）。", "好茶香满屋。"),
 ]

@@ -48,6 +48,7 @@ _STUB = re.compile(
     _I,
 )
 _BLANK_TWICE = re.compile(r"(?P<blank>\[[^\W\d][\w ]{1,40}\])[ ,]*(?P=blank)(?![(\[:])")
+_ROW_OF_BLANKS = re.compile(r"(?:\[[^\W\d][\w /']{1,40}\]\.? ){5}")
 _ONLY_A_BLANK = re.compile(r"\[[\w .…]*\b(?:text|passage|insert|content|here)\b[\w .…]*\]", _I)
 _REQUEST = re.compile(
     r"\W*(?:please )?(?:write|draft|compose) (?:an?|me|some|\d+)\b|(?:请|帮我)*写[一个篇份段]", _I
@@ -105,6 +106,8 @@ def _for_the_count(document: Document, checks: Sequence[Check]) -> Found:
         yield "scaffolding", Span(*label.span())
     if "paragraphs" in kinds and (opening := _SIGN_OFF.match(document.prose)):
         yield "stub", Span(*opening.span())
+    if "words" in kinds and (row := _ROW_OF_BLANKS.search(document.body)):
+        yield "stub", Span(*row.span())
     if "placeholders" in kinds and (twice := _BLANK_TWICE.search(document.body)):
         yield "stub", Span(*twice.span())
 

@@ -17,12 +17,13 @@ _MOST_ABRIDGEMENTS = 3
 
 # {0} is the banned characters, ready to stand inside a character class. If any letter could follow
 # an inner dot, a model that has used up its sentences would run the next ones on without a space.
-# A figure may open a sentence, as dates do in Chinese, unless it would number a list.
+# A figure may open a sentence, as dates do in Chinese, unless it would number a list. A paragraph
+# may end in a blank such as "[Your Name]", or a model that has signed off would have to write on.
 _RULES = r"""
 char ::= [^\n{0}]
 figure ::= [0-9]+ [^\n0-9.)、）。{0}]
 line ::= [^\n {0}] char*
-prose ::= ([^\n #*<>0-9{0}-] | figure) char* stop
+prose ::= ([^\n #*<>0-9{0}-] | figure) char* (stop | "]")
 block ::= line ("\n" line)*
 plain ::= ([^\n *0-9{0}-] | figure) char* [^\n :：{0}]
 verse ::= plain ("\n" plain)*
