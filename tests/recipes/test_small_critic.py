@@ -56,6 +56,12 @@ def test_two_statements_in_one_line_are_two_points():
     assert list(points(result)) == ["data is kept for a month", "we can extend the trial"]
 
 
+def test_a_quoted_point_keeps_both_of_its_marks():
+    model = small_model(["Come to Pricing Without Panic."], listed=" Pricing Without Panic")
+    result = redraft.write('Invite our members. "Pricing Without Panic", free entry.', model=model)
+    assert list(points(result)) == ['"Pricing Without Panic"']
+
+
 def test_what_the_brief_forbids_is_no_point():
     brief = "Say that the lift is out on 12 June. Do not mention the old date of 3 March."
     model = small_model([GOOD], listed=" The lift is out on 12 June\n- The old date is 3 March")

@@ -36,7 +36,7 @@ _LIST = (
 )
 _LONGEST_BRIEF = 1200  # characters; a longer one holds material, most of which a text leaves out
 _CLAUSE = re.compile(r"(?:[^,;，；]|,\d)+")
-_IN_A_WORD = string.ascii_letters + string.digits + "$£€¥#@.-"
+_IN_A_WORD = string.ascii_letters + string.digits + '$£€¥#@.-"“'
 # These speak of how to write or of what to leave out, and not of what the reader is told.
 _NO_POINT = re.compile(
     r"\b(?:tone|sounds?|style|voice|leave out|omit|(?:not|don['’]t|never|avoid|without|no) "
