@@ -57,6 +57,11 @@ JUNK = [
     ),
     ("写个提醒，分两段。", "正文一：请关灯。\n\n正文二：请锁门。", "请关灯。\n\n请锁门。"),
     (BOTTLE, f"{BLURB} [Name] [Email] [Website] [Date] [Logo] [Tagline].", BLURB),
+    (
+        "List some tall towers in under 200 words.",
+        "\n".join(f"{n}. Shanghai Tower, China\n   Height: 632 m" for n in range(1, 7)),
+        "1. Shanghai Tower, China\n2. Tokyo Skytree, Japan",
+    ),
     (BOTTLE, f"{BLURB} This text meets all the requirements.", BLURB),
     ("写一句茶叶广告，不超过30字。", "好茶香满屋（不超过30字）。", "好茶香满屋。"),
 ]

@@ -116,7 +116,7 @@ def test_odds_are_read_against_the_models_own_leaning(leaning):
         (NOTES, "Thanks to you, we got through the storm!", "unverified", False),
         (NOTES, "What you saw of the hall was a storm of activity.", "unverified", True),
         (NOTES, "Bicycles are free.", "unsupported", False),
-        ("Storm days fell from 48 to 36.", "Storm days dropped by 25%.", "unverified", True),
+        ("The storms fell from 48 to 36.", "The storms dropped by 25%.", "unverified", True),
         ("开放时间为每天8:30至17:30。", "每天上午八点半开门，下午五点半关门。", "supported", True),
     ],
 )

@@ -50,6 +50,8 @@ _STUB = re.compile(
 _BLANK_TWICE = re.compile(r"(?P<blank>\[[^\W\d][\w ]{1,40}\])[ ,]*(?P=blank)(?![(\[:])")
 _ROW_OF_BLANKS = re.compile(r"(?:\[[^\W\d][\w /']{1,40}\]\.? ){5}")
 _ONLY_A_BLANK = re.compile(r"\[[\w .…]*\b(?:text|passage|insert|content|here)\b[\w .…]*\]", _I)
+# With its indented lines. A short one may recur in a key of answers.
+_NUMBERED = re.compile(r"^\d+[.)] (.{20,}(?:\n +\S.*)*)", re.MULTILINE)
 _REQUEST = re.compile(
     r"\W*(?:please )?(?:write|draft|compose) (?:an?|me|some|\d+)\b|(?:请|帮我)*写[一个篇份段]", _I
 )
@@ -177,6 +179,11 @@ def _loops(document: Document, checks: Sequence[Check]) -> Found:
         if turns > _MOST_TURNS and turns * 3 > len(sentences) * 2:
             first, *_, last = (span for span in prose if shapes[span] == shape)
             yield "loop", Span(first.start, last.end)
+    items = list(_NUMBERED.finditer(document.body))
+    for item, turns in Counter(each[1] for each in items).most_common(1):
+        if turns > _MOST_TURNS and turns * 3 > len(items):
+            same = [each for each in items if each[1] == item]
+            yield "loop", Span(same[0].start(), same[-1].end())
     for keyword in {w for check in checks if check.min for w in kind_of(check).wordings(check)}:
         in_a_row = rf"(?:{re.escape(keyword)}\W{{0,3}}){{{_MOST_TURNS},}}"
         if len(keyword) > 1 and (match := re.search(in_a_row, document.prose, _I)):
