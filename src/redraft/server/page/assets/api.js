@@ -5,6 +5,7 @@ import { language, t } from "./language.js";
 
 const TOKEN = "redraft:token";
 let asking = null; // requests that are refused together share one question
+let unanswered = null; // the path of the last request that failed to reach the server
 
 /** The server words its errors in English and for a programmer, unless a request says otherwise. */
 export async function request(path, { query, headers, ...options } = {}) {
@@ -14,8 +15,12 @@ export async function request(path, { query, headers, ...options } = {}) {
     const token = sessionStorage.getItem(TOKEN);
     const all = { ...headers, "Redraft-Reader": "editor" };
     if (token) all.Authorization = `Bearer ${token}`;
-    const response = await fetch(address, { ...options, headers: all }).catch(disconnected);
-    withdrawProblem(t("offline"));
+    const response = await fetch(address, { ...options, headers: all }).catch((error) => {
+      unanswered = path;
+      return disconnected(error);
+    });
+    // That the checklist was read meanwhile does not mean that a failed start went through.
+    if (options.method !== "POST" || path === unanswered) withdrawProblem(t("offline"));
     if (response.ok) return response;
     if (response.status !== 401) throw await refusal(response);
     if (token === sessionStorage.getItem(TOKEN)) await (asking ??= askForToken(token !== null));
