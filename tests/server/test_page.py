@@ -63,6 +63,7 @@ def press(page, name):
 
 
 def retype(field, text):
+    expect(field).to_be_visible()  # a key press does not wait, and feedback is hidden during a run
     field.press("Control+a")
     field.press("Backspace")
     field.page.keyboard.type(text)
