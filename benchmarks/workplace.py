@@ -42,12 +42,12 @@ def main():
 
 def summarise(runs, shots):
     quoted = [r for run in runs for r in run.requirements if r.by == "critic" and r.quote]
-    unverified = [r for r in quoted if r.met is None]
+    points = [r for r in quoted if r.description.startswith(("Says", "说到"))]
+    unverified = [r for r in points if r.met is None]
     share("Passed", sum(run.passed for run in runs), len(runs), "≥ 80%")
-    share("Points and rules left unverified", len(unverified), len(quoted), "≤ 20%")
-    print(
-        f"  of which the Critic was asked and in doubt: {sum(bool(r.evidence) for r in unverified)}"
-    )
+    share("Points left unverified", len(unverified), len(points), "≤ 20%")
+    print(f"  of which the Critic was asked about {sum(bool(r.evidence) for r in unverified)}")
+    print(f"Rules, such as tone, that it is not asked about: {len(quoted) - len(points)}")
     times = [median(each.usage.seconds for each in side) for side in (runs, shots)]
     print(f"Median: {times[0]:.0f} s, {times[0] / times[1]:.1f} times one shot (target 3)")
     print(f"Median tokens written: {median(run.usage.output_tokens for run in runs)} (target 450)")

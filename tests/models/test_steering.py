@@ -98,3 +98,10 @@ def test_a_chinese_word_is_favoured_without_a_space_before_it():
     engine = FakeEngine("好。")
     written(engine, favoured=("终身保修", "lifetime"), favour=2.0)
     assert engine.spelt(token for token, _ in engine.body["logit_bias"]) == ["终身", " lifetime"]
+
+
+def test_a_word_is_favoured_until_it_has_been_used_as_often_as_wanted():
+    engine = FakeEngine("Green", " tea", " is", " tea", " tea", then=[(" at", " its", " best.")])
+    text = written(engine, favoured=("tea", "tea", "leaf"), favour=2.0, is_free=True)
+    favoured = [engine.spelt(token for token, _ in body["logit_bias"]) for body in engine.bodies]
+    assert (text, favoured) == ("Green tea is tea at its best.", [[" tea", " leaf"], [" leaf"]])

@@ -39,36 +39,53 @@ def points(result):
 def test_points_are_the_briefs_own_words_with_their_negations():
     result = redraft.write(BRIEF, model=small_model([GOOD]))
     assert points(result) == {
-        "lift is out on 12 June": True,
-        "and no parcels are accepted that day": True,
+        "The lift is out on 12 June": True,
+        "no parcels are accepted that day": True,
     }
     assert (result.passed, result.usage.calls, result.headline) == (
         True,
-        3,
+        2,
         "Passed, with 1 requirement unverified",
     )
 
 
-def test_two_statements_in_one_line_are_two_points():
-    both = "data is kept for a month and we can extend the trial"
-    model = small_model(["We keep your data for a month, and can extend the trial."], listed=both)
-    result = redraft.write(f"Write to a customer. Their {both}.", model=model)
-    assert list(points(result)) == ["data is kept for a month", "we can extend the trial"]
+@pytest.mark.parametrize(
+    ("brief", "wanted"),
+    [
+        (
+            "Write to a customer. Their data is kept for a month and we can extend the trial.",
+            ["Their data is kept for a month", "we can extend the trial"],
+        ),
+        (
+            'Invitation for our members. "Pricing Without Panic", free entry.',
+            ['"Pricing Without Panic"', "free entry"],
+        ),
+        (
+            "Draft a memo reminding drivers to lock the yard. If a key is lost, ring the office.",
+            ["lock the yard", "If a key is lost, ring the office"],
+        ),
+        (
+            "A friendly post about our new oven. Use 2 hashtags, such as #fresh_bread. Cheery.",
+            ["our new oven"],
+        ),
+        ("Say that the lift is out. Do not mention the old date of 3 March.", ["the lift is out"]),
+        ("Write a notice. The pool is shut. Can you keep it friendly?", ["The pool is shut"]),
+        ("帮我写个通知：泳池暂停开放，健身房照常。语气亲切。", ["泳池暂停开放", "健身房照常"]),
+    ],
+)
+def test_a_point_is_a_clause_that_is_no_rule_question_or_order_for_a_text(brief, wanted):
+    model = small_model([GOOD])
+    result = redraft.write(brief, model=model, max_revisions=0)
+    said = [r.quote for r in result.requirements if r.description.startswith(("Says", "说到"))]
+    assert said == wanted
 
 
-def test_a_quoted_point_keeps_both_of_its_marks():
-    model = small_model(["Come to Pricing Without Panic."], listed=" Pricing Without Panic")
-    result = redraft.write('Invite our members. "Pricing Without Panic", free entry.', model=model)
-    assert list(points(result)) == ['"Pricing Without Panic"']
-
-
-def test_what_the_brief_forbids_is_no_point():
-    brief = "Say that the lift is out on 12 June. Do not mention the old date of 3 March."
-    model = small_model([GOOD], listed=" The lift is out on 12 June\n- The old date is 3 March")
-    assert points(redraft.write(brief, model=model)) == {
-        "lift is out on 12 June": True,
-        "Do not mention the old date of 3 March": None,
-    }
+def test_a_clause_that_the_critic_does_not_list_is_not_forced_into_the_text():
+    brief = f"{BRIEF} The residents complain a lot."
+    model = small_model([GOOD], lambda _, point: -9 if "complain" in point else 5)
+    result = redraft.write(brief, model=model)
+    assert (result.passed, points(result)["The residents complain a lot"]) == (True, None)
+    assert [request.role for request in model.requests] == ["writer", "critic", "critic"]
 
 
 def test_the_critic_is_shown_the_draft_and_the_point_but_not_the_brief():
@@ -84,11 +101,21 @@ def test_a_point_that_is_not_made_is_mended():
     model = small_model(["The lift is out on 12 June.", GOOD], odds)
     result = redraft.write(BRIEF, model=model)
     assert (result.text, result.passed, len(result.drafts)) == (GOOD, True, 2)
+    _, again = (it.messages[-1].content for it in model.requests if it.role == "writer")
+    assert "The lift is out on 12 June; no parcels are accepted that day." in again
+
+
+def test_the_points_are_listed_once_however_many_drafts_lack_one():
+    drafts = [f"The lift is out on 12 June, {when}." for when in ("alas", "sadly", "all day")]
+    model = small_model(drafts, lambda _, point: -9 if "parcels" in point else 5)
+    result = redraft.write(BRIEF, model=model)
+    listings = [it for it in model.requests if it.role == "critic" and not it.probes]
+    assert (result.passed, len(listings)) == (False, 1)
 
 
 def test_code_overrules_a_yes_where_a_date_is_missing():
     result = redraft.write(BRIEF, model=small_model([GOOD.replace(" on 12 June", "")]))
-    assert not result.passed and points(result)["lift is out on 12 June"] is False
+    assert not result.passed and points(result)["The lift is out on 12 June"] is False
 
 
 def test_doubt_is_unverified_and_counted_and_does_not_block():
@@ -98,10 +125,39 @@ def test_doubt_is_unverified_and_counted_and_does_not_block():
     assert (result.passed, result.headline) == (True, "Passed, with 2 requirements unverified")
 
 
-def test_a_brief_with_one_thing_to_say_costs_no_call_for_its_points():
-    model = small_model(["Tea is old and green."])
-    assert redraft.write("Describe green tea. Under 20 words.", model=model).passed
-    assert [request.role for request in model.requests] == ["writer", "critic"]
+def test_a_brief_with_no_point_is_asked_about_as_a_whole():
+    model = small_model(["Tea is old and green."], lambda _, asked: -9 if "tea" in asked else 5)
+    assert not redraft.write("Describe green tea. Under 20 words.", model=model).passed
+
+
+@pytest.mark.parametrize(
+    ("more", "adds_nothing"),
+    [("", True), (" At least 10 words.", False), (" Make it a poem.", False)],
+)
+def test_a_brief_that_has_all_its_content_is_not_to_be_added_to(more, adds_nothing):
+    redraft.write(BRIEF + more, model=(model := small_model([GOOD])))
+    assert ("add no facts" in model.requests[0].messages[-1].content) == adds_nothing
+
+
+def test_a_count_of_paragraphs_is_met_by_a_repair_and_not_by_writing_on():
+    result = redraft.write(f"{BRIEF} Two paragraphs.", model=(model := small_model([GOOD])))
+    assert model.requests[0].steering.is_free
+    assert (result.passed, result.text) == (True, GOOD.replace(". ", ".\n\n"))
+
+
+def test_a_body_is_written_and_checked_without_a_label():
+    model = small_model([f"Subject: Lift\n\n{GOOD}"])
+    brief = "Write an email. Subject line under 50 characters, body under 40 words."
+    result = redraft.write(brief, model=model)
+    grammar = model.requests[0].steering.grammar
+    assert "Subject" in grammar and "Body" not in grammar
+    assert (result.passed, result.fields["body"]) == (True, GOOD)
+
+
+@pytest.mark.parametrize("brief", ["A numbered list of 3 steps.", "3 tips as a numbered list."])
+def test_a_numbered_list_is_steered_to_its_numbers(brief):
+    redraft.write(f"Help with tea. {brief}", model=(model := small_model(["1. A\n2. B\n3. C"])))
+    assert '"3. " line' in model.requests[0].steering.grammar
 
 
 def test_a_short_text_gets_a_new_attempt_and_no_filler():
@@ -135,14 +191,14 @@ def test_an_overlong_draft_loses_its_emptiest_sentence_and_keeps_its_ending():
     ending = "Thank you for bearing with us while the engineers are here."
     model = small_model([f"{GOOD} {filler} {ending}"])
     result = redraft.write(BRIEF, model=model, max_words=30)
-    assert (result.text, result.passed, result.usage.calls) == (f"{GOOD} {ending}", True, 3)
+    assert (result.text, result.passed, result.usage.calls) == (f"{GOOD} {ending}", True, 2)
     assert filler in result.drafts[0].repairs[0]
 
 
 def test_a_weekday_is_banned_only_where_the_brief_has_a_date_without_one():
     for brief, banned in [(BRIEF, True), (BRIEF.replace("12 June", "Monday 12 June"), False)]:
         redraft.write(brief, model=(model := small_model([GOOD])))
-        assert ("Monday" in model.requests[1].steering.banned) == banned
+        assert ("Monday" in model.requests[0].steering.banned) == banned
 
 
 def test_an_aside_about_the_task_is_removed():

@@ -49,11 +49,9 @@ class TemplateReading:
         )
 
     def _stands_for(self, task: Task, cells: Mapping[str, str]) -> bool:
-        """A small Critic lists the points that the text is to make, and those are in the cells."""
         own = _fill(self._template, dict.fromkeys(cells, " "))
         return (
             task.derive_questions
-            and not task.cast.weighing
             and count_words(own) >= _SHORTEST_TEMPLATE
             and not any(count_words(it) > _LONGEST_CELL or unread(it, ()) for it in cells.values())
         )

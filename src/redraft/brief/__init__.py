@@ -6,6 +6,7 @@
     implied_lengths   turns "half as long" and "two minutes" into numbers of words
     reconcile         drops duplicates, and readings that the rest of the brief casts doubt on
     unread            lists the clauses that may state a rule and gave no check
+    statements        lists the clauses that may be things for the text to say
 
 A wrong check makes a good text fail, while a missing one only leaves a question for the Critic.
 So wherever a reader is unsure, it derives nothing.

@@ -21,8 +21,10 @@ class Steering:
     aside: str = ""  # the model is made to say this next, and the reply leaves it out
     grammar: str = ""  # GBNF whose rule "reply" is what follows the opening
     banned: tuple[str, ...] = ()  # words that are not to be sampled
-    avoided: str = ""  # marks that the model is turned back from; the grammar has to allow any text
-    favoured: tuple[str, ...] = ()  # words and signs that are to be sampled more readily
+    is_free: bool = False  # past its start, the grammar allows any text, so it can be taken up anew
+    avoided: str = ""  # marks that the model is turned back from, in a free text
+    # Words and signs that are sampled more readily. In a free text, each entry lasts for one use.
+    favoured: tuple[str, ...] = ()
     favour: float = 0.0  # by how much, in logits
     no_repeats: bool = False  # discourage long repeats, of the prompt too
     enough_words: int | None = None  # stop at the end of the sentence that reaches this length

@@ -1,13 +1,11 @@
 """Questions for a small Critic: does the draft make each point of the brief?
 
 Such a model inverts questions that it words itself, and its verdicts in JSON fail good drafts. So
-it only points at words of the brief, and answers by how likely it finds "yes" against "no".
+it is asked about the brief's own clauses, and answers by how likely it finds "yes" against "no".
+Only where a draft lacks one does it have to say which clauses the reader must be told.
 """
 
-import re
-import string
-from collections.abc import Iterator
-
+from redraft.brief.statements import statements
 from redraft.calls.exchange import Exchange
 from redraft.calls.prompting import bare_messages, messages, wording
 from redraft.calls.request import ChatMessage, Steering
@@ -23,26 +21,16 @@ from redraft.loop.task import Question, Task
 from redraft.messages import Message, worded
 from redraft.requirements import Finding
 from redraft.text import structure
-from redraft.text.negation import NEGATION, is_negated
-from redraft.text.spans import Span, masked, merged, trimmed
-from redraft.text.stems import placed_stems, stems
+from redraft.text.negation import is_negated
+from redraft.text.spans import masked
+from redraft.text.stems import stems
 
-_MOST_POINTS = 6
-_LIST_TOKENS = 110
-_OPENING = 20  # characters
-_SHORTEST_HALF = 4  # words
+_MOST_POINTS = 8
+_LIST_TOKENS = 130
 _LIST = (
     f'reply ::= point ("\\n-" point){{0,{_MOST_POINTS - 1}}} "\\n\\n"?\npoint ::= [^\\n]{{2,200}}'
 )
 _LONGEST_BRIEF = 1200  # characters; a longer one holds material, most of which a text leaves out
-_CLAUSE = re.compile(r"(?:[^,;，；]|,\d)+")
-_IN_A_WORD = string.ascii_letters + string.digits + '$£€¥#@.-"“'
-# These speak of how to write or of what to leave out, and not of what the reader is told.
-_NO_POINT = re.compile(
-    r"\b(?:tone|sounds?|style|voice|leave out|omit|(?:not|don['’]t|never|avoid|without|no) "
-    r"(?:mention|say|writ|nam|includ|refer)\w*)\b|语气|口吻|风格|[不别勿]要?[提写说]",
-    re.IGNORECASE,
-)
 
 # How much of its odds on an empty draft is a model's leaning, and not knowledge of the draft.
 _LEANING = 0.5
@@ -51,89 +39,54 @@ _OVERLAP = 4.0
 _NO_BELOW, _YES_ABOVE = -1.0, 0.0
 
 
+def points(task: Task) -> tuple[Question, ...]:
+    """Each point is in the brief's own words. A user's own text has its points already."""
+    is_plain = len(task.brief) <= _LONGEST_BRIEF and not task.own_text
+    quotes = [it.of(task.brief) for it in statements(task.brief, task.checks)] if is_plain else []
+    gone = (*task.dropped, *task.withdrawn)
+    quotes = [q for q in quotes if not any(it.casefold() in q.casefold() for it in gone)]
+    kept = sorted(quotes, key=lambda quote: not _has_date(quote))[:_MOST_POINTS]
+    made = [_point(task, quote) for quote in quotes if quote in kept]
+    if not (made or task.own_text):
+        made = [Question(text=worded(Message("loop.point.subject"), task.language), point=True)]
+    rest = Question(text=worded(Message("loop.point.rest"), task.language))  # stays unverified
+    return (*made, *checklist.left_over(task, ()), rest)
+
+
+def _point(task: Task, quote: str) -> Question:
+    text = worded(Message("loop.point.wanted", point=quote), task.language)
+    return Question(text=text, quote=quote, point=True, presumed=not _has_date(quote))
+
+
+def _has_date(quote: str) -> bool:
+    return any(not is_negated(quote, it.span.start) for it in moments(quote))
+
+
 def listing(step: Ask) -> Exchange:
+    """Confirms the presumed points that the model takes for something to tell the reader."""
     task = step.task
 
     def read(reply: str, _whole: bool) -> Questioned:
-        return Questioned(questions=points(task, reply.split("\n")))
+        lines = [stems(line) for line in reply.split("\n")]
+        listed = (q for q in task.questions if q.presumed and _is_listed(stems(q.quote), lines))
+        return Questioned(questions=[question.but(presumed=False) for question in listed])
 
     steering = Steering(after=wording(task.language, "points_lead_in"), grammar=_LIST)
     job = Message("loop.job.checklist")
     return Exchange(job, messages(step, "points"), read, _LIST_TOKENS, steering=steering)
 
 
-def needs_listing(task: Task) -> bool:
-    """Whether the brief has several things to say. A user's own text has its points already."""
-    clauses = [
-        clause for clause in _CLAUSE.findall(_requests(task, "，")) if len(stems(clause)) > 1
-    ]
-    return len(clauses) > 1 and len(task.brief) <= _LONGEST_BRIEF and not task.own_text
+def _is_listed(point: set[str], lines: list[set[str]]) -> bool:
+    """A line may hold several points, or only the core of one."""
+    return any(2 * len(point & line) >= min(len(point), len(line)) for line in lines if line)
 
 
-def points(task: Task, listed: list[str]) -> tuple[Question, ...]:
-    """Each point is in the brief's own words, so nothing that the model adds can become one."""
-    brief = _without_rules(task)
-    spans = [span for line in listed if (span := _place(line, brief))]
-    spans += [it.span for it in moments(brief) if listed and not is_negated(brief, it.span.start)]
-    quotes = [half for span in merged(spans) for half in _halves(span.of(task.brief))]
-    gone = (*task.dropped, *task.withdrawn)
-    quotes = [q for q in quotes if not any(it.casefold() in q.casefold() for it in gone)]
-    asked = [(Message("loop.point.wanted", point=quote), quote) for quote in quotes]
-    asked = asked or ([] if task.own_text else [(Message("loop.point.subject"), "")])
-    made = [Question(text=worded(text, task.language), quote=q, point=True) for text, q in asked]
-    rest = Question(text=worded(Message("loop.point.rest"), task.language))  # stays unverified
-    return (*made, *checklist.left_over(task, made), rest)
-
-
-def _halves(point: str) -> tuple[str, ...]:
-    """A small model says yes to two statements where a draft makes only one."""
-    first, _, second = point.partition(" and ")
-    are_two = min(len(first.split()), len(second.split())) >= _SHORTEST_HALF
-    # A "no" in the first may reach into the second.
-    return (first.rstrip(","), second) if are_two and not NEGATION.search(first) else (point,)
-
-
-def _without_rules(task: Task) -> str:
-    places = (structure.locate(task.brief, check.quote) for check in task.checks if check.quote)
-    return masked(task.brief, filter(None, places))
-
-
-def _requests(task: Task, joint: str = " ") -> str:
+def _requests(task: Task) -> str:
     """The brief's sentences, less those that only state rules which code checks."""
-    brief = _without_rules(task)
+    places = (structure.locate(task.brief, check.quote) for check in task.checks if check.quote)
+    brief = masked(task.brief, filter(None, places))
     sentences = (" ".join(span.of(brief).split()) for span in structure.sentences(task.brief))
-    return joint.join(sentence for sentence in sentences if len(stems(sentence)) > 1)
-
-
-def _place(line: str, brief: str) -> Span | None:
-    """The shortest stretch of one of the brief's sentences that holds most of the line's words."""
-    wanted = stems(line)
-    found = max(
-        _stretches(wanted, brief), key=lambda it: (it[0], it[1].start - it[1].end), default=None
-    )
-    if found is None or found[0] < 2 or found[0] * 2 < len(wanted):
-        return None
-    span = found[1]
-    sentence = next(each for each in structure.sentences(brief) if each.end > span.start)
-    clauses = [Span(*match.span()) for match in _CLAUSE.finditer(brief, *sentence)]
-    first, last = (next(c for c in clauses if c.end > at) for at in (span.start, span.end - 1))
-    if _NO_POINT.search(brief, first.start, last.end):
-        return None
-    # Without its "no", a point would say the opposite. Otherwise it starts with a whole word, such
-    # as "$48", and leaves out what leads up to it, such as "Write an email saying that".
-    lead = NEGATION.search(brief, first.start, span.start + 1)
-    start = first.start + len(brief[first.start : span.start].rstrip(_IN_A_WORD))
-    words = brief[: last.end].rstrip(" .。!！\n")
-    return trimmed(brief, Span(first.start if lead else start, len(words)))
-
-
-def _stretches(wanted: set[str], brief: str) -> Iterator[tuple[int, Span]]:
-    for sentence in structure.sentences(brief):
-        hits = [hit for hit in placed_stems(sentence.of(brief)) if hit[0] in wanted]
-        for first, (_, opening) in enumerate(hits):
-            for last, (_, closing) in enumerate(hits[first:], start=first):
-                span = Span(sentence.start + opening.start, sentence.start + closing.end)
-                yield len({stem for stem, _ in hits[first : last + 1]}), span
+    return " ".join(sentence for sentence in sentences if len(stems(sentence)) > 1)
 
 
 def weighing(step: Examine) -> Exchange:
@@ -149,7 +102,7 @@ def weighing(step: Examine) -> Exchange:
         odds = list(map(float, reply.split()))
         weighed = dict(zip(open_, odds[1:], strict=False))
         answers = (
-            _answer(task, q, text, weighed[q], odds[0]) if q in weighed else _no(q, lacks[q])
+            _answer(q, text, weighed[q], odds[0]) if q in weighed else _no(q, lacks[q])
             for q in step.questions
         )
         judged = claim_judging.weighed(claims, odds[len(probes) :])
@@ -187,11 +140,8 @@ def is_made(believed: float) -> bool | None:
     return True if believed > _YES_ABOVE else False if believed < _NO_BELOW else None
 
 
-def _answer(task: Task, question: Question, text: str, odds: float, odds_if_empty: float) -> Answer:
+def _answer(question: Question, text: str, odds: float, odds_if_empty: float) -> Answer:
     made = is_made(belief(question.quote, text, odds, odds_if_empty))
-    # The brief's first words say what to write, as in "a welcome email", which no text need say.
-    if made is False and question.quote and 0 <= task.brief.find(question.quote) < _OPENING:
-        made = None
     fix = (
         Message("loop.point.say", point=question.quote) if made is False and question.quote else ""
     )

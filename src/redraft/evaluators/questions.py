@@ -32,9 +32,9 @@ class Questions(CriticEvaluator):
         questions += [Question(text=t, role=c.role) for c in recipe.critics for t in c.questions]
         more = task.original is None or checklist.asks_more_than_checks(task.brief, task.checks)
         derives = more and "critic" in task.cast.models
-        if derives and weighs and not points.needs_listing(task):
+        if derives and weighs:
             derives = False
-            questions += points.points(task, [])
+            questions += points.points(task)
         elif more and not derives:  # nobody will answer it, and the result is to say so
             questions += [checklist.general_question(task), *checklist.left_over(task, ())]
         elif task.polish and not (derives or questions):  # the notes need a review to come with
@@ -49,19 +49,21 @@ class Questions(CriticEvaluator):
 
     def opening_steps(self, state: State) -> list[Step]:
         wanted = state.task.derive_questions and not state.questioned
-        return (
-            [Ask(**tries.call(state, "questions", "critic"), evaluator=self.name)] if wanted else []
-        )
+        return [self._ask(state)] if wanted else []
 
     def steps(self, state: State) -> list[Step]:
         checked = state.current.checked
         assert checked, "only a draft reaches the Critic"
-        return [
+        reviews: list[Step] = [
             step
             for role in state.task.critics
             for index in range(len(checked.sections))
             for step in _examine(state, role, index)
         ]
+        return reviews or ([self._ask(state)] if _needs_listing(state) else [])
+
+    def _ask(self, state: State) -> Ask:
+        return Ask(**tries.call(state, "questions", "critic"), evaluator=self.name)
 
     def exchange(self, step: Ask | Examine) -> Exchange:
         weighs = step.role in step.task.cast.weighing
@@ -96,6 +98,13 @@ def _translates(task: Task) -> bool:
 def _in_order(state: State) -> list[Question]:
     """Feedback comes last, so that it leaves the numbers of the other questions as they were."""
     return sorted({q.text: q for q in state.questions}.values(), key=lambda q: q.optional)
+
+
+def _needs_listing(state: State) -> bool:
+    """Whether the draft lacks a presumed point, and the Critic has yet to say if that matters."""
+    presumed = (_answers(state, state.current, q) for q in _in_order(state) if q.presumed)
+    lacks = any(found and not any(it.yes or it.in_doubt for _, it in found) for found in presumed)
+    return lacks and not state.questioned and tries.may_try(state, "questions")
 
 
 def _examine(state: State, role: str, index: int) -> Iterator[Examine]:
@@ -189,6 +198,8 @@ def _verdict(state: State, round_: Round, question: Question) -> Verdict:
             )
     if any(answer.in_doubt for _, answer in found):
         return wanted.but(blocking=False).decided(None, evidence=Message("loop.point.in_doubt"))
+    if question.presumed:
+        return wanted.but(blocking=False).decided(None, evidence=Message("loop.point.presumed"))
     return _failed(wanted, text, found[:1])
 
 

@@ -161,7 +161,7 @@ def _questioned(state: State, event: e.Questioned) -> dict[str, Any]:
         "task": task,
         "questions": state.questions + event.questions,
         "questioned": True,
-        "thorough": event.checks is not None,
+        "thorough": state.thorough or event.checks is not None,
     }
 
 

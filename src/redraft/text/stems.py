@@ -1,12 +1,9 @@
 """What two wordings have in common if they are about the same thing."""
 
-from collections.abc import Iterator
-
 import regex
 
-from redraft.text.spans import Span
-
 _WORD = regex.compile(r"(?=(\p{Han}{2}))\p{Han}|(\d+|[^\W\d_\p{Han}]+)")
+_ENDING = regex.compile(r"(?<=...)(?:ing|ed|es|e|s)$")
 _STEM_LETTERS = 5
 _FUNCTION_WORDS = """
     a about all also an and any are as at be been but by can do does for from had has have he her
@@ -16,17 +13,11 @@ _FUNCTION_WORDS = """
 _IGNORED = frozenset(_FUNCTION_WORDS.split())
 
 
-def placed_stems(text: str) -> Iterator[tuple[str, Span]]:
-    """The openings of the words that carry meaning, and in Chinese each pair of characters."""
-    for match in _WORD.finditer(text):
-        if match[1]:
-            yield match[1], Span(*match.span(1))
-        elif (word := match[2].lower()) not in _IGNORED:
-            yield (
-                regex.sub(r"(?<=...)(?:ing|ed|es|e|s)$", "", word)[:_STEM_LETTERS],
-                Span(*match.span()),
-            )
-
-
 def stems(text: str) -> set[str]:
-    return {stem for stem, _ in placed_stems(text)}
+    """The openings of the words that carry meaning, and in Chinese each pair of characters."""
+    found = ((pair, word.lower()) for pair, word in _WORD.findall(text))
+    return {
+        pair or _ENDING.sub("", word)[:_STEM_LETTERS]
+        for pair, word in found
+        if word not in _IGNORED
+    }

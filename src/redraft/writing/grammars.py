@@ -108,20 +108,33 @@ def whole_text(checks: Sequence[Check]) -> str:
 def labelled(checks: Sequence[Check]) -> str:
     """Each field under its label, as often as it is wanted. A body comes last, and runs on."""
     times = {check.of[0]: check.min or 1 for check in checks if check.count == "fields"}
-    lines = []
-    for name in sorted(field_names(checks), key=lambda name: usual_field(name) == "body"):
+    lines, bare = [], unlabelled_body(checks)
+    names = (name for name in field_names(checks) if name != bare)
+    for name in sorted(names, key=lambda name: usual_field(name) == "body"):
         label, count = name.replace("_", " ").capitalize(), min(times.get(name, 1), _MOST_REPEATS)
         colon = ": " if label.isascii() else "："
         for number in range(1, count + 1):
             opening = f"{label} {number}{colon}" if count > 1 else f"{label}{colon}"
             lines.append(f"{_literal(opening)} {'value' if is_one_line(name) else 'line'}")
-    return ' "\\n" "\\n"? '.join(lines) + " rest"
+    return ' "\\n" "\\n"? '.join(lines) + (' "\\n\\n" opener rest' if bare else " rest")
+
+
+def unlabelled_body(checks: Sequence[Check]) -> str:
+    """After a subject or a headline, a body is known by its place, and needs no label."""
+    names = field_names(checks)
+    body, *others = [name for name in names if not is_one_line(name)] or [""]
+    repeats = any(check.count == "fields" and (check.min or 1) > 1 for check in checks)
+    return (
+        body if usual_field(body) == "body" and len(names) > 1 and not (others or repeats) else ""
+    )
 
 
 def _opener(checks: list[Check]) -> str:
     """After an opening quotation mark or bracket, a small model quotes its brief."""
     if asked_for(checks, "placeholders"):
         return '(opener | "[")'
+    if asked_for(checks, "quoted"):  # kept from the mark, it would write "Quotation:"
+        return '(opener | "\\"" opener)'
     # It also writes better in ordinary letter case, which a repair then changes.
     recased = any(check.count in ("uppercase", "lowercase") and check.max == 0 for check in checks)
     english = all(check.of == ("en",) for check in checks if check.count == "language")
@@ -138,8 +151,9 @@ def _body(checks: list[Check], starts: list[Check]) -> str:
         return ' "\\n\\n" '.join(
             f'{head} ((": " | "：") line)? "\\n" "\\n"? block' for head in heads
         )
-    if (items := asked_for(checks, "items")) and items.min:
-        if "numbered" in items.of:
+    lists = [check for check in checks if check.count == "items" and check.min]
+    if (items := max(lists, key=lambda check: check.min or 0, default=None)) and items.min:
+        if any("numbered" in check.of for check in lists):
             numbers = range(1, min(items.min, _MOST_REPEATS) + 1)
             return ' "\\n" '.join(f'"{n}. " line' for n in numbers)
         return _joined('"* " line', '"\\n"', items.min, items.max)
@@ -154,6 +168,10 @@ def _body(checks: list[Check], starts: list[Check]) -> str:
 
 
 def _paragraphs(check: Check, starts: list[Check]) -> str:
+    """Only where a paragraph has a set first word. A mere count is left to the repair.
+
+    A model that has said everything, and may not stop yet, writes junk.
+    """
     count = min(check.min or 1, _MOST_REPEATS)
     first_words = {
         start.within.number: start.of[0][:1].upper() + start.of[0][1:]
@@ -161,7 +179,7 @@ def _paragraphs(check: Check, starts: list[Check]) -> str:
         if start.within and start.within.unit == "paragraph" and start.min
     }
     if not first_words:
-        return _joined("prose", '"\\n\\n"', count, check.max)
+        return ""
     words = (first_words.get(n + 1) or first_words.get(n - count) for n in range(count))
     each = (f"{_literal(word)} [^\\na-z] char* stop" if word else "prose" for word in words)
     return ' "\\n\\n" '.join(each)

@@ -26,6 +26,7 @@ from redraft.writing.grammars import asked_for
 _WORDS_PER_SENTENCE = 22
 # Enough to tip a choice between fitting words, too little to put one where it makes no sense.
 _FAVOUR, _FAVOUR_IN_A_PASSAGE = 2.0, 4.0
+_MOST_FAVOURED_USES = 20
 _LONGEST_PLAIN_BRIEF = 150  # words; a longer one holds material
 _WHOLE_TEXT = ("draft", "rewrite")
 _WEEKDAYS = (
@@ -50,7 +51,11 @@ def steering_for(step: Write, traits: Traits) -> Steering:
     checks = _steered(step)
     loose = Steering(
         banned=(*_banned_words(checks, step.piece.findings), *_unknown_weekdays(step)),
-        favoured=tuple((check.of or ("[",))[0] for check in to_work_in(step)),
+        favoured=tuple(
+            (check.of or ("[",))[0]
+            for check in to_work_in(step)
+            for _ in range(min(check.min or 1, _MOST_FAVOURED_USES))
+        ),
         favour=_FAVOUR_IN_A_PASSAGE + bool(step.problem) if step.piece.needs else _FAVOUR,
         no_repeats=(traits.loops or bool(step.problem)) and _has_nothing_to_copy(step, traits),
     )
@@ -61,10 +66,11 @@ def steering_for(step: Write, traits: Traits) -> Steering:
         opening = _opening(checks)
         runs_on = opening and not opening.endswith("\n")
         root = "rest" if runs_on else _whole_text(step)
-        if root.endswith("rest") and (marks := grammars.banned_marks(checks)):
-            return replace(
-                loose, opening=opening, grammar=grammars.grammar(root, ()), avoided=marks
-            )
+        if root.endswith("rest"):
+            marks, free = grammars.banned_marks(checks), grammars.grammar(root, ())
+            return replace(loose, opening=opening, grammar=free, avoided=marks, is_free=True)
+        # Here the favour could not end with the word's use, so the word would come again and again.
+        loose = replace(loose, favoured=())
     elif shorter := _abridged(step, checks):
         root = shorter
     elif piece.ask == "replace":

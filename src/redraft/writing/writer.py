@@ -1,6 +1,7 @@
 """The Writer, the Reviser and Summary: every call whose reply is prose."""
 
 import json
+import re
 from dataclasses import replace
 from functools import partial
 from typing import cast
@@ -16,6 +17,7 @@ from redraft.loop.events import Outlined, Wrote
 from redraft.loop.flow import flow_of
 from redraft.loop.recipe import Role
 from redraft.loop.steps import Outline, Write
+from redraft.loop.task import Task
 from redraft.loop.verdicts import NOTE
 from redraft.messages import Message
 from redraft.models.protocol import Traits
@@ -23,6 +25,7 @@ from redraft.requirements import Finding
 from redraft.text import structure
 from redraft.text.counting import estimate_tokens
 from redraft.writing import replies, values
+from redraft.writing.grammars import unlabelled_body
 from redraft.writing.steering import json_schema_for, steering_for, to_work_in
 
 _USUAL_TOKENS = 800  # of a text whose brief gives no length
@@ -30,6 +33,11 @@ _TOKENS_PER_WORD = 2
 _CONTEXT_TOKENS = 600  # shown on each side of a place that is edited
 _LEAST_CONTEXT_TOKENS = 50  # where there are many such places
 _MOST_FINDINGS = 30
+_CALLS_FOR_MORE = re.compile(
+    r"\b(?:explain|pretend|imagine|funny|story|poem|haiku|song|joke|riddle|dialogue|essay)\b"
+    "|解释|故事|小说|诗|歌词|笑话|作文",
+    re.IGNORECASE,
+)
 
 
 def outline(step: Outline) -> Exchange:
@@ -103,15 +111,15 @@ def _job(step: Write) -> str:
 
 def _prompt(step: Write, traits: Traits, tag: str) -> tuple[ChatMessage, ...]:
     role = _role(step, traits)
-    findings = _distinct(step.piece.findings)
+    findings, form = _distinct(step.piece.findings), _form(step, traits)
     asking = partial(messages, step, tag=tag)
     match step.piece.ask:
         case "draft" if traits.steerable and findings:
-            return asking("draft_again", role, step, findings, _form(step))
+            return asking("draft_again", role, step, *_to_mend(step.task, findings), form)
         case "draft" | "rewrite":
-            return asking(step.piece.ask, role, step, findings, _form(step))
+            return asking(step.piece.ask, role, step, findings, form)
         case "polish":
-            return asking("polish", role, step, _form(step))
+            return asking("polish", role, step, form)
         case "section":
             return asking("section", role, step, _tail(step.base))
         case "insert":
@@ -128,16 +136,32 @@ def _prompt(step: Write, traits: Traits, tag: str) -> tuple[ChatMessage, ...]:
             return asking("replace", role, step, findings, around, passage, name, may_cut)
 
 
+def _to_mend(task: Task, findings: list[Finding]) -> tuple[list[Finding], list[str]]:
+    """The faults that are not missing points, and the points to name if any was missing."""
+    points = {question.text: question for question in task.questions if question.point}
+    lacked = {finding.requirement for finding in findings} & points.keys()
+    quotes = [question.quote for question in points.values() if lacked and question.quote]
+    return [finding for finding in findings if finding.requirement not in lacked], quotes
+
+
 def _role(step: Write, traits: Traits) -> str:
     task, piece = step.task, step.piece
     # A small model is told of no draft to revise.
     name = "writer" if piece.ask == "draft" and traits.steerable else cast(Role, step.role)
-    craft = wording(task.language, "craft", traits.steerable) if _gets_guidance(step) else ""
+    advice = ("craft", traits.steerable, _has_only_to_tell(task))
+    craft = wording(task.language, *advice) if _gets_guidance(step) else ""
     is_polish = piece.ask == "rewrite" and any(f.requirement_id == NOTE for f in piece.findings)
     if craft and is_polish and not task.own_text:  # the Reviser's own words are to change little
         return craft
     told = instruction(task, name)
     return f"{craft}\n{told}".strip() if piece.ask in ("draft", "section") else told
+
+
+def _has_only_to_tell(task: Task) -> bool:
+    """Whether the brief has its content, and no length to fill. All that a model adds is a risk."""
+    least, _ = sizes.word_range(task.checks, task.brief)
+    points = sum(bool(question.point and question.quote) for question in task.questions)
+    return points > 1 and not (least or _CALLS_FOR_MORE.search(task.brief))
 
 
 def _gets_guidance(step: Write) -> bool:
@@ -147,7 +171,7 @@ def _gets_guidance(step: Write) -> bool:
     return flow_of(recipe).remedies.targeted and not is_own
 
 
-def _form(step: Write) -> str:
+def _form(step: Write, traits: Traits) -> str:
     """What a whole text needs in order to be checked: its schema, or its fields' labels."""
     checks, language = step.task.checks, step.task.language
     schemas = [json.dumps(c.json_schema, ensure_ascii=False) for c in checks if c.json_schema]
@@ -156,7 +180,8 @@ def _form(step: Write) -> str:
         for name in field_names(checks)
     }
     is_json = any(check.count == "json" and check.min and not check.within for check in checks)
-    return wording(language, "form", schemas, aims, is_json) if schemas or aims else ""
+    bare = unlabelled_body(checks) if traits.steerable and not is_json else ""
+    return wording(language, "form", schemas, aims, is_json, bare) if schemas or aims else ""
 
 
 def _distinct(findings: tuple[Finding, ...]) -> list[Finding]:

@@ -34,6 +34,11 @@ _LISTED = Cue(
     r"|\beach (?:one )?(?:start|begin)\w* with an? (?:asterisk|dash|hyphen)\b",
     zh="列表|项目符号|分点|分条|编号",
 )
+_ENTRY = Cue(
+    en=rf"{_PLAIN}(?:items?|points|tips|steps|reasons|ideas|names|ways|facts|benefits|takeaways"
+    r"|entries)",
+    zh=r"[个条项点](?:[^,;。\d]{0,4}?(?:建议|理由|步骤|名字|方法|原因|技巧))",
+)
 _PASSAGE = (
     r"(?:of (?:the|your) )?(?:[\w*]+ ){0,2}?"
     r"(?:sections?|parts?|phrases?|(?:key)?words?|terms?|passages?|texts?|points?"
@@ -163,15 +168,8 @@ UNITS = (
         ),
     ),
     Unit(Check(count="items", min=1), Cue(en=rf"{_PLAIN}list items?", zh=r"个列表项")),
-    Unit(
-        Check(count="items", min=1),
-        Cue(
-            en=rf"{_PLAIN}(?:items?|points|tips|steps|reasons|ideas|names|ways|facts|benefits"
-            r"|takeaways|entries)",
-            zh=r"[个条项点](?:[^,;。\d]{0,4}?(?:建议|理由|步骤|名字|方法|原因|技巧))",
-        ),
-        needs=_LISTED,
-    ),
+    Unit(Check(count="items", of=("numbered",), min=1), _ENTRY, needs=Cue(en="numbered list of")),
+    Unit(Check(count="items", min=1), _ENTRY, needs=_LISTED),
     Unit(
         Check(count="items", min=1),
         Cue(zh=r"[个条][^,;。\d]{0,12}?要[点素]"),

@@ -23,6 +23,7 @@ from redraft.text.spans import Span
 _STOPS = ".!?。！？"
 _SENTENCE_END = re.compile(rf"[{_STOPS}]\W*$")
 _MOST_NEW_STARTS = 2  # for one sentence
+_ANY_TEXT = "reply ::= .*"
 
 
 class Generation:
@@ -35,28 +36,32 @@ class Generation:
         self._shown = self._gap_left = self._read = self._written = self._written_before = 0
         self._finish: str | None = None
         self._error: dict[str, Any] | None = None
-        self._barred = ""  # the characters that the text may not go on with, once it is taken up
+        self._favoured = self._steering.favoured
+        self._interrupted = False  # the model has been stopped, to go on under other settings
+        self._barred = ""  # the characters that the text may not go on with then
         self._mark_at: int | None = None  # where the model last wanted a mark that is banned
         self._new_starts: Counter[int] = Counter()
 
     def run(self, engine: Engine) -> Reply:
         prompt, steering = engine.prompt(self._request.messages), self._steering
-        logit_bias = biases(engine, steering)
         while True:
+            logit_bias = biases(engine, replace(steering, favoured=self._favoured))
             own = self._text.removeprefix(steering.opening)
             prefill, gap = _prefill(
                 engine, steering.after + steering.opening + steering.aside + own
             )
             body = sampling(self._request, steering, gap, self._written_before)
-            self._gap_left, self._barred = len(gap), ""
+            self._gap_left, self._barred, self._interrupted = len(gap), "", False
             engine.complete(
                 body | {"prompt": [prompt, *prefill], "logit_bias": logit_bias}, self._take
             )
-            if not self._barred or self._cancelled.is_set():
+            if not self._interrupted or self._cancelled.is_set():
                 break
             self._written_before = self._written
             barred = "".join(f"\\U{ord(character):08X}" for character in self._barred)
-            steering = replace(steering, grammar=f"reply ::= [^{barred}] .*")
+            steering = replace(
+                steering, grammar=f"reply ::= [^{barred}] .*" if barred else _ANY_TEXT
+            )
         if self._error or self._finish is None:
             raise failure(self._error or {"message": Message("embedded.no_reason")})
         self._show(len(self._text))
@@ -64,7 +69,7 @@ class Generation:
         return Reply(restored(self._text), "length" if self._finish == "length" else "stop", usage)
 
     def _take(self, chunk: dict[str, Any]) -> bool:
-        if self._barred:  # what was on its way when the model was stopped
+        if self._interrupted:  # what was on its way when the model was stopped
             return True
         self._error = chunk.get("error")
         self._read = self._read or chunk.get("prompt_progress", {}).get("total", 0)
@@ -73,19 +78,27 @@ class Generation:
         for choice in chunk.get("choices", ()):
             self._finish = choice["finish_reason"]
             self._add(choice["text"])
-        return bool(self._finish or self._barred) or self._cancelled.is_set()
+        return bool(self._finish or self._interrupted) or self._cancelled.is_set()
 
     def _add(self, written: str) -> None:
         token, self._gap_left = written[self._gap_left :], max(0, self._gap_left - len(written))
         if (end := self._end_within(token)) is not None:
             token, self._finish = token[:end], "stop"
-        if not token or self._turns_back(token):
+        self._interrupted = bool(token) and self._turns_back(token)
+        if not token or self._interrupted:
             return
         self._text += token
         # A sentence that may yet be taken back is not shown.
         self._show(self._sentence_start() if self._steering.avoided else len(self._text))
         if loop_start(self._text) is not None:
             self._finish = "length"
+        elif self._steering.is_free and not self._finish and self._favoured:
+            favoured, self._favoured = self._favoured, self._still_wanted()
+            self._interrupted = set(favoured) != set(self._favoured)
+
+    def _still_wanted(self) -> tuple[str, ...]:
+        text, wanted = self._text.casefold(), Counter(self._steering.favoured)
+        return tuple(word for word, times in wanted.items() if text.count(word.casefold()) < times)
 
     def _turns_back(self, token: str) -> bool:
         """Keep banned marks out, without leaving half a sentence.
