@@ -205,3 +205,31 @@ def test_an_aside_about_the_task_is_removed():
     aside = "(Note: the instructions asked for a calm tone, so I kept it short.)"
     result = redraft.write(BRIEF, model=small_model([f"Dear residents,\n\n{GOOD}\n\n{aside}"]))
     assert (result.text.endswith(GOOD), result.drafts[0].removed) == (True, (aside,))
+
+
+@pytest.mark.parametrize(
+    ("more", "is_invented"),
+    [
+        ("Call 01234 567890.", True),
+        ("Call (555) 123-4567.", True),
+        ("Write to desk@example.org.", True),
+        ("Call +44 20 7946 0000.", False),
+        ("See www.example.com/lift.", False),
+        ("It has served 1,250,000,000 riders in 2012-2016.", False),
+    ],
+)
+def test_a_draft_may_not_invent_contact_details(more, is_invented):
+    brief = f"{BRIEF} Ring 020 7946 0000 or see example.com/lift."
+    said = f"{GOOD} Ring 020 7946 0000 or see example.com/lift."
+    result = redraft.write(brief, model=small_model([f"{said} {more}", said]))
+    assert (result.passed, more in result.text) == (True, not is_invented)
+
+
+def test_a_rule_is_junk_with_one_more_word_beside_it():
+    model = small_model([f"{GOOD} Under 60 words total.", GOOD])
+    assert redraft.write(BRIEF, model=model).text == GOOD
+
+
+def test_a_label_that_repeats_the_lead_in_is_removed():
+    result = redraft.write("写一句话介绍绿茶。", model=small_model(["正文：\n绿茶清香。"]))
+    assert (result.text, result.drafts[0].removed) == ("绿茶清香。", ("正文：",))

@@ -63,6 +63,7 @@ _OF_THE_WRITING = re.compile(
 )
 _SHORTEST_ECHO = 6  # tokens; fewer of a request could be a title
 _SHORTEST_RULE = 3
+_MOST_BESIDE_A_RULE = 1  # tokens, as in "40 words max"
 _MOST_TURNS = 4  # of a sentence, or of a keyword in a row; a refrain has fewer
 
 Found = Iterator[tuple[str, Span]]
@@ -139,7 +140,7 @@ def _is_an_aside(document: Document, span: Span) -> bool:
     after = document.prose[span.end : sentence.end]
     is_bracketed = re.search(r"[(（\[][^)）\]]{0,20}\Z", before)
     is_tacked_on = not after.strip() and count_words(before) >= 3 and not is_chinese(before)
-    is_alone = not _TOKEN.search(before + after)
+    is_alone = len(_TOKEN.findall(f"{before} {after}")) <= _MOST_BESIDE_A_RULE
     return bool(is_bracketed or is_tacked_on or is_alone or _OF_THE_WRITING.search(before + after))
 
 

@@ -189,8 +189,10 @@ def _is_hopeless(claim: Claim) -> bool:
 
 def _can_be_faulted(claim: Claim) -> bool:
     """A small model takes a sum for false, and "We could not have done it without you" too."""
-    is_beyond_it = may_be_a_remark(claim.text) or takes_arithmetic(claim.text, _passages(claim))
-    return not (_is_translated(claim) or (_is_short(claim) and is_beyond_it))
+    is_beyond_it = _is_short(claim) and (
+        may_be_a_remark(claim.text) or takes_arithmetic(claim.text, _passages(claim))
+    )
+    return not (is_beyond_it or _is_translated(claim))
 
 
 def _is_short(claim: Claim) -> bool:

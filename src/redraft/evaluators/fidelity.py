@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from redraft.fidelity.given import altered
+from redraft.fidelity.given import altered, invented_contacts
 from redraft.fidelity.guard import fidelity_faults
 from redraft.loop.evaluator import CodeEvaluator
 from redraft.loop.plan import Remedy
@@ -40,7 +40,10 @@ class Fidelity(CodeEvaluator):
 
 
 class GivenFacts(CodeEvaluator):
-    """A draft that alters one of the brief's dates, times or amounts cannot pass."""
+    """A draft that alters one of the brief's dates, times or amounts cannot pass.
+
+    Nor can a small model's draft that sends the reader to an address or a number of its own making.
+    """
 
     name = "given"
 
@@ -64,6 +67,17 @@ class GivenFacts(CodeEvaluator):
             )
             for given, span in altered(task.brief, step.text)
         ]
+        if task.cast.steered and task.has_its_content:
+            found += [
+                Finding(
+                    requirement="",
+                    message=Message("loop.given.contact", written=span.of(step.text)),
+                    fix=Message("loop.given.no_contact"),
+                    quote=span.of(step.text),
+                    span=span,
+                )
+                for span in invented_contacts(task.brief, step.text)
+            ]
         if found:
             yield Requirement(id=self.name, description=Message("loop.given.wanted")).unless(found)
 

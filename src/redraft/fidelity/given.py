@@ -31,6 +31,7 @@ _RELATIVE = re.compile(r"\b(?:today|tomorrow|yesterday|next|later)\b|[今明昨�
 _ASKS_FOR_A_SUM = re.compile(
     r"\b(?:how (?:much|many)|what(?:['’]s| is)|calculate)\b|多少|计算", re.I
 )
+_TELEPHONE = re.compile(r"(?<![\d.,$£€¥])\+?\(?\d(?:[ ()-]{0,2}\d){8,14}(?![.,]?\d)")
 _WORD = re.compile(r"[a-z]+|[^\W\d]", re.IGNORECASE)
 
 
@@ -110,6 +111,20 @@ def _derived(values: list[Decimal]) -> set[Decimal]:
 
 def _word_before(text: str, span: Span) -> list[str]:
     return _WORD.findall(text[max(0, span.start - 20) : span.start].lower())[-1:]
+
+
+def invented_contacts(brief: str, text: str) -> list[Span]:
+    """The text's links, e-mail addresses and telephone numbers that the brief does not give."""
+    document, given, digits = parsed(text), Mentions(brief), re.sub(r"\D", "", brief)
+    links = (it for it in facts(document, own_text=True) if it.kind == "link" and it not in given)
+    timed = merged(it.span for it in moments(document.prose))
+    numbers = (
+        Span(*match.span())
+        for match in _TELEPHONE.finditer(masked(document.prose, timed))
+        # A country's code may have been put before a number that was given.
+        if re.sub(r"\D", "", match[0])[-7:] not in digits
+    )
+    return sorted([*(link.span for link in links), *numbers])
 
 
 def lacking(point: str, text: str) -> list[str]:

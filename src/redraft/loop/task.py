@@ -100,6 +100,11 @@ class Task(Frozen):
         return "\n".join([self.brief, *self.feedback])
 
     @property
+    def has_its_content(self) -> bool:
+        """Whether the brief gives several points to make, and so is more than a topic."""
+        return sum(bool(question.point and question.quote) for question in self.questions) > 1
+
+    @property
     def material(self) -> str:
         """What people have given beside their instructions."""
         own = [self.original or ""] if self.own_text else []

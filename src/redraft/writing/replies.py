@@ -3,6 +3,7 @@
 import re
 
 from redraft.calls.reading import UnusableReplyError
+from redraft.checks.check import field_names
 from redraft.checks.describe import describe
 from redraft.checks.junk import junk
 from redraft.checks.run import run_checks
@@ -32,6 +33,7 @@ _FEWEST_STEMS = 5  # a shorter passage can be reworded with none of its words
 _ASKS_FOR_MORE = re.compile(
     r"(?:Could|Can) you (?:please )?(?:tell me more|provide|clarify)|请问您"
 )
+_LEAD_IN_AGAIN = re.compile(r"\A\**(?:Text|正文)\**[:：]\**\s*(?=\S)")
 _LABEL = re.compile(r"\A(?:(?:new|revised|rewritten) )?(?:passage|sentence): +", re.IGNORECASE)
 
 
@@ -94,6 +96,8 @@ def read(reply: str, step: Write, *, whole: bool, seamless: bool) -> Wrote:
 
 def _fitted(text: str, old: str, step: Write) -> str:
     """The text as it is to stand in its place."""
+    if step.task.cast.steered and not (step.base or field_names(step.task.checks)):
+        text = _LEAD_IN_AGAIN.sub("", text)
     if step.piece.ask in ("replace", "insert"):
         text = _without_surroundings(text, step)
     if step.piece.ask == "replace":

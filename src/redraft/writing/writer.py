@@ -160,8 +160,7 @@ def _role(step: Write, traits: Traits) -> str:
 def _has_only_to_tell(task: Task) -> bool:
     """Whether the brief has its content, and no length to fill. All that a model adds is a risk."""
     least, _ = sizes.word_range(task.checks, task.brief)
-    points = sum(bool(question.point and question.quote) for question in task.questions)
-    return points > 1 and not (least or _CALLS_FOR_MORE.search(task.brief))
+    return task.has_its_content and not (least or _CALLS_FOR_MORE.search(task.brief))
 
 
 def _gets_guidance(step: Write) -> bool:

@@ -91,13 +91,14 @@ _IN_ONE_PLACE = Cue(
     zh=r"(?:[前后]面|[句行段][首末尾]|末尾|[题句]后)[^,;。]{0,6}",
 )
 _DO_NOT = Cue(
-    en=r"\b(?:not|never|without|avoid|refrain from|no need to) (?:ever )?",
-    zh="(?:不要|不能|不可以?|不得|不用|不必|不许|别|勿|禁止|避免)(?:随意|擅自)?",
+    en=rf"\b(?:{NOT.en}|without|avoid|refrain from|no need to) (?:ever )?",
+    zh=rf"(?:{NOT.zh}|不必|避免)(?:随意|擅自)?",
 )
 # "Do not remove the emojis" keeps those that a text has, and asks for none where it has none.
 _LEAVES_ALONE = Cue(
     en=rf"{_DO_NOT.en}(?:\w+ or )?"
-    r"(?:remov|delet|drop|strip|cut|los|ditch|get rid|tak|avoid|ban|eliminat)",
+    r"(?:remov|delet|drop|strip|cut|los|ditch|get rid|tak|avoid|ban|eliminat)"
+    r"(?:e|[npt]?ing)?\b",
     zh=rf"{_DO_NOT.zh}(?:增|..或)?(?:删|去[掉除]|避[免开]|回避)",
 )
 _RULES_OUT_ALL = Cue(en=r"\b(?:do not|never|avoid) (?:\w+ ){1,3}(?:that|which) (?:\w+ )?")
