@@ -18,7 +18,7 @@ GOOD = "The lift is out on 12 June. No parcels are accepted that day."
 
 def small_model(drafts, odds=lambda draft, point: 5, listed=LISTED):
     def reply(request):
-        if request.probes:
+        if not request.messages:
             asked = (probe[-1].content.partition("</draft>") for probe in request.probes)
             return " ".join(
                 str(odds(d, point) if d.strip() != "<draft>" else 0) for d, _, point in asked
@@ -34,6 +34,11 @@ def small_model(drafts, odds=lambda draft, point: 5, listed=LISTED):
 
 def points(result):
     return {r.quote: r.met for r in result.requirements if r.by == "critic" and r.quote}
+
+
+def points_of(brief):
+    result = redraft.write(brief, model=small_model([GOOD]), max_revisions=0)
+    return [r.quote for r in result.requirements if r.description.startswith(("Says", "说到"))]
 
 
 def test_points_are_the_briefs_own_words_with_their_negations():
@@ -74,10 +79,86 @@ def test_points_are_the_briefs_own_words_with_their_negations():
     ],
 )
 def test_a_point_is_a_clause_that_is_no_rule_question_or_order_for_a_text(brief, wanted):
-    model = small_model([GOOD])
-    result = redraft.write(brief, model=model, max_revisions=0)
-    said = [r.quote for r in result.requirements if r.description.startswith(("Says", "说到"))]
-    assert said == wanted
+    assert points_of(brief) == wanted
+
+
+@pytest.mark.parametrize(
+    ("before", "point"),
+    [
+        ("Write a reminder ", "not to leave food in the fridge"),
+        ("Write a statement ", "denying that we are closing the plant"),
+        ("Write an email ", "declining the offer from the bank"),
+        ("Write a note telling the team ", "the server is down"),
+        ("Write an email saying that ", "if it snows, the school is closed"),
+        ("", "The monthly report is late because the server failed"),
+        ("Write a notice. ", "The fair goes ahead, unless it rains"),
+        ("Write a notice. ", "Cancelled: the evening class"),
+        ("Write a notice. ", "The alarm will sound on March 3, 2025"),
+        (
+            "Write a notice. ",
+            "Staff cannot park in the yard, stand near the main doors, or bring their dogs to work",
+        ),
+        ("写个通知：", "只有会员，才能进场"),
+        ("写个通知：", "本店不提供塑料袋"),
+        ("写通知告诉大家", "明天食堂关闭"),
+    ],
+)
+def test_a_point_keeps_the_words_that_its_meaning_hangs_on(before, point):
+    assert points_of(before + point) == [point]
+
+
+@pytest.mark.parametrize(
+    "more",
+    [
+        "\nDo not mention:\n- the old contractor\n- the legal dispute",
+        " Skip the part about the 12 May outage.",
+        " I need it by 5pm today.",
+        " Don't tell them about the layoffs.",
+        " Leave out the price, the launch date and the name of the venue.",
+    ],
+)
+def test_what_is_not_for_the_reader_is_no_point(more):
+    assert points_of(f"Write a notice. The lift is out.{more}") == ["The lift is out"]
+
+
+def test_a_new_attempt_is_not_told_to_cover_mere_background():
+    model = small_model(["The lift is out.", GOOD], lambda _, it: -9 if "complain" in it else 5)
+    assert redraft.write(f"{BRIEF} The residents complain a lot.", model=model).passed
+    _, again = (it.messages[-1].content for it in model.requests if it.role == "writer")
+    assert (
+        "parcels" in again.partition("Cover")[2] and "complain" not in again.partition("Cover")[2]
+    )
+
+
+def test_no_budget_lets_a_draft_pass_without_a_point():
+    def run(budget):
+        model = small_model(["The lift is out on 12 June."], lambda _, it: 5 - 14 * ("parc" in it))
+        return redraft.write(BRIEF, model=model, budget_tokens=budget)
+
+    assert not any(run(budget).passed for budget in range(90, 400, 20))
+
+
+def test_feedback_can_withdraw_a_point():
+    def odds(draft, point):
+        return -9 if "parcels" in point and "parcels" not in draft else 5
+
+    first = redraft.write(BRIEF, model=small_model([GOOD], odds))
+    model = small_model(["The lift is out on 12 June."], odds)
+    result = redraft.fork(first.run_id, feedback="Drop the bit about parcels.", model=model)
+    assert (result.passed, result.text) == (True, "The lift is out on 12 June.")
+
+
+@pytest.mark.parametrize(("count", "met"), [("six", True), ("6", True), ("several", False)])
+def test_code_holds_a_figure_that_the_brief_spells_out(count, met):
+    model = small_model([f"We are sorry that the alarm rang {count} times."])
+    assert redraft.write("Write an apology. The alarm rang six times.", model=model).passed == met
+
+
+def test_a_word_is_not_favoured_where_that_would_cost_the_texts_form():
+    brief = 'Describe tea. Use the word "leaf".'
+    for more, favoured in [("", ("leaf",)), (" Give it a title in double angular brackets.", ())]:
+        redraft.write(brief + more, model=(model := small_model(["<<Tea>>\n\nIt is a leaf."])))
+        assert model.requests[0].steering.favoured == favoured
 
 
 def test_a_clause_that_the_critic_does_not_list_is_not_forced_into_the_text():
@@ -212,6 +293,9 @@ def test_an_aside_about_the_task_is_removed():
     [
         ("Call 01234 567890.", True),
         ("Call (555) 123-4567.", True),
+        ("Call 555.123.4567.", True),
+        ("Ring 020 7946 0000 (24 hours).", False),
+        ("It takes sizes 10 12 14 16 18 and has carried 1 250 000 000 kg.", False),
         ("Write to desk@example.org.", True),
         ("Call +44 20 7946 0000.", False),
         ("See www.example.com/lift.", False),

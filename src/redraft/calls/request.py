@@ -22,7 +22,7 @@ class Steering:
     grammar: str = ""  # GBNF whose rule "reply" is what follows the opening
     banned: tuple[str, ...] = ()  # words that are not to be sampled
     is_free: bool = False  # past its start, the grammar allows any text, so it can be taken up anew
-    avoided: str = ""  # marks that the model is turned back from, in a free text
+    avoided: str = ""  # marks that the model is turned back from; the grammar has to allow them
     # Words and signs that are sampled more readily. In a free text, each entry lasts for one use.
     favoured: tuple[str, ...] = ()
     favour: float = 0.0  # by how much, in logits

@@ -129,7 +129,10 @@ def _news(event: StreamEvent) -> list[str]:
         case e.Unusable():
             return [Message("cli.progress.unusable", why=event.reason)]
         case e.Questioned():
-            return [f"? {question.text}" for question in event.questions]
+            return [
+                Message("cli.progress.listed", point=it.quote) if it.point else f"? {it.text}"
+                for it in event.questions
+            ]
         case e.Checked():
             found = [f"{MARKS[o.met]} {o.description} · {o.evidence}" for o in event.outcomes]
             return [

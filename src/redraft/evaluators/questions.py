@@ -16,6 +16,7 @@ from redraft.loop.task import Question, Task
 from redraft.messages import Message, worded
 from redraft.requirements import Finding, Requirement, Verdict, requirement_id
 from redraft.text.spans import Span
+from redraft.text.stems import stems
 
 
 class Questions(CriticEvaluator):
@@ -101,10 +102,18 @@ def _in_order(state: State) -> list[Question]:
 
 
 def _needs_listing(state: State) -> bool:
-    """Whether the draft lacks a presumed point, and the Critic has yet to say if that matters."""
-    presumed = (_answers(state, state.current, q) for q in _in_order(state) if q.presumed)
-    lacks = any(found and not any(it.yes or it.in_doubt for _, it in found) for found in presumed)
-    return lacks and not state.questioned and tries.may_try(state, "questions")
+    """Whether the draft lacks a point, and the Critic has yet to say which points matter."""
+    wanted = (q for q in state.questions if q.point and not _may_be_withdrawn(q, state))
+    answers = (_answers(state, state.current, question) for question in wanted)
+    lacks = any(found and not any(it.yes or it.in_doubt for _, it in found) for found in answers)
+    is_open = not state.questioned and any(question.presumed for question in state.questions)
+    return lacks and is_open and tries.may_try(state, "questions")
+
+
+def _may_be_withdrawn(point: Question, state: State) -> bool:
+    """Whether feedback speaks of it. A small Critic cannot tell "drop it" from "stress it"."""
+    feedback = " ".join(question.quote for question in state.questions if question.optional)
+    return point.point and bool(stems(point.quote) & stems(feedback))
 
 
 def _examine(state: State, role: str, index: int) -> Iterator[Examine]:
@@ -198,8 +207,11 @@ def _verdict(state: State, round_: Round, question: Question) -> Verdict:
             )
     if any(answer.in_doubt for _, answer in found):
         return wanted.but(blocking=False).decided(None, evidence=Message("loop.point.in_doubt"))
-    if question.presumed:
-        return wanted.but(blocking=False).decided(None, evidence=Message("loop.point.presumed"))
+    if _may_be_withdrawn(question, state):
+        return wanted.but(blocking=False).decided(None, evidence=Message("loop.point.withdrawn"))
+    if question.presumed:  # it still blocks if the run stopped before the listing
+        undecided = wanted.but(blocking=not state.questioned)
+        return undecided.decided(None, evidence=Message("loop.point.presumed"))
     return _failed(wanted, text, found[:1])
 
 

@@ -9,8 +9,8 @@ from decimal import Decimal
 from itertools import permutations
 from typing import NamedTuple
 
-from redraft.fidelity.facts import Mentions, facts, letters
-from redraft.fidelity.figures import quantities
+from redraft.fidelity.facts import Fact, Mentions, facts, letters
+from redraft.fidelity.figures import figures, quantities
 from redraft.fidelity.moments import absent_from, moments
 from redraft.text.document import parsed
 from redraft.text.negation import is_negated
@@ -31,7 +31,14 @@ _RELATIVE = re.compile(r"\b(?:today|tomorrow|yesterday|next|later)\b|[今明昨�
 _ASKS_FOR_A_SUM = re.compile(
     r"\b(?:how (?:much|many)|what(?:['’]s| is)|calculate)\b|多少|计算", re.I
 )
-_TELEPHONE = re.compile(r"(?<![\d.,$£€¥])\+?\(?\d(?:[ ()-]{0,2}\d){8,14}(?![.,]?\d)")
+# Digits alone may be sizes, years or a sum.
+_TELEPHONE = re.compile(
+    r"(?:(?:\b(?:call|ring|(?:tele)?phone|tel|dial|contact|reach|text|mobile|\w+line)\b"
+    r"|电话|致电|拨打|热线|联系|手机)[^\d.。!?]{0,40}?|(?=[+(]))"
+    r"(?P<number>\+?\(?\d(?:[ ().-]{0,2}\d){8,14})(?![.,]?\d)",
+    re.IGNORECASE,
+)
+_LOCAL_DIGITS = 7
 _WORD = re.compile(r"[a-z]+|[^\W\d]", re.IGNORECASE)
 
 
@@ -115,16 +122,25 @@ def _word_before(text: str, span: Span) -> list[str]:
 
 def invented_contacts(brief: str, text: str) -> list[Span]:
     """The text's links, e-mail addresses and telephone numbers that the brief does not give."""
-    document, given, digits = parsed(text), Mentions(brief), re.sub(r"\D", "", brief)
+    document, given = parsed(text), Mentions(brief)
     links = (it for it in facts(document, own_text=True) if it.kind == "link" and it not in given)
     timed = merged(it.span for it in moments(document.prose))
     numbers = (
-        Span(*match.span())
+        Span(*match.span("number"))
         for match in _TELEPHONE.finditer(masked(document.prose, timed))
-        # A country's code may have been put before a number that was given.
-        if re.sub(r"\D", "", match[0])[-7:] not in digits
+        if not _is_given(_digits(match["number"]), _digits(brief))
     )
     return sorted([*(link.span for link in links), *numbers])
+
+
+def _is_given(number: str, digits: str) -> bool:
+    """A country's code may have been put before it, and other figures after it."""
+    starts = range(len(number) - _LOCAL_DIGITS + 1)
+    return any(number[at : at + _LOCAL_DIGITS] in digits for at in starts)
+
+
+def _digits(text: str) -> str:
+    return "".join(str(int(digit)) for digit in re.findall(r"\d", text))
 
 
 def lacking(point: str, text: str) -> list[str]:
@@ -140,6 +156,15 @@ def lacking(point: str, text: str) -> list[str]:
         and not covers(timed, fact.span.start)
         and fact not in mentions
     ]
+    missing += [it.text for it in _counts_in_words(masked(point, timed)) if it not in mentions]
     names = _NAME.findall(masked(point, timed))
     missing += [name for name in names if letters(name) not in letters(text)]
     return list(dict.fromkeys(missing))
+
+
+def _counts_in_words(point: str) -> Iterator[Fact]:
+    """Such as the "six" of "six times". A text may well say one or two in other words."""
+    for span, readings, _ in figures(point):
+        word = span.of(point)
+        if word.isascii() and word.isalpha() and readings.keys().isdisjoint((0, 1, 2)):
+            yield Fact("number", span, word, frozenset(readings))

@@ -157,8 +157,9 @@ def _questioned(state: State, event: e.Questioned) -> dict[str, Any]:
     is_open = task.original is not None and task.recipe.polish is None and task.may_polish
     if is_open and event.better_writing is not None:
         task = task.but(polish=int(event.better_writing))
+    listed = {question.text: question for question in event.questions if question.point}
     return {
-        "task": task,
+        "task": task.but(questions=tuple(listed.get(q.text, q) for q in task.questions)),
         "questions": state.questions + event.questions,
         "questioned": True,
         "thorough": state.thorough or event.checks is not None,

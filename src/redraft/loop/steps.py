@@ -38,7 +38,7 @@ class Evaluate(Call):
 
 
 class Ask(Evaluate):
-    """Turn the brief into checks and yes/no questions."""
+    """Turn the brief into checks and yes/no questions, or have a small Critic list its points."""
 
     kind: Literal["ask"] = "ask"
 

@@ -25,9 +25,8 @@ class Question(Frozen):
     quote: str = ""  # the words of the brief that it came from
     role: str = "critic"  # who is asked
     point: bool = False  # it asks whether the text says what `quote` does, and is answered by odds
-    presumed: bool = (
-        False  # code took it for a point, so a "no" counts once the Critic has listed it
-    )
+    # Code took it for a point, so a "no" counts only once the Critic has listed it.
+    presumed: bool = False
     # It stays unverified if the Critic passes it over or fails, and the run goes on.
     optional: bool = False
 

@@ -102,7 +102,12 @@ def whole_text(checks: Sequence[Check]) -> str:
         tail = f' "\\n\\n" {_literal(postscript_marker(postscript))} line'
     body = _body(whole, [check for check in checks if check.count == "start" and check.within])
     # A free text gets no tail: it would run on for ever, since it could not stop before it.
-    return f"{head}{body}{tail}" if body else f"{head}{_opener(whole)} rest"
+    return f"{head}{body}{tail}" if body else f"{head}{free_text(whole)}"
+
+
+def free_text(checks: list[Check]) -> str:
+    """Only its first characters are held to anything."""
+    return f"{_opener(checks)} rest"
 
 
 def labelled(checks: Sequence[Check]) -> str:

@@ -16,6 +16,7 @@ from redraft.fidelity.moments import moments
 from redraft.loop import edits
 from redraft.loop.flow import flow_of
 from redraft.loop.steps import Write
+from redraft.loop.task import Task
 from redraft.models.protocol import Traits
 from redraft.requirements import Finding
 from redraft.text import structure
@@ -66,11 +67,12 @@ def steering_for(step: Write, traits: Traits) -> Steering:
         opening = _opening(checks)
         runs_on = opening and not opening.endswith("\n")
         root = "rest" if runs_on else _whole_text(step)
+        is_free = root in ("rest", grammars.free_text(checks))
+        # Elsewhere the favour could not end with a word's use, so it would come again and again.
+        loose = replace(loose, is_free=is_free, favoured=loose.favoured if is_free else ())
         if root.endswith("rest"):
             marks, free = grammars.banned_marks(checks), grammars.grammar(root, ())
-            return replace(loose, opening=opening, grammar=free, avoided=marks, is_free=True)
-        # Here the favour could not end with the word's use, so the word would come again and again.
-        loose = replace(loose, favoured=())
+            return replace(loose, opening=opening, grammar=free, avoided=marks)
     elif shorter := _abridged(step, checks):
         root = shorter
     elif piece.ask == "replace":
@@ -93,8 +95,12 @@ def steering_for(step: Write, traits: Traits) -> Steering:
 
 def _whole_text(step: Write) -> str:
     checks = step.task.checks
-    is_labelled = field_names(checks) and not _OTHER_FORM.search(step.task.brief)
-    return grammars.labelled(checks) if is_labelled else grammars.whole_text(checks)
+    return grammars.labelled(checks) if is_labelled(step.task) else grammars.whole_text(checks)
+
+
+def is_labelled(task: Task) -> bool:
+    """Whether the text has fields, each under its label."""
+    return bool(field_names(task.checks)) and not _OTHER_FORM.search(task.brief)
 
 
 def _abridged(step: Write, checks: list[Check]) -> str:

@@ -26,7 +26,7 @@ from redraft.text import structure
 from redraft.text.counting import estimate_tokens
 from redraft.writing import replies, values
 from redraft.writing.grammars import unlabelled_body
-from redraft.writing.steering import json_schema_for, steering_for, to_work_in
+from redraft.writing.steering import is_labelled, json_schema_for, steering_for, to_work_in
 
 _USUAL_TOKENS = 800  # of a text whose brief gives no length
 _TOKENS_PER_WORD = 2
@@ -140,7 +140,7 @@ def _to_mend(task: Task, findings: list[Finding]) -> tuple[list[Finding], list[s
     """The faults that are not missing points, and the points to name if any was missing."""
     points = {question.text: question for question in task.questions if question.point}
     lacked = {finding.requirement for finding in findings} & points.keys()
-    quotes = [question.quote for question in points.values() if lacked and question.quote]
+    quotes = [it.quote for it in points.values() if lacked and it.quote and not it.presumed]
     return [finding for finding in findings if finding.requirement not in lacked], quotes
 
 
@@ -179,7 +179,8 @@ def _form(step: Write, traits: Traits) -> str:
         for name in field_names(checks)
     }
     is_json = any(check.count == "json" and check.min and not check.within for check in checks)
-    bare = unlabelled_body(checks) if traits.steerable and not is_json else ""
+    has_labels = traits.steerable and not is_json and is_labelled(step.task)
+    bare = unlabelled_body(checks) if has_labels else ""
     return wording(language, "form", schemas, aims, is_json, bare) if schemas or aims else ""
 
 

@@ -92,13 +92,13 @@ class Generation:
         self._show(self._sentence_start() if self._steering.avoided else len(self._text))
         if loop_start(self._text) is not None:
             self._finish = "length"
-        elif self._steering.is_free and not self._finish and self._favoured:
+        elif self._steering.is_free and not self._finish and self._steering.favoured:
             favoured, self._favoured = self._favoured, self._still_wanted()
             self._interrupted = set(favoured) != set(self._favoured)
 
     def _still_wanted(self) -> tuple[str, ...]:
-        text, wanted = self._text.casefold(), Counter(self._steering.favoured)
-        return tuple(word for word, times in wanted.items() if text.count(word.casefold()) < times)
+        wanted = Counter(self._steering.favoured)
+        return tuple(word for word, times in wanted.items() if _uses(word, self._text) < times)
 
     def _turns_back(self, token: str) -> bool:
         """Keep banned marks out, without leaving half a sentence.
@@ -143,6 +143,12 @@ class Generation:
         end = last.start - len(self._text)
         ended = earlier and _SENTENCE_END.search(earlier[-1].of(self._text + token))
         return end if ended and 0 <= end < len(token) else None
+
+
+def _uses(word: str, text: str) -> int:
+    """The "tea" in "team" is none."""
+    whole = rf"\b{re.escape(word)}\b" if word.isascii() and word.isalnum() else re.escape(word)
+    return len(re.findall(whole, text, re.IGNORECASE | re.ASCII))
 
 
 def _prefill(engine: Engine, words: str) -> tuple[list[int], str]:
