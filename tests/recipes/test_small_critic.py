@@ -150,7 +150,7 @@ def test_feedback_can_withdraw_a_point():
 
 @pytest.mark.parametrize(("count", "met"), [("six", True), ("6", True), ("several", False)])
 def test_code_holds_a_figure_that_the_brief_spells_out(count, met):
-    model = small_model([f"We are sorry that the alarm rang {count} times."])
+    model = small_model([f"Sorry that the alarm rang {count} times."], listed=" The alarm rang")
     assert redraft.write("Write an apology. The alarm rang six times.", model=model).passed == met
 
 
@@ -293,6 +293,8 @@ def test_an_aside_about_the_task_is_removed():
     [
         ("Call 01234 567890.", True),
         ("Call (555) 123-4567.", True),
+        ("Book by calling 555 123 4567.", True),
+        ("We are on 01234 567890.", True),
         ("Call 555.123.4567.", True),
         ("Ring 020 7946 0000 (24 hours).", False),
         ("It takes sizes 10 12 14 16 18 and has carried 1 250 000 000 kg.", False),

@@ -33,8 +33,8 @@ _ASKS_FOR_A_SUM = re.compile(
 )
 # Digits alone may be sizes, years or a sum.
 _TELEPHONE = re.compile(
-    r"(?:(?:\b(?:call|ring|(?:tele)?phone|tel|dial|contact|reach|text|mobile|\w+line)\b"
-    r"|电话|致电|拨打|热线|联系|手机)[^\d.。!?]{0,40}?|(?=[+(]))"
+    r"(?:(?:\b(?:call|ring|(?:tele)?phon|tel\b|dial|contact|reach|text|mobile|hotline|rsvp)"
+    r"|电话|致电|拨打|热线|联系|手机)[^\d.。!?]{0,40}?|(?<![\d.,])(?<!\d )(?=[+(0]))"
     r"(?P<number>\+?\(?\d(?:[ ().-]{0,2}\d){8,14})(?![.,]?\d)",
     re.IGNORECASE,
 )
