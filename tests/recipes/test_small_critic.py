@@ -121,6 +121,22 @@ def test_what_is_not_for_the_reader_is_no_point(more):
     assert points_of(f"Write a notice. The lift is out.{more}") == ["The lift is out"]
 
 
+def test_a_set_answer_is_held_to_no_point():
+    brief = 'Is tea old? Answer with one of these phrases: "My answer is yes.", "My answer is no."'
+    result = redraft.write(brief, model=small_model(["My answer is yes."], lambda *_: -9))
+    assert (result.passed, result.usage.calls) == (True, 1)
+
+
+@pytest.mark.parametrize(("second_from", "is_junk"), [(5, True), (1, False)])
+def test_a_list_is_junk_if_it_goes_through_its_items_again(second_from, is_junk):
+    steps = [f"Stretch your {part} for a minute" for part in ("arms", "legs", "back", "neck")]
+    text = "\n\nThen:\n\n".join(
+        "\n".join(f"{n}. {step}" for n, step in enumerate(steps, start))
+        for start in (1, second_from)
+    )
+    assert redraft.write("List some stretches.", model=small_model([text])).passed != is_junk
+
+
 def test_a_new_attempt_is_not_told_to_cover_mere_background():
     model = small_model(["The lift is out.", GOOD], lambda _, it: -9 if "complain" in it else 5)
     assert redraft.write(f"{BRIEF} The residents complain a lot.", model=model).passed

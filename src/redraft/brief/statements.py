@@ -56,8 +56,8 @@ _LEAD_UP = Cue(
 )
 _OF_MANNER = Cue(
     en=r"\b(?:tone|audience|(?:(?:it|not|should)(?: to)? |^)sounds?|(?:style|voice)(?=$|:| of)"
-    r"|your (?:entire )?(?:response|answer|reply))\b"
-    r"|^(?:not \w+$|(?:make|keep) it\b|(?:i|we) (?:need|want) (?:it|this)\b)",
+    r"|your (?:entire )?(?:response|answer|reply)|(?:following|this) format)\b"
+    r"|^(?:i\.e\.|e\.g\.|not \w+$|(?:make|keep) it\b|(?:i|we) (?:need|want) (?:it|this)\b)",
     zh="语气|口吻|风格|^给.*看$",
 )
 _LEAVES_OUT = Cue(

@@ -181,14 +181,25 @@ def _loops(document: Document, checks: Sequence[Check]) -> Found:
             first, *_, last = (span for span in prose if shapes[span] == shape)
             yield "loop", Span(first.start, last.end)
     items = list(_NUMBERED.finditer(document.body))
-    for item, turns in Counter(each[1] for each in items).most_common(1):
-        if turns > _MOST_TURNS and turns * 3 > len(items):
-            same = [each for each in items if each[1] == item]
-            yield "loop", Span(same[0].start(), same[-1].end())
+    if len(repeats := _repeated(items)) >= _MOST_TURNS and len(repeats) * 3 > len(items):
+        yield "loop", Span(repeats[0].start(), repeats[-1].end())
     for keyword in {w for check in checks if check.min for w in kind_of(check).wordings(check)}:
         in_a_row = rf"(?:{re.escape(keyword)}\W{{0,3}}){{{_MOST_TURNS},}}"
         if len(keyword) > 1 and (match := re.search(in_a_row, document.prose, _I)):
             yield "loop", Span(*match.span())
+
+
+def _repeated(items: list[re.Match[str]]) -> list[re.Match[str]]:
+    """The items that their own list has had already. Two lists may well share their steps."""
+    seen: set[str] = set()
+    repeats = []
+    for item in items:
+        if item[0].startswith(("1.", "1)")):
+            seen.clear()
+        if item[1] in seen:
+            repeats.append(item)
+        seen.add(item[1])
+    return repeats
 
 
 def _commentary(document: Document, checks: Sequence[Check]) -> Found:

@@ -41,13 +41,15 @@ _NO_BELOW, _YES_ABOVE = -1.0, 0.0
 
 def points(task: Task) -> tuple[Question, ...]:
     """Each point is in the brief's own words. A user's own text has its points already."""
-    is_plain = len(task.brief) <= _LONGEST_BRIEF and not task.own_text
+    # A reply that is one of a few set answers has no room for a point.
+    is_open = not (task.own_text or any(it.count == "answer" and it.min for it in task.checks))
+    is_plain = len(task.brief) <= _LONGEST_BRIEF and is_open
     quotes = [it.of(task.brief) for it in statements(task.brief, task.checks)] if is_plain else []
     gone = (*task.dropped, *task.withdrawn)
     quotes = [q for q in quotes if not any(it.casefold() in q.casefold() for it in gone)]
     kept = sorted(quotes, key=lambda quote: not _has_date(quote))[:_MOST_POINTS]
     made = [_point(task, quote) for quote in quotes if quote in kept]
-    if not (made or task.own_text):
+    if is_open and not made:
         made = [Question(text=worded(Message("loop.point.subject"), task.language), point=True)]
     rest = Question(text=worded(Message("loop.point.rest"), task.language))  # stays unverified
     return (*made, *checklist.left_over(task, ()), rest)
