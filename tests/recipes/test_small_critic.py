@@ -137,6 +137,11 @@ def test_a_list_is_junk_if_it_goes_through_its_items_again(second_from, is_junk)
     assert redraft.write("List some stretches.", model=small_model([text])).passed != is_junk
 
 
+def test_a_text_in_another_language_is_not_held_to_the_briefs_words():
+    brief = "Write a notice. The lift is out on 12 June."
+    assert points_of(f"{brief} Reply in English.") and not points_of(f"{brief} Reply in French.")
+
+
 def test_a_new_attempt_is_not_told_to_cover_mere_background():
     model = small_model(["The lift is out.", GOOD], lambda _, it: -9 if "complain" in it else 5)
     assert redraft.write(f"{BRIEF} The residents complain a lot.", model=model).passed

@@ -21,6 +21,7 @@ from redraft.loop.task import Question, Task
 from redraft.messages import Message, worded
 from redraft.requirements import Finding
 from redraft.text import structure
+from redraft.text.language import is_chinese
 from redraft.text.negation import is_negated
 from redraft.text.spans import masked
 from redraft.text.stems import stems
@@ -43,7 +44,7 @@ def points(task: Task) -> tuple[Question, ...]:
     """Each point is in the brief's own words. A user's own text has its points already."""
     # A reply that is one of a few set answers has no room for a point.
     is_open = not (task.own_text or any(it.count == "answer" and it.min for it in task.checks))
-    is_plain = len(task.brief) <= _LONGEST_BRIEF and is_open
+    is_plain = is_open and len(task.brief) <= _LONGEST_BRIEF and not _is_translated(task)
     quotes = [it.of(task.brief) for it in statements(task.brief, task.checks)] if is_plain else []
     gone = (*task.dropped, *task.withdrawn)
     quotes = [q for q in quotes if not any(it.casefold() in q.casefold() for it in gone)]
@@ -53,6 +54,12 @@ def points(task: Task) -> tuple[Question, ...]:
         made = [Question(text=worded(Message("loop.point.subject"), task.language), point=True)]
     rest = Question(text=worded(Message("loop.point.rest"), task.language))  # stays unverified
     return (*made, *checklist.left_over(task, ()), rest)
+
+
+def _is_translated(task: Task) -> bool:
+    """A text in another language than the brief's has none of a point's words, names or dates."""
+    own = "zh" if is_chinese(task.brief) else "en"
+    return any(it.count == "language" and it.min and own not in it.of for it in task.checks)
 
 
 def _point(task: Task, quote: str) -> Question:
