@@ -142,6 +142,24 @@ def test_a_text_in_another_language_is_not_held_to_the_briefs_words():
     assert points_of(f"{brief} Reply in English.") and not points_of(f"{brief} Reply in French.")
 
 
+@pytest.mark.parametrize(("joint", "is_junk"), [(" ", True), ("\n", False)])
+def test_a_paragraph_is_junk_if_most_of_it_is_one_sentence_with_new_ends(joint, is_junk):
+    things = ["rain", "snow", "hail", "wind", "fog", "frost", "sleet", "thunder", "dew"]
+    text = joint.join(f"I will have to learn about the {thing}." for thing in things)
+    assert redraft.write("Muse on the weather.", model=small_model([text])).passed != is_junk
+
+
+def test_a_second_version_is_not_announced():
+    model = small_model(["Tea is old.\n\n******\n\nHere is the second one:\n\nTea is green."])
+    result = redraft.write("Give two different responses on tea, separated by ******.", model=model)
+    assert result.text == "Tea is old.\n\n******\n\nTea is green."
+
+
+def test_a_quotation_that_was_left_open_is_only_closed():
+    brief = "Describe tea. Wrap your entire response in double quotation marks."
+    assert redraft.write(brief, model=small_model(['"Tea is old.'])).text == '"Tea is old."'
+
+
 def test_a_new_attempt_is_not_told_to_cover_mere_background():
     model = small_model(["The lift is out.", GOOD], lambda _, it: -9 if "complain" in it else 5)
     assert redraft.write(f"{BRIEF} The residents complain a lot.", model=model).passed

@@ -6,6 +6,7 @@ Any of these can meet a count. None is held against a text whose user's own word
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 import regex
 
@@ -180,6 +181,12 @@ def _loops(document: Document, checks: Sequence[Check]) -> Found:
         if turns > _MOST_TURNS and turns * 3 > len(sentences) * 2:
             first, *_, last = (span for span in prose if shapes[span] == shape)
             yield "loop", Span(first.start, last.end)
+    for _, group in groupby(prose, key=lambda span: _opening(span.of(text))):
+        first, *others = group
+        is_most = len(others) >= 2 * _MOST_TURNS and len(others) * 2 > len(sentences)
+        # The lines of a list or a poem may well start alike.
+        if is_most and "\n" not in text[first.start : others[-1].end]:
+            yield "loop", Span(first.start, others[-1].end)
     items = list(_NUMBERED.finditer(document.body))
     if len(repeats := _repeated(items)) >= _MOST_TURNS and len(repeats) * 3 > len(items):
         yield "loop", Span(repeats[0].start(), repeats[-1].end())
@@ -187,6 +194,10 @@ def _loops(document: Document, checks: Sequence[Check]) -> Found:
         in_a_row = rf"(?:{re.escape(keyword)}\W{{0,3}}){{{_MOST_TURNS},}}"
         if len(keyword) > 1 and (match := re.search(in_a_row, document.prose, _I)):
             yield "loop", Span(*match.span())
+
+
+def _opening(sentence: str) -> list[str]:
+    return _TOKEN.findall(sentence.lower())[:_SHORTEST_ECHO]
 
 
 def _repeated(items: list[re.Match[str]]) -> list[re.Match[str]]:

@@ -33,7 +33,10 @@ _FEWEST_STEMS = 5  # a shorter passage can be reworded with none of its words
 _ASKS_FOR_MORE = re.compile(
     r"(?:Could|Can) you (?:please )?(?:tell me more|provide|clarify)|请问您"
 )
-_LEAD_IN_AGAIN = re.compile(r"\A\**(?:Text|正文)\**[:：]\**\s*(?=\S)")
+# Made to open with "Here is the first one", a model announces the second as well.
+_LEAD_IN_AGAIN = re.compile(
+    r"\A\**(?:Text|正文)\**[:：]\**\s*(?=\S)|(?<=\n)Here is the second one\b[^\n:]*[:.]\s+(?=\S)"
+)
 _LABEL = re.compile(r"\A(?:(?:new|revised|rewritten) )?(?:passage|sentence): +", re.IGNORECASE)
 
 
@@ -114,12 +117,17 @@ def _worth_continuing(text: str, step: Write) -> str:
     """A reply that has run away is asked for anew. At the last try it is better than nothing."""
     stuck_at, (_, most) = loop_start(text), sizes.word_range(step.task.checks, text)
     if step.last_try:
-        return text[:stuck_at]
+        return text if stuck_at is None else _whole_sentences(text, stuck_at)
     if stuck_at is not None:
         raise UnusableReplyError("loops")
     if most is not None and count_words(text) > 2 * most:
         raise UnusableReplyError("runs_on", most=most)
     return text
+
+
+def _whole_sentences(text: str, end: int) -> str:
+    ends = (sentence.end for sentence in structure.sentences(text) if sentence.end <= end)
+    return text[: max(ends, default=end)]
 
 
 def _without_surroundings(text: str, step: Write) -> str:

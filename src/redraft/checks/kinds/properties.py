@@ -216,7 +216,8 @@ class Quoted(Property):
         opening = '"' if opens_with_prose else '"' + newline
         closing = '"' if last.span.end == last.content.end > last.content.start else newline + '"'
         edits = [(Span(start, start), opening), (Span(end, end), closing)]
-        yield Repair(edits, self.say(check, "repaired"))
+        is_opened = document.text.rfind('"') == start
+        yield Repair(edits[1:] if is_opened else edits, self.say(check, "repaired"))
 
 
 class Language(Property):
