@@ -149,6 +149,14 @@ def test_a_paragraph_is_junk_if_most_of_it_is_one_sentence_with_new_ends(joint, 
     assert redraft.write("Muse on the weather.", model=small_model([text])).passed != is_junk
 
 
+@pytest.mark.parametrize(("joint", "is_junk"), [(" ", True), ("\n", False)])
+def test_a_paragraph_is_junk_if_it_says_its_sentences_again(joint, is_junk):
+    refrain = ["How could I have been so blind?", "The world is a big round ball."]
+    sights = ("I saw the stars.", "Tides came in.", "The moon was full.")
+    text = joint.join(line for sight in sights for line in (sight, *refrain))
+    assert redraft.write("Muse on the earth.", model=small_model([text])).passed != is_junk
+
+
 def test_a_second_version_is_not_announced():
     model = small_model(["Tea is old.\n\n******\n\nHere is the second one:\n\nTea is green."])
     result = redraft.write("Give two different responses on tea, separated by ******.", model=model)

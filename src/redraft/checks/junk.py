@@ -4,9 +4,7 @@ Any of these can meet a count. None is held against a text whose user's own word
 """
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 
 import regex
 
@@ -15,12 +13,12 @@ from redraft.checks.describe import describe
 from redraft.checks.dictated import dictated
 from redraft.checks.kinds import kind_of
 from redraft.checks.phrases import folded
+from redraft.checks.repetitions import repetitions
 from redraft.messages import Message, worded
 from redraft.requirements import Finding
 from redraft.text.counting import count_words
 from redraft.text.document import Document, parsed
 from redraft.text.language import is_chinese
-from redraft.text.looping import loop_start
 from redraft.text.places import excerpt
 from redraft.text.spans import Span, masked
 
@@ -51,8 +49,6 @@ _STUB = re.compile(
 _BLANK_TWICE = re.compile(r"(?P<blank>\[[^\W\d][\w ]{1,40}\])[ ,]*(?P=blank)(?![(\[:])")
 _ROW_OF_BLANKS = re.compile(r"(?:\[[^\W\d][\w /']{1,40}\]\.? ){5}")
 _ONLY_A_BLANK = re.compile(r"\[[\w .…]*\b(?:text|passage|insert|content|here)\b[\w .…]*\]", _I)
-# With its indented lines. A short one may recur in a key of answers.
-_NUMBERED = re.compile(r"^\d+[.)] (.{20,}(?:\n +\S.*)*)", re.MULTILINE)
 _REQUEST = re.compile(
     r"\W*(?:please )?(?:write|draft|compose) (?:an?|me|some|\d+)\b|(?:请|帮我)*写[一个篇份段]", _I
 )
@@ -65,7 +61,6 @@ _OF_THE_WRITING = re.compile(
 _SHORTEST_ECHO = 6  # tokens; fewer of a request could be a title
 _SHORTEST_RULE = 3
 _MOST_BESIDE_A_RULE = 1  # tokens, as in "40 words max"
-_MOST_TURNS = 4  # of a sentence, or of a keyword in a row; a refrain has fewer
 
 Found = Iterator[tuple[str, Span]]
 
@@ -80,7 +75,8 @@ def junk(text: str, *, brief: str, checks: Sequence[Check], known: str = "") -> 
         *_commentary(document, checks),
         *_for_the_count(document, checks),
     )
-    copied = (*_rules(own, document, checks), *_echo(own, brief), *_loops(document, checks))
+    loops = (("loop", span) for span in repetitions(document, checks))
+    copied = (*_rules(own, document, checks), *_echo(own, brief), *loops)
     given = folded(known) if spoken_of or copied else ""
     found = [it for it in spoken_of if folded(it[1].of(text)) not in f"{given}\n{folded(brief)}"]
     found += [it for it in copied if folded(it[1].of(text)) not in given]
@@ -168,49 +164,6 @@ def _echo(own: str, brief: str) -> Found:
             opening = words[: _SHORTEST_ECHO * (2 if is_chinese(brief) else 1)]
             if match := re.search(_in_a_row(opening), own, _I):
                 yield "echo", Span(*match.span())
-
-
-def _loops(document: Document, checks: Sequence[Check]) -> Found:
-    text, sentences = document.text, document.sentences
-    if (start := loop_start(text)) is not None:
-        yield "loop", Span(start, len(text))
-    # Sentences that differ only in a counter are one. Rows of data and exercises differ in more.
-    prose = [s for s in sentences if s.of(text).rstrip()[-1:] in ".!。！"]
-    shapes = {span: re.sub(r"\d+", "0", folded(span.of(text)), count=1) for span in prose}
-    for shape, turns in Counter(shapes.values()).most_common(1):
-        if turns > _MOST_TURNS and turns * 3 > len(sentences) * 2:
-            first, *_, last = (span for span in prose if shapes[span] == shape)
-            yield "loop", Span(first.start, last.end)
-    for _, group in groupby(prose, key=lambda span: _opening(span.of(text))):
-        first, *others = group
-        is_most = len(others) >= 2 * _MOST_TURNS and len(others) * 2 > len(sentences)
-        # The lines of a list or a poem may well start alike.
-        if is_most and "\n" not in text[first.start : others[-1].end]:
-            yield "loop", Span(first.start, others[-1].end)
-    items = list(_NUMBERED.finditer(document.body))
-    if len(repeats := _repeated(items)) >= _MOST_TURNS and len(repeats) * 3 > len(items):
-        yield "loop", Span(repeats[0].start(), repeats[-1].end())
-    for keyword in {w for check in checks if check.min for w in kind_of(check).wordings(check)}:
-        in_a_row = rf"(?:{re.escape(keyword)}\W{{0,3}}){{{_MOST_TURNS},}}"
-        if len(keyword) > 1 and (match := re.search(in_a_row, document.prose, _I)):
-            yield "loop", Span(*match.span())
-
-
-def _opening(sentence: str) -> list[str]:
-    return _TOKEN.findall(sentence.lower())[:_SHORTEST_ECHO]
-
-
-def _repeated(items: list[re.Match[str]]) -> list[re.Match[str]]:
-    """The items that their own list has had already. Two lists may well share their steps."""
-    seen: set[str] = set()
-    repeats = []
-    for item in items:
-        if item[0].startswith(("1.", "1)")):
-            seen.clear()
-        if item[1] in seen:
-            repeats.append(item)
-        seen.add(item[1])
-    return repeats
 
 
 def _commentary(document: Document, checks: Sequence[Check]) -> Found:

@@ -35,7 +35,8 @@ _ASKS_FOR_MORE = re.compile(
 )
 # Made to open with "Here is the first one", a model announces the second as well.
 _LEAD_IN_AGAIN = re.compile(
-    r"\A\**(?:Text|正文)\**[:：]\**\s*(?=\S)|(?<=\n)Here is the second one\b[^\n:]*[:.]\s+(?=\S)"
+    r"\A\**(?:Text|正文)\**[:：]\**\s*(?=\S)"
+    r"|(?<=\n)(?:And h|H)ere is the second one\b[^\n:]*[:.](?: \*+)?\s+(?=\S)"
 )
 _LABEL = re.compile(r"\A(?:(?:new|revised|rewritten) )?(?:passage|sentence): +", re.IGNORECASE)
 
