@@ -15,8 +15,8 @@ from redraft.text.field_names import is_one_line, usual_field
 _MOST_REPEATS = 60  # llama.cpp unrolls repetitions
 _MOST_ABRIDGEMENTS = 3
 
-# {0} is the banned characters, ready to stand inside a character class. If any letter could follow
-# an inner dot, a model that has used up its sentences would run the next ones on without a space.
+# {0} is the banned characters, ready to stand inside a character class. If any dot could be an
+# inner one, a model that has used up its sentences would run the next ones on without a space.
 # A figure may open a sentence, as dates do in Chinese, unless it would number a list. A paragraph
 # may end in a blank such as "[Your Name]", or a model that has signed off would have to write on.
 _RULES = r"""
@@ -34,7 +34,7 @@ narrow-stop ::= [.!?] ["”’')]?
 wide-stop ::= [。！？] [”’」』）]?
 stop ::= narrow-stop | wide-stop
 wording ::= ([^\n .!?。！？#*0-9{0}-] | figure) ([^\n.!?。！？{0}] | inner-dot)*
-inner-dot ::= "." ([0-9] | "com" | "org" | "js")
+inner-dot ::= [0-9] "." [0-9] | "." ("com" | "org" | "js")
 sentence ::= wording stop
 in-line ::= wording (narrow-stop " " | wide-stop)
 in-text ::= in-line | sentence "\n\n"
