@@ -120,8 +120,9 @@ def _topic(order: Sentence, start: int, end: int) -> int:
     topic = _TOPIC.within(order, start, end) or _LOOSE_TOPIC.within(order, start, end)
     if reverses := _REVERSES.within(order, start, topic.end() if topic else end):
         return reverses.start()
-    is_dated = moments(order.typed(start, end))
-    return topic.end() if topic else start if is_dated else end
+    if topic:
+        return topic.end()
+    return start if moments(order.typed(start, end)) else end
 
 
 def _clauses(sentence: Sentence, rules: Sequence[Span]) -> list[tuple[int, int]]:

@@ -103,11 +103,12 @@ def _in_order(state: State) -> list[Question]:
 
 def _needs_listing(state: State) -> bool:
     """Whether the draft lacks a point, and the Critic has yet to say which points matter."""
+    if state.questioned or not any(question.presumed for question in state.questions):
+        return False
     wanted = (q for q in state.questions if q.point and not _may_be_withdrawn(q, state))
     answers = (_answers(state, state.current, question) for question in wanted)
     lacks = any(found and not any(it.yes or it.in_doubt for _, it in found) for found in answers)
-    is_open = not state.questioned and any(question.presumed for question in state.questions)
-    return lacks and is_open and tries.may_try(state, "questions")
+    return lacks and tries.may_try(state, "questions")
 
 
 def _may_be_withdrawn(point: Question, state: State) -> bool:

@@ -122,13 +122,13 @@ def _word_before(text: str, span: Span) -> list[str]:
 
 def invented_contacts(brief: str, text: str) -> list[Span]:
     """The text's links, e-mail addresses and telephone numbers that the brief does not give."""
-    document, given = parsed(text), Mentions(brief)
+    document, given, digits = parsed(text), Mentions(brief), _digits(brief)
     links = (it for it in facts(document, own_text=True) if it.kind == "link" and it not in given)
     timed = merged(it.span for it in moments(document.prose))
     numbers = (
         Span(*match.span("number"))
         for match in _TELEPHONE.finditer(masked(document.prose, timed))
-        if not _is_given(_digits(match["number"]), _digits(brief))
+        if not _is_given(_digits(match["number"]), digits)
     )
     return sorted([*(link.span for link in links), *numbers])
 
